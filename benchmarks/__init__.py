@@ -1,0 +1,1 @@
+"""Times wordhood beside its peers. Run `python -m benchmarks --help`."""

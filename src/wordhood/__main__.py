@@ -1,0 +1,3 @@
+from wordhood.cli.main import main
+
+main()

@@ -1,0 +1,86 @@
+"""The `wordhood` command: its table of subcommands, and how it ends."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from wordhood.core.errors import Notice, WordhoodError
+from wordhood.core.version import VERSION
+
+COMMANDS = {
+    "prepare": "making",
+    "train": "making",
+    "neighbors": "querying",
+    "similarity": "querying",
+    "analogy": "querying",
+    "odd-one-out": "querying",
+    "info": "querying",
+}
+"""The module of each command. Only the one that runs is imported, so that queries start fast."""
+
+_INTERRUPTED = 130
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", Notice)
+        warnings.showwarning = _show_notice
+        try:
+            _app(arguments)(list(arguments), exit_on_error=False, print_error=False)
+            sys.stdout.flush()
+        except CycloptsError as error:
+            return _fail(f"{error} See wordhood --help.", 2)
+        except BrokenPipeError:
+            return 0
+        except (WordhoodError, OSError) as error:
+            return _fail(str(error), 1)
+        except MemoryError:
+            return _fail("Out of memory. Raise --min-count, or lower --dim or --threads.", 1)
+        except KeyboardInterrupt:
+            return _fail("Stopped.", _INTERRUPTED)
+    return 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A job scheduler's request to stop tidies up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = run(sys.argv[1:])
+    sys.stderr.flush()
+    # Python's own shutdown would wait for interrupted threads, and is slow to unload the compiler.
+    os._exit(status)
+
+
+def _app(arguments: Sequence[str]) -> App:
+    app = App(
+        name="wordhood",
+        help="Word embeddings you can trust.",
+        version=VERSION,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    wanted = [name for name in COMMANDS if name in arguments[:1]] or list(COMMANDS)
+    for position, name in enumerate(wanted):
+        module = import_module(f"wordhood.cli.{COMMANDS[name]}")
+        app.command(getattr(module, name.replace("-", "_")), name=name, sort_key=position)
+    return app
+
+
+def _show_notice(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Note: {message}", file=sys.stderr)
+
+
+def _fail(message: str, status: int) -> int:
+    print(message if status == _INTERRUPTED else f"Error: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,1 @@
+"""Errors, tables, storage, progress, threads and the building blocks of compiled kernels."""

@@ -1,0 +1,209 @@
+"""Stored folders: a JSON manifest beside checksummed `.npy` and `.json` files.
+
+A folder appears whole or not at all, and replaces only one of its own kind.
+"""
+
+import json
+import mmap
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from wordhood.core.arrays import Array
+from wordhood.core.errors import StorageError, listing, writing
+
+PathLike = str | os.PathLike[str]
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+_PIECE_BYTES = 1 << 24
+_DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def checksum(*buffers: Any) -> str:
+    digest = xxhash.xxh3_128()
+    for buffer in buffers:
+        for piece in _pieces(buffer):
+            digest.update(piece.data)
+    return digest.hexdigest()
+
+
+def stored_kind(path: PathLike) -> str | None:
+    """What wordhood stored at `path`, such as "corpus" or "model", if anything."""
+    try:
+        return json.loads((Path(path) / MANIFEST).read_bytes())["wordhood"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def check_output(path: PathLike, kind: str, overwrite: bool) -> None:
+    """Refuse a place that a `kind` could not be saved to, before any long work is done."""
+    target = Path(path).resolve()
+    with writing(path):
+        tempfile.TemporaryFile(dir=next(p for p in target.parents if p.exists())).close()
+        if not target.exists() or (target.is_dir() and not any(target.iterdir())):
+            return
+    if stored_kind(target) != kind:
+        raise StorageError(
+            f"{path} exists and is not a wordhood {kind}, so it is never replaced. "
+            "Choose another output name."
+        )
+    if not overwrite:
+        raise StorageError(
+            f"{path} already holds a {kind}. Choose another name, or replace it with --overwrite "
+            "(overwrite=True in Python)."
+        )
+    ours = {MANIFEST, *json.loads((target / MANIFEST).read_bytes()).get("files", ())}
+    if foreign := sorted({entry.name for entry in target.iterdir()} - ours - _DESKTOP_LITTER):
+        raise StorageError(
+            f"{path} holds files that wordhood did not write: {listing(foreign)}. "
+            "Move them out, or choose another output name."
+        )
+
+
+def write_folder(
+    path: PathLike, kind: str, about: Mapping[str, Any], parts: Mapping[str, Any], overwrite: bool
+) -> None:
+    """Store each array of `parts` as NAME.npy, and anything else but None as NAME.json."""
+    check_output(path, kind, overwrite)
+    target = Path(path).resolve()
+    with writing(path), _draft(target) as draft:
+        files = dict(_write_part(draft, *part) for part in parts.items() if part[1] is not None)
+        manifest = {"wordhood": kind, "format": FORMAT_VERSION, **about, "files": files}
+        manifest["checksum"] = _manifest_checksum(manifest)
+        _write_file(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
+        # Another process may have taken the place meanwhile.
+        check_output(path, kind, overwrite)
+        _swap_in(draft, target)
+
+
+class Folder:
+    """An opened folder. Its files are mapped at once, and each is checked when first read.
+
+    Mapping them at once keeps an open model whole while another process replaces it.
+    """
+
+    def __init__(self, path: PathLike, kind: str) -> None:
+        self.path, self._kind = Path(path), kind
+        self.manifest = self._read_manifest()
+        self._files = {Path(name).stem: self._map(name) for name in self.manifest["files"]}
+
+    def read(self, part: str) -> Any:
+        """A read-only mapped array, a JSON value, or None if there is no such part."""
+        if part not in self._files:
+            return None
+        name, data = self._files[part]
+        if checksum(data) != self.manifest["files"][name]["xxh3_128"]:
+            raise self._damaged(f"{name} does not match its checksum")
+        if name.endswith(".json"):
+            return json.loads(data[:])
+        header = BytesIO(data[:4096])
+        np.lib.format.read_magic(header)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+        return np.frombuffer(data, dtype, offset=header.tell()).reshape(shape)
+
+    def _read_manifest(self) -> dict[str, Any]:
+        if not self.path.exists():
+            raise StorageError(f"There is no {self._kind} at {self.path}. Check the path.")
+        if not (self.path / MANIFEST).exists():
+            raise StorageError(
+                f"{self.path} has no {MANIFEST}, so it is not a wordhood {self._kind}, or a "
+                "damaged one. Check the path."
+            )
+        found = stored_kind(self.path)
+        if found is None:
+            raise self._damaged(f"{MANIFEST} is unreadable")
+        if found != self._kind:
+            raise StorageError(f"{self.path} is a {found}, but a {self._kind} is needed here.")
+        manifest = json.loads((self.path / MANIFEST).read_bytes())
+        if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT_VERSION:
+            raise StorageError(
+                f"{self.path} has format version {manifest['format']}, and this wordhood reads up "
+                f"to version {FORMAT_VERSION}. Upgrade wordhood."
+            )
+        if manifest.pop("checksum", None) != _manifest_checksum(manifest):
+            raise self._damaged(f"{MANIFEST} does not match its checksum")
+        return manifest
+
+    def _map(self, name: str) -> tuple[str, mmap.mmap]:
+        try:
+            with (self.path / Path(name).name).open("rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                if size != (expected := self.manifest["files"][name]["bytes"]):
+                    raise self._damaged(f"{name} has {size:,} bytes instead of {expected:,}")
+                return name, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError as error:
+            raise self._damaged(f"{name} cannot be opened ({error.strerror})") from error
+
+    def _damaged(self, how: str) -> StorageError:
+        return StorageError(
+            f"The {self._kind} at {self.path} is damaged: {how}. "
+            "Restore it from a copy, or make it again."
+        )
+
+
+def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
+    return checksum(json.dumps(manifest, sort_keys=True).encode())
+
+
+def _pieces(buffer: Any) -> Iterator[Array]:
+    """A large buffer in pieces, so that Ctrl-C is heard between them."""
+    if isinstance(buffer, np.ndarray):
+        buffer = np.ascontiguousarray(buffer).reshape(-1)
+    data = np.frombuffer(buffer, np.uint8)
+    return (data[start : start + _PIECE_BYTES] for start in range(0, data.size, _PIECE_BYTES))
+
+
+def _write_part(folder: Path, part: str, value: Any) -> tuple[str, dict[str, Any]]:
+    if isinstance(value, np.ndarray):
+        # np.save would hide a full disk behind "N requested and M written".
+        value, header = np.ascontiguousarray(value), BytesIO()
+        np.lib.format.write_array_header_1_0(
+            header, np.lib.format.header_data_from_array_1_0(value)
+        )
+        name, buffers = f"{part}.npy", [header.getvalue(), value]
+    else:
+        name, buffers = f"{part}.json", [json.dumps(value, separators=(",", ":")).encode()]
+    return name, {"bytes": _write_file(folder / name, *buffers), "xxh3_128": checksum(*buffers)}
+
+
+def _write_file(path: Path, *buffers: Any) -> int:
+    with path.open("wb") as file:
+        for buffer in buffers:
+            for piece in _pieces(buffer):
+                file.write(piece.data)
+        file.flush()
+        os.fsync(file.fileno())
+        return file.tell()
+
+
+@contextmanager
+def _draft(target: Path) -> Iterator[Path]:
+    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _swap_in(draft: Path, target: Path) -> None:
+    old = draft.with_suffix(".old")
+    try:
+        if target.exists():
+            target.rename(old)
+        draft.rename(target)
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        shutil.rmtree(old, ignore_errors=True)

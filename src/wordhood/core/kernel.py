@@ -1,0 +1,67 @@
+"""The one decorator for compiled functions."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numba
+import xxhash
+from numba.core import event
+from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use: cached, without the GIL, and without fast-math.
+
+    Kernels cannot allocate. Without reference counts, threads can pass shared arrays to inner
+    functions at no cost, and compiling is quicker.
+    """
+    # Numba's cache watches only the kernel's own file, but its file name comes from this name.
+    function.__qualname__ += f"_{_imported_source_digest(function.__module__)}"
+    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(
+        function
+    )
+    with suppress(RuntimeError):  # No folder is writable, so every process compiles.
+        compiled.enable_caching()
+    return compiled
+
+
+@cache
+def _imported_source_digest(module: str) -> str:
+    """Digest this file and the compiled functions that `module` imports, directly or not."""
+    found, pending = {__name__}, [module]
+    while pending:
+        for value in vars(sys.modules[pending.pop()]).values():
+            if isinstance(value, ModuleType):
+                home = value.__name__
+            elif isinstance(value, Dispatcher | _Intrinsic):
+                home = value.__module__
+            else:
+                continue
+            if home.startswith("wordhood.") and home not in found:
+                found.add(home)
+                pending.append(home)
+    sources = [Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(found)]
+    return xxhash.xxh32_hexdigest(b"".join(sources))
+
+
+def on_first_compilation(announce: Callable[[], None]) -> None:
+    """Call `announce` once, if a kernel turns out not to be cached."""
+
+    class Listener(event.Listener):
+        heard = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.heard:
+                self.heard = True
+                announce()
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Listener())

@@ -1,0 +1,162 @@
+"""The table that every result is: readable in a terminal or notebook, and exportable."""
+
+import csv
+import html
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Row(dict[str, Any]):
+    """One row, read as `row.word` or `row["word"]`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        # Columns win over dict's methods, since one of them may be called `items`.
+        return self[name] if name in self else super().__getattribute__(name)
+
+
+class Table(Sequence[Row]):
+    """Rows under named columns. `table[0]` is a row, and `table["word"]` a column.
+
+    None marks a value that was not measured. `notes` say how to read the figures.
+    """
+
+    def __init__(
+        self, columns: Mapping[str, Any], *, title: str = "", notes: Sequence[str] = ()
+    ) -> None:
+        self._columns = {name: [_plain(v) for v in values] for name, values in columns.items()}
+        self.title = title
+        self.notes = tuple(notes)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._columns)
+
+    def __len__(self) -> int:
+        return len(next(iter(self._columns.values()), ()))
+
+    @overload
+    def __getitem__(self, key: int) -> Row: ...
+    @overload
+    def __getitem__(self, key: slice) -> "Table": ...
+    @overload
+    def __getitem__(self, key: str) -> list[Any]: ...
+    def __getitem__(self, key: int | slice | str) -> "Row | Table | list[Any]":
+        if isinstance(key, str):
+            return list(self._columns[key])
+        picked = {name: values[key] for name, values in self._columns.items()}
+        if isinstance(key, slice):
+            return Table(picked, title=self.title, notes=self.notes)
+        return Row(picked)
+
+    def __iter__(self) -> Iterator[Row]:
+        return (self[position] for position in range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self._columns == other._columns
+
+    @classmethod
+    def stack(cls, tables: Mapping[str, "Table"], label: str, title: str = "") -> "Table":
+        """Join tables that have the same columns, naming each in a first column, `label`."""
+        columns: dict[str, list[Any]] = {label: []}
+        for key, table in tables.items():
+            columns[label] += [key] * len(table)
+            for name, values in table._columns.items():
+                columns.setdefault(name, []).extend(values)
+        notes = dict.fromkeys(note for table in tables.values() for note in table.notes)
+        return cls(columns, title=title, notes=list(notes))
+
+    def to_pandas(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._columns)
+
+    def to_json(self) -> str:
+        """A list of row objects."""
+        rows = zip(*self._columns.values(), strict=True)
+        objects = [dict(zip(self._columns, row, strict=True)) for row in rows]
+        return json.dumps(objects, ensure_ascii=False, indent=1, allow_nan=False)
+
+    def to_csv(self) -> str:
+        """CSV for spreadsheets: text that one would run as a formula gets a leading apostrophe."""
+        out = io.StringIO()
+        rows = [self.columns, *zip(*self._columns.values(), strict=True)]
+        csv.writer(out, lineterminator="\n").writerows(map(spreadsheet_safe, row) for row in rows)
+        return out.getvalue()
+
+    def to_text(self) -> str:
+        """Title and aligned columns, without the notes."""
+        from rich.cells import cell_len
+
+        padded = []
+        for heading, (cells, is_text) in self._display().items():
+            cells = [_printable(cell) for cell in (heading, *cells)]
+            width = max(map(cell_len, cells))
+            gaps = [" " * (width - cell_len(cell)) for cell in cells]
+            padded.append([c + g if is_text else g + c for c, g in zip(cells, gaps, strict=True)])
+        lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
+        return "\n".join([_printable(self.title), *lines] if self.title else lines)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.to_text(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        def tags(name: str, texts: Any) -> str:
+            return "".join(f"<{name}>{html.escape(text)}</{name}>" for text in texts)
+
+        display = self._display()
+        rows = zip(*(cells for cells, _ in display.values()), strict=True)
+        body = "".join(f"<tr>{tags('td', row)}</tr>" for row in rows)
+        head = f"{tags('caption', [self.title])}<tr>{tags('th', display)}</tr>"
+        return f"<table>{head}{body}</table>{tags('p', self.notes)}"
+
+    def _display(self) -> dict[str, tuple[list[str], bool]]:
+        """Cells for reading, and whether they are text. `x_low` and `x_high` become one range."""
+        display = {}
+        for name, values in self._columns.items():
+            stem, _, end = name.rpartition("_")
+            if self and all(value is None for value in values):
+                continue
+            if end == "low" and f"{stem}_high" in self._columns:
+                ends = zip(values, self._columns[f"{stem}_high"], strict=True)
+                cells = ["" if low is None else f"{_cell(low)} to {_cell(up)}" for low, up in ends]
+                display[f"{stem} range"] = cells, False
+            elif end != "high" or f"{stem}_low" not in self._columns:
+                display[name] = list(map(_cell, values)), any(isinstance(v, str) for v in values)
+        return display
+
+
+def spreadsheet_safe(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.floating):
+        # Through text, so that a float32 0.1 is not exported as 0.10000000149.
+        value = float(str(value))
+    elif isinstance(value, np.generic):
+        value = value.item()
+    return None if value != value else value
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, float):
+        return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.1g}"
+    return "" if value is None else str(value)
+
+
+def _printable(text: str) -> str:
+    """Keep users' text from steering the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)

@@ -1,0 +1,136 @@
+"""Runs independent tasks on threads, in a way that never changes their results.
+
+Tasks are cut by the data, not by the thread count, and results come back in order. Tasks are
+short, so Ctrl-C takes effect between them.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from typing import Any, Self, TypeVar
+
+from wordhood.core.blas import follow_blas_limit
+from wordhood.core.options import checked
+from wordhood.core.progress import Progress, silent
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_THREADS = 1024
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """The threads, progress callback and stop signal of one piece of work. A context manager."""
+
+    def __init__(
+        self, threads: int | None = None, progress: Progress = silent, parent: Self | None = None
+    ) -> None:
+        threads = available_cores() if threads is None else threads
+        self.threads: int = checked("threads", threads, int, 1, MAX_THREADS)
+        self._progress = progress
+        self._parent = parent
+        self._stopped = False
+        self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="wordhood")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._stopped = True
+        # After a failure, running tasks end by themselves at their next check.
+        self._pool.shutdown(wait=failure is None, cancel_futures=True)
+
+    def check(self) -> None:
+        """Raise if this work, or the work that it is part of, has been given up."""
+        if self._stopped:
+            raise CancelledError
+        if self._parent:
+            self._parent.check()
+
+    def report(self, stage: str, share: float | None) -> None:
+        self.check()
+        self._progress(stage, share)
+
+    def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Yield results in order, reading `items` only a little ahead."""
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            self.check()
+            if self.threads == 1:
+                yield task(item)
+                continue
+            pending.append(self._submit(task, item))
+            if len(pending) > 2 * self.threads:
+                yield _result(pending.popleft())
+        while pending:
+            yield _result(pending.popleft())
+
+    def run(self, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """All results, in order. The calling thread works too, which suits many brief tasks."""
+        results: list[Any] = [None] * len(items)
+        unclaimed = deque(range(len(items)))
+
+        def drain() -> None:
+            try:
+                while True:
+                    self.check()
+                    try:
+                        position = unclaimed.popleft()
+                    except IndexError:
+                        return
+                    results[position] = task(items[position])
+            finally:
+                unclaimed.clear()
+
+        helpers = [self._submit(drain) for _ in range(min(self.threads, len(items)) - 1)]
+        drain()
+        for helper in helpers:
+            if not helper.cancel():
+                _result(helper)
+        return results
+
+    def jobs(
+        self,
+        job: Callable[[Item, "Workers"], Result],
+        items: Sequence[Item],
+        *,
+        stage: str,
+        at_once: int,
+    ) -> Iterator[Result]:
+        """Run long independent jobs side by side, sharing out the threads. Results are in order."""
+        at_once = max(1, min(at_once, self.threads, len(items)))
+        finished = 0
+
+        def run_job(item: Item) -> Result:
+            def still_working(*_: object) -> None:
+                self.report(stage, finished / len(items))
+
+            with Workers(self.threads // at_once, still_working, parent=lanes) as own:
+                return job(item, own)
+
+        with Workers(at_once, parent=self) as lanes:
+            for result in lanes.map(run_job, items):
+                finished += 1
+                self.report(stage, finished / len(items))
+                yield result
+
+    def _submit(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        def call() -> Result:
+            follow_blas_limit()
+            return task(*arguments)
+
+        return self._pool.submit(call)
+
+
+def _result(future: Future[Result]) -> Result:
+    # On Windows, an untimed wait does not hear Ctrl-C.
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()

@@ -1,0 +1,1 @@
+"""Texts and metadata become a `Corpus`: token ids and offsets, memory-mapped."""

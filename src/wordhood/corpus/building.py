@@ -1,0 +1,197 @@
+"""Streams documents through the tokeniser into arrays on disk."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+
+from wordhood.core.arrays import Array, Spool, offsets
+from wordhood.core.errors import CorpusError
+from wordhood.core.kernel import kernel
+from wordhood.core.workers import Workers
+from wordhood.corpus.documents import Document, Sentence
+from wordhood.corpus.forms import FormTable
+from wordhood.corpus.options import ReadOptions
+from wordhood.corpus.splitting import PADDING, split
+
+BATCH_BYTES = 1 << 20
+
+# Each thread meets most forms anew, so more threads only add work for the one that collects.
+_MOST_THREADS = 4
+_DOCUMENT_END = b"\n\n\n"
+_LAST_SAFE_CUT = regex.compile(r"(?r)(?<=\s)[^\s\x1c-\x1f\u200b]")
+
+
+@dataclass
+class _Batch:
+    pieces: list[bytes] = field(default_factory=list)
+    size: int = 0
+    sentences: list[Sentence] = field(default_factory=list)
+    """If the source did the splitting: one for each piece."""
+
+
+class _Scanned(NamedTuple):
+    text: Array
+    table: FormTable
+    numbers: Array
+    new_forms: list[str]
+    breaks: Array
+
+
+def build(documents: Iterable[Document], options: ReadOptions, threads: Workers) -> dict[str, Any]:
+    """The parts of a `Corpus`. Words are numbered in order of first appearance."""
+    catalogue, collector, local = _Catalogue(), _Collector(options), threading.local()
+
+    def scan(batch: _Batch) -> _Scanned:
+        if not hasattr(local, "table"):
+            local.table = FormTable()
+        return _scan(batch, local.table, options)
+
+    with Workers(min(threads.threads, _MOST_THREADS), parent=threads) as workers:
+        for scanned in workers.map(scan, catalogue.batches(documents)):
+            collector.add(scanned)
+    parts = collector.finish()
+    firsts = np.searchsorted(parts["sentence_bytes"][:, 1], catalogue.starts, side="right")
+    return parts | {
+        "document_starts": np.append(firsts, len(parts["sentence_bytes"])),
+        "names": catalogue.names,
+        "metadata": catalogue.columns(),
+    }
+
+
+class _Catalogue:
+    """Cuts documents into batches, and notes where each begins."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.starts: list[int] = []
+        self._values: dict[str, dict[int, Any]] = defaultdict(dict)
+
+    def batches(self, documents: Iterable[Document]) -> Iterator[_Batch]:
+        batch, position = _Batch(), 0
+        for document in documents:
+            for column, value in document.metadata.items():
+                self._values[column][len(self.names)] = value
+            self.names.append(document.name)
+            self.starts.append(position)
+            for piece, sentence in _pieces(document):
+                if batch.size >= BATCH_BYTES or (
+                    batch.pieces and bool(batch.sentences) != (sentence is not None)
+                ):
+                    yield batch
+                    batch = _Batch()
+                batch.pieces.append(piece)
+                batch.size += len(piece)
+                position += len(piece)
+                if sentence is not None:
+                    batch.sentences.append(sentence)
+        yield batch
+
+    def columns(self) -> dict[str, list[Any]]:
+        rows = range(len(self.names))
+        return {column: list(map(values.get, rows)) for column, values in self._values.items()}
+
+
+def _pieces(document: Document) -> Iterator[tuple[bytes, Sentence | None]]:
+    """UTF-8 pieces that can be split on their own."""
+    held: list[str] = []
+    try:
+        for item in document.content:
+            if isinstance(item, Sentence):
+                yield f"{item.text}\n".encode(), item
+                continue
+            for start in range(0, len(item), BATCH_BYTES):
+                text = item[start : start + BATCH_BYTES]
+                if held and (cut := _LAST_SAFE_CUT.search(text)):
+                    yield "".join([*held, text[: cut.start()]]).encode(), None
+                    held, text = [], text[cut.start() :]
+                held.append(text)
+        if held:
+            yield "".join(held).encode() + _DOCUMENT_END, None
+    except UnicodeEncodeError as error:
+        raise CorpusError(
+            f"Document {document.name} holds half of a surrogate pair, "
+            f"{error.object[error.start]!r}, which is not text. It was probably decoded wrongly."
+        ) from None
+
+
+def _scan(batch: _Batch, table: FormTable, options: ReadOptions) -> _Scanned:
+    text = np.frombuffer(b"".join([*batch.pieces, PADDING]), np.uint8)
+    if batch.sentences:
+        source, spans, breaks = _lay_out_tokens(batch)
+    else:
+        source, (spans, breaks) = text, split(text, options.tokenized)
+    return _Scanned(text[: batch.size], table, *table.number(source, spans), breaks)
+
+
+def _lay_out_tokens(batch: _Batch) -> tuple[Array, Array, Array]:
+    """Give tokens from Python the shape that the tokeniser gives its own."""
+    lists = [sentence.tokens for sentence in batch.sentences]
+    try:
+        joined = "\0".join(chain(chain.from_iterable(lists), [""])).encode()
+    except (TypeError, UnicodeEncodeError) as error:
+        raise CorpusError(f"Every token must be a valid string: {error}.") from None
+    source = np.frombuffer(joined + PADDING, np.uint8)
+    stops, ends = np.flatnonzero(source[: len(joined)] == 0), offsets(list(map(len, lists)))
+    if stops.size != ends[-1]:
+        raise CorpusError("A token holds a NUL character, which is not text. Remove it.")
+    starts = np.append(0, stops + 1)[:-1]
+    filled = stops > starts
+    line_ends = offsets(list(map(len, batch.pieces)))[1:] - 1
+    breaks = np.column_stack([offsets(filled)[ends[1:]], line_ends])
+    return source, np.column_stack([starts[filled], stops[filled]]), breaks
+
+
+class _Collector:
+    """Takes scanned batches in order, and turns each thread's form numbers into word numbers."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._spelling = options.spelling
+        self._word_numbers: dict[str, int] = defaultdict(count().__next__)
+        self._words_of_forms: dict[FormTable, Array] = defaultdict(lambda: np.empty(0, np.int32))
+        self._counts = np.zeros(0, np.int64)
+        self._text, self._tokens = Spool(np.uint8), Spool(np.int32)
+        self._sentence_starts, self._sentence_bytes = Spool(np.int64), Spool(np.int64)
+        self._sentence_starts.append(np.zeros(1))
+        self._last_break = np.zeros((1, 2), np.int64)
+
+    def add(self, scanned: _Scanned) -> None:
+        words = self._spelling.words(scanned.new_forms)
+        numbers = np.fromiter(map(self._word_numbers.__getitem__, words), np.int32, len(words))
+        known = np.concatenate([self._words_of_forms[scanned.table], numbers])
+        self._words_of_forms[scanned.table] = known
+        if self._counts.size < len(self._word_numbers):
+            self._counts = np.append(self._counts, np.zeros(len(self._word_numbers), np.int64))
+        _renumber(scanned.numbers, known, self._counts)
+
+        before = np.array([self._tokens.size, self._text.size])
+        breaks = np.concatenate([self._last_break, scanned.breaks + before])
+        self._last_break = breaks[-1:]
+        filled = np.flatnonzero(np.diff(breaks[:, 0]))
+        self._sentence_starts.append(breaks[filled + 1, 0])
+        self._sentence_bytes.append(np.column_stack([breaks[filled, 1], breaks[filled + 1, 1]]))
+        self._tokens.append(scanned.numbers)
+        self._text.append(scanned.text)
+
+    def finish(self) -> dict[str, Any]:
+        return {
+            "words": list(self._word_numbers),
+            "counts": self._counts[: len(self._word_numbers)],
+            "tokens": self._tokens.finish(),
+            "sentence_starts": self._sentence_starts.finish(),
+            "sentence_bytes": self._sentence_bytes.finish().reshape(-1, 2),
+            "text": self._text.finish(),
+        }
+
+
+@kernel
+def _renumber(numbers: Array, words_of_forms: Array, counts: Array) -> None:
+    for i in range(numbers.size):
+        word = words_of_forms[np.uint32(numbers[i])]
+        numbers[i] = word
+        counts[np.uint32(word)] += 1

@@ -1,0 +1,1 @@
+"""A `Corpus` becomes `Vectors`: one module for each method, over shared machinery."""

@@ -1,0 +1,131 @@
+"""Counts which words occur near which, one row at a time through an index of positions.
+
+Sums are in whole numbers, so neither the threads nor the order of documents can change them.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from wordhood.core.arrays import Array, offsets
+from wordhood.core.kernel import kernel
+from wordhood.core.machine import address, prefetch, trailing_zeros
+from wordhood.core.workers import Workers
+from wordhood.training.sample import BREAK, Sample
+from wordhood.training.sparse import Band, SparseRows
+
+_BAND_PAIRS = 1 << 21
+_LEAST_BANDS = 16
+_AHEAD = 8
+
+
+def count_pairs(
+    sample: Sample, distance_weights: Array, keep: Array, workers: Workers
+) -> SparseRows:
+    """The symmetric matrix of co-occurrences, with columns in order.
+
+    A pair d tokens apart adds distance_weights[d] / distance_weights[1] * keep[word] * keep[other].
+    """
+    workers.report("Counting", 0)
+    streams = workers.run(sample.stream, sample.loads())
+    stream = np.concatenate([np.full(1, BREAK, np.int32), *streams])
+    pieces = offsets([1, *map(len, streams)])
+    del streams
+    ends = offsets(sample.counts)
+    starts, stops = ends[:-1], ends[:-1].copy()
+    positions = np.empty(ends[-1], np.int32 if stream.size < 2**31 else np.int64)
+    for first, stop in pairwise(pieces):
+        workers.check()
+        _index(stream, first, stop, stops, positions)
+
+    size, pairs = sample.size, (stops - starts) * 2 * (len(distance_weights) - 1)
+    most_cells = np.minimum(pairs, size)
+    cost = offsets(most_cells + pairs // 8 + 1)
+    marks = np.arange(0, cost[-1], min(_BAND_PAIRS, cost[-1] // _LEAST_BANDS + 1))
+    edges = np.unique(np.append(np.searchsorted(cost, marks), size)).tolist()
+
+    def count_band(rows: slice) -> Band:
+        room = most_cells[rows].sum() + 1
+        band = Band(
+            rows.start,
+            np.zeros(rows.stop - rows.start + 1, np.int64),
+            np.empty(room, np.int32),
+            np.empty(room, np.float32),
+        )
+        totals, bits = np.zeros(size, np.int64), np.zeros((2, size // 64 + 1), np.uint64)
+        _count(stream, positions, starts, stops, distance_weights, keep, totals, bits, band)
+        workers.report("Counting", cost[rows.stop] / cost[-1])
+        return trimmed(band)
+
+    return SparseRows(workers.run(count_band, [slice(*edge) for edge in pairwise(edges)]), size)
+
+
+def trimmed(band: Band) -> Band:
+    """Free the room that a band did not need."""
+    cells = band.starts[-1]
+    return band._replace(columns=band.columns[:cells].copy(), values=band.values[:cells].copy())
+
+
+@kernel
+def _index(stream: Array, first: int, stop: int, next_free: Array, positions: Array) -> None:
+    for at in range(first, stop):
+        row = stream[np.uint64(at)]
+        if row != BREAK:
+            positions[np.uint64(next_free[np.uint32(row)])] = at
+            next_free[np.uint32(row)] += 1
+
+
+@kernel
+def _count(
+    stream: Array,
+    positions: Array,
+    starts: Array,
+    stops: Array,
+    distance_weights: Array,
+    keep: Array,
+    totals: Array,
+    bits: Array,
+    band: Band,
+) -> None:
+    columns = band.columns
+    for i in range(len(band.starts) - 1):
+        word = band.first + i
+        cells = first = band.starts[i]
+        for occurrence in range(starts[word], stops[word]):
+            prefetch(address(stream, positions[min(occurrence + _AHEAD, positions.size - 1)] - 4))
+            prefetch(address(stream, positions[min(occurrence + _AHEAD, positions.size - 1)] + 4))
+            for side in (-1, 1):
+                for distance in range(1, len(distance_weights)):
+                    other = stream[np.uint64(positions[occurrence] + side * distance)]
+                    if other == BREAK:
+                        break
+                    columns[np.uint64(cells)] = other
+                    cells += totals[np.uint32(other)] == 0
+                    totals[np.uint32(other)] += distance_weights[np.uint64(distance)]
+        _sort_distinct(columns[first:cells], bits)
+        scale = keep[word] / distance_weights[1]
+        for cell in range(first, cells):
+            other = np.uint32(columns[cell])
+            band.values[cell] = totals[other] * scale * keep[other]
+            totals[other] = 0
+        band.starts[i + 1] = cells
+
+
+@kernel
+def _sort_distinct(numbers: Array, bits: Array) -> None:
+    """Sort through a bitmap, and a second one that marks the first's filled words."""
+    one = np.uint64(1)
+    for number in numbers:
+        bits[0, number >> 6] |= one << np.uint64(number & 63)
+        bits[1, number >> 12] |= one << np.uint64((number >> 6) & 63)
+    done = 0
+    for top in range(bits.shape[1] // 64 + 1):
+        words, bits[1, top] = bits[1, top], 0
+        while words:
+            word = 64 * top + trailing_zeros(words)
+            marks, bits[0, word] = bits[0, word], 0
+            while marks:
+                numbers[np.uint64(done)] = 64 * word + trailing_zeros(marks)
+                done += 1
+                marks &= marks - one
+            words &= words - one

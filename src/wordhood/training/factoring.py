@@ -1,0 +1,131 @@
+"""A converged truncated SVD of a sparse matrix, by block Lanczos with thick restarts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood.core.arrays import Array, aligned_zeros
+from wordhood.core.blas import single_threaded_blas
+from wordhood.core.errors import TrainingError
+from wordhood.core.workers import Workers
+from wordhood.training.basis import Basis
+from wordhood.training.sparse import STRIPE, SparseRows
+
+TOLERANCE = 2e-3
+"""The largest residual of an eigenpair of M Mᵀ, relative to its eigenvalue."""
+
+_DENSE_ROWS = 1500
+_MOST_RESTARTS = 30
+# Float32 cannot resolve an eigenvalue, or a residual, below this share of the largest.
+_RESOLUTION = 1e-7
+# A word's vector is noise if it holds less than this share of the length of its row.
+_LEAST_CAPTURED = 1e-3
+
+
+class Factors(NamedTuple):
+    """M is about `left @ diag(values) @ right.T`."""
+
+    left: Array
+    values: Array
+    right: Array
+    residual: float
+
+
+class _Eigenpairs(NamedTuple):
+    vectors: Array
+    values: Array
+    residual: float
+
+
+def truncated_svd(matrix: SparseRows, transpose: SparseRows, dim: int, workers: Workers) -> Factors:
+    """The `dim` leading singular triplets. Past the rank, values and vectors are zero.
+
+    Rows that the leading triplets do not reach are exactly zero, and each left vector's largest
+    entry is positive.
+    """
+    with single_threaded_blas():
+        left, squares, residual = _leading_eigenpairs(matrix, transpose, dim, workers)
+    values = np.sqrt(np.where(squares > _RESOLUTION * squares[0], squares, 0))
+    signs = np.where(left.max(axis=0) >= -left.min(axis=0), 1, -1) * (values > 0)
+    left *= signs.astype(np.float32)
+    captured = np.einsum("ij,ij,j->i", left, left, np.square(values, dtype=np.float32))
+    whole = matrix.row_sums(workers, squared=True)
+    left[(captured < _LEAST_CAPTURED**2 * whole) | (whole == 0)] = 0
+    right = transpose.times(left, workers)
+    right /= np.where(values > 0, values, 1).astype(np.float32)
+    return Factors(left, values, right, residual)
+
+
+def _capacity(dim: int, block: int) -> int:
+    return (4 * dim // block + 12) * block
+
+
+def _leading_eigenpairs(
+    matrix: SparseRows, transpose: SparseRows, dim: int, workers: Workers
+) -> _Eigenpairs:
+    block = STRIPE
+    while matrix.height > max(_DENSE_ROWS, _capacity(dim, block) + block):
+        found = _lanczos(matrix, transpose, dim, block, workers)
+        if not _may_hide_ties(found.values, block):
+            return found
+        block *= 2
+    workers.report("Factoring", None)
+    dense = matrix.to_dense()
+    values, vectors = np.linalg.eigh(dense @ dense.T)
+    return _Eigenpairs(
+        vectors[:, : -dim - 1 : -1].astype(np.float32, order="C"), values[: -dim - 1 : -1], 0.0
+    )
+
+
+def _may_hide_ties(values: Array, block: int) -> bool:
+    """A Krylov space holds at most `block` copies of one eigenvalue, however many there are."""
+    tops, bottoms = values[: max(0, values.size - block + 1)], values[block - 1 :]
+    above_cut = bottoms > values[-1] * (1 + TOLERANCE) + _RESOLUTION * values[0]
+    return bool(np.any((tops - bottoms <= 2 * TOLERANCE * tops) & above_cut))
+
+
+def _lanczos(
+    matrix: SparseRows, transpose: SparseRows, dim: int, block: int, workers: Workers
+) -> _Eigenpairs:
+    capacity = _capacity(dim, block)
+    basis, projected = Basis(matrix.height, capacity, workers), np.zeros((capacity, capacity))
+    current, between = aligned_zeros((matrix.height, block)), aligned_zeros((matrix.width, STRIPE))
+    current[:] = basis.random(block)
+    basis.append(current, basis.gram(current), np.zeros((0, block)))
+    coupled, restarts, next_check = 0, 0, 3 * dim + 6 * block
+    while True:
+        if block == STRIPE:
+            transpose.times_stripe(current, between, workers)
+            matrix.times_stripe(between, current, workers)
+        else:
+            current = matrix.times(transpose.times(current, workers), workers)
+        size = basis.size
+        # In exact arithmetic the first projection would do. The second removes rounding errors.
+        projected[coupled:size, size - block : size] = basis.remove_from(current, coupled)
+        stray = basis.remove_from(current)
+        projected[:size, size - block : size] += stray
+        gram, coupled = basis.gram(current), size - block
+        workers.report("Factoring", min(size / capacity + restarts, 0.99))
+
+        if size >= min(next_check, capacity):
+            values, vectors = np.linalg.eigh(projected[:size, :size], UPLO="U")
+            values, vectors = values[::-1], vectors[:, ::-1]
+            tails = vectors[-block:, :dim]
+            residuals = np.sqrt(np.abs(np.sum(tails * (gram @ tails), axis=0)))
+            relative = residuals / (values[:dim] + _RESOLUTION / TOLERANCE * values[0])
+            unconverged = int(np.count_nonzero(relative > TOLERANCE))
+            if not unconverged:
+                return _Eigenpairs(
+                    basis.combinations(vectors[:, :dim]), values[:dim], float(relative.max())
+                )
+            if size == capacity:
+                restarts += 1
+                if restarts > _MOST_RESTARTS:
+                    raise TrainingError(f"The SVD did not converge at dim={dim}. Try another dim.")
+                kept = capacity // block // 2 * block
+                basis.shrink_to(vectors[:, :kept])
+                projected[:] = np.diag(np.append(values[:kept], np.zeros(capacity - kept)))
+                coupled = 0
+            # Each further eigenpair takes about three more vectors.
+            next_check = basis.size + 3 * unconverged
+        basis.append(current, gram, stray)

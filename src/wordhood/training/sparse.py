@@ -1,0 +1,100 @@
+"""A sparse matrix held in bands of rows, so that threads can build and multiply it piecemeal."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood.core.arrays import Array, aligned_zeros
+from wordhood.core.kernel import kernel
+from wordhood.core.lanes import LANE_BYTES, LANES, fma, load, splat, store
+from wordhood.core.machine import address, prefetch
+from wordhood.core.workers import Workers
+
+STRIPE = 2 * LANES
+"""Dense matrices are multiplied this many columns at a time."""
+
+_AHEAD = 24
+
+
+class Band(NamedTuple):
+    """Consecutive rows in compressed sparse row form."""
+
+    first: int
+    starts: Array
+    columns: Array
+    values: Array
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.first, self.first + len(self.starts) - 1)
+
+
+@dataclass(frozen=True)
+class SparseRows:
+    bands: list[Band]
+    width: int
+
+    @property
+    def height(self) -> int:
+        return self.bands[-1].rows.stop
+
+    @property
+    def cells(self) -> int:
+        return sum(band.values.size for band in self.bands)
+
+    def row_sums(self, workers: Workers, *, squared: bool = False) -> Array:
+        sums = np.empty(self.height)
+        workers.run(lambda b: _row_sums(b.starts, b.values, squared, sums[b.rows]), self.bands)
+        return sums
+
+    def times_stripe(self, dense: Array, out: Array, workers: Workers) -> None:
+        """Multiply by a contiguous float32 matrix of `STRIPE` columns."""
+        workers.run(
+            lambda b: _multiply(b.starts, b.columns, b.values, dense, out[b.rows]), self.bands
+        )
+
+    def times(self, dense: Array, workers: Workers) -> Array:
+        result = np.empty((self.height, dense.shape[1]), np.float32)
+        stripe, out = aligned_zeros((self.width, STRIPE)), aligned_zeros((self.height, STRIPE))
+        for first in range(0, dense.shape[1], STRIPE):
+            part = dense[:, first : first + STRIPE]
+            stripe[:, : part.shape[1]] = part
+            self.times_stripe(stripe, out, workers)
+            result[:, first : first + STRIPE] = out[:, : part.shape[1]]
+        return result
+
+    def to_dense(self) -> Array:
+        dense = np.zeros((self.height, self.width))
+        for band in self.bands:
+            rows = np.arange(band.first, band.rows.stop).repeat(np.diff(band.starts))
+            dense[rows, band.columns] = band.values
+        return dense
+
+
+@kernel
+def _row_sums(starts: Array, values: Array, squared: bool, sums: Array) -> None:
+    for row in range(sums.size):
+        total = 0.0
+        for cell in range(starts[row], starts[row + 1]):
+            value = np.float64(values[np.uint64(cell)])
+            total += value * value if squared else value
+        sums[row] = total
+
+
+@kernel
+def _multiply(starts: Array, columns: Array, values: Array, dense: Array, out: Array) -> None:
+    base, last = address(dense, 0), columns.size - 1
+    for row in range(len(out)):
+        left = right = splat(0)
+        for cell in range(starts[row], starts[row + 1]):
+            later = base + columns[np.uint64(min(cell + _AHEAD, last))] * (4 * STRIPE)
+            prefetch(later)
+            prefetch(later + LANE_BYTES)
+            at, value = (
+                base + columns[np.uint64(cell)] * (4 * STRIPE),
+                splat(values[np.uint64(cell)]),
+            )
+            left, right = fma(value, load(at), left), fma(value, load(at + LANE_BYTES), right)
+        store(address(out, row * STRIPE), left)
+        store(address(out, row * STRIPE + LANES), right)

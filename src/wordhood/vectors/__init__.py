@@ -1,0 +1,1 @@
+"""`Vectors`: words and their matrix, with queries, replicates and storage."""
