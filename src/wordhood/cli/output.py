@@ -38,5 +38,10 @@ TEXT = Output()
 
 
 def _sideways(table: Table) -> Table:
-    facts = {name: value for name, value in table[0].items() if value is not None}
+    facts = {name: _setting(value) for name, value in table[0].items() if value is not None}
     return Table({"property": facts, "value": facts.values()}, title=table.title)
+
+
+def _setting(value: object) -> object:
+    """Settings are shown in full, not to three decimals."""
+    return f"{value:g}" if isinstance(value, float) else value

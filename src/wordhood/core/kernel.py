@@ -14,6 +14,10 @@ from numba.core import event
 from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic
 
+# Numba sets up its whole compiler before it loads cached code, which takes 0.3 s. Kernels need none
+# of that, so it is skipped in the versions where skipping has been tested.
+_QUICK_LOADING = [(0, 68)]
+
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use: cached, without the GIL, and without fast-math.
@@ -28,6 +32,8 @@ def kernel(function: Callable[..., Any]) -> Any:
     )
     with suppress(RuntimeError):  # No folder is writable, so every process compiles.
         compiled.enable_caching()
+        if numba.version_info.short in _QUICK_LOADING:
+            compiled._cache.load_overload = compiled._cache._load_overload
     return compiled
 
 
