@@ -72,6 +72,7 @@ def main():
     parser.add_argument("--tokens", type=int, default=17_000_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--skip", nargs="+", default=[], help="peers to leave out, by label")
     given = parser.parse_args()
     head = [
         "Job",
@@ -92,7 +93,8 @@ def main():
         full = prepare_texts(given.corpus, given.tokens, Path(folder))
         for job in given.jobs:
             run(JOBS[job][0], seed=1, threads=given.threads, **small)  # Compiles our kernels.
-            for row in rows(job, compare(JOBS[job], given.repeats, threads=given.threads, **full)):
+            entries = [entry for entry in JOBS[job] if entry.label not in given.skip]
+            for row in rows(job, compare(entries, given.repeats, threads=given.threads, **full)):
                 print("|", " | ".join(row), "|", flush=True)
 
 

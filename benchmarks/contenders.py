@@ -8,8 +8,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 SETTINGS = {"window": 5, "min_count": 5}
-"""The same for every contender, with subsampling at 1e-4, 5 negatives and 5 epochs."""
+"""The same for every peer, with subsampling at 1e-4, 5 negatives and 5 epochs."""
 SUBSAMPLE = 1e-4
 
 figures = {}
@@ -45,7 +47,7 @@ def wordhood(text, raw, **options):
     from wordhood import train
 
     with clock():
-        vectors = train(text, tokenized=True, progress=False, **SETTINGS, **options)
+        vectors = train(text, tokenized=True, progress=False, **options)
     return vectors.words, vectors.matrix
 
 
@@ -59,6 +61,40 @@ def gensim(text, raw, threads, mode, model="Word2Vec", sample=SUBSAMPLE, **optio
             **source, workers=threads, sample=sample, **SETTINGS, **options
         ).wv
     return vectors.index_to_key, vectors.vectors
+
+
+def fasttext(text, threads, seed, **_):
+    from fasttext import train_unsupervised
+
+    with clock():
+        model = train_unsupervised(
+            text, "skipgram", thread=threads, seed=seed, t=SUBSAMPLE, verbose=0
+        )
+    return model.words, np.array([model[word] for word in model.words])
+
+
+def vector_file(text, tool, action, binary, **_):
+    """A file of 71,000 random vectors of 300 dimensions, as gensim writes it."""
+    from gensim.models import KeyedVectors
+
+    import wordhood
+    from wordhood.vectors import exporting, loading
+
+    theirs = KeyedVectors(300)
+    matrix = np.random.default_rng(0).normal(0, 0.2, (71_000, 300))
+    theirs.add_vectors([f"word{i}" for i in range(len(matrix))], matrix)
+    ours, path = wordhood.from_gensim(theirs), f"{text}.{action}.{'bin' if binary else 'txt'}"
+    if action == "load" and not Path(path).exists():
+        theirs.save_word2vec_format(path, binary=binary)
+    with clock():
+        if action == "load":
+            loading.load(path) if tool == "wordhood" else KeyedVectors.load_word2vec_format(
+                path, binary=binary
+            )
+        elif tool == "wordhood":
+            exporting.export(ours, path, None, overwrite=True)
+        else:
+            theirs.save_word2vec_format(path, binary=binary)
 
 
 def hyperhyper(text, dim, **_):
@@ -81,7 +117,6 @@ def svd_alone(text, dim, threads, solver, **_):
     """Both solvers get the same PPMI matrix."""
     from unittest.mock import patch
 
-    import scipy.sparse as sp
     from scipy.sparse.linalg import svds
 
     import wordhood
@@ -93,11 +128,7 @@ def svd_alone(text, dim, threads, solver, **_):
         with clock():
             factors = ours(matrix, *arguments)
         if solver == "scipy":
-            parts = [
-                ((b.values, b.columns, b.starts), (len(b.starts) - 1, matrix.width))
-                for b in matrix.bands
-            ]
-            whole = sp.vstack([sp.csr_array(*part) for part in parts], format="csr")
+            whole = matrix.to_scipy()
             with clock():
                 exact = svds(whole, dim, random_state=0)[0]
             figures["top 10 shared"] = _shared_neighbours(factors.left, exact)
@@ -111,8 +142,6 @@ def svd_alone(text, dim, threads, solver, **_):
 
 def _shared_neighbours(*matrices):
     """Over every twentieth word."""
-    import numpy as np
-
     lists = []
     for matrix in matrices:
         unit = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-30)

@@ -1,5 +1,6 @@
 import json
 import os
+import tarfile
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
@@ -63,3 +64,17 @@ def cli(capsys):
         return SimpleNamespace(status=status, out=out, err=err, rows=rows)
 
     return call
+
+
+@pytest.fixture(scope="session")
+def samples(shared, tmp_path_factory):
+    """Real TEI, CoNLL-U and vector files, unpacked."""
+    folder = tmp_path_factory.mktemp("samples")
+    for archive in (shared / "data" / "samples").glob("*.tar.xz"):
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, filter="data")
+    return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fuzz", type=int, default=3000, help="mutated vector files to try")

@@ -11,8 +11,11 @@ CASES = Path(__file__).parent / "cases"
 CLASSES = "abcdef"
 
 
-def planted_texts(documents=40, sentences=150, members=20, seed=0):
-    """Each sentence draws on one class of words. A word's first letter is its class."""
+def planted_texts(documents=40, sentences=150, members=20, seed=0, strays=0.0):
+    """Each sentence draws on one class of words. A word's first letter is its class.
+
+    `strays` adds that share of words from any class.
+    """
     generator = np.random.default_rng(seed)
     weights = 1 / np.arange(2, members + 2)
 
@@ -20,6 +23,13 @@ def planted_texts(documents=40, sentences=150, members=20, seed=0):
         letter = generator.choice(list(CLASSES))
         picks = generator.choice(members, generator.integers(4, 12), p=weights / weights.sum())
         words = [f"{letter}{n}" if generator.random() < 0.8 else f"z{n % 5}" for n in picks]
+        if strays:
+            words += [
+                f"{generator.choice(list(CLASSES))}{n}"
+                for n in picks
+                if generator.random() < strays
+            ]
+            generator.shuffle(words)
         return " ".join(words) + "."
 
     return [" ".join(sentence() for _ in range(sentences)) for _ in range(documents)]

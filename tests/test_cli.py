@@ -82,7 +82,7 @@ def test_a_mistake_gets_one_message(
 def test_help_comes_from_the_options(cli):
     text = " ".join(cli("train", "--help").out.replace("│", " ").split())
     assert "--min-count" in text
-    assert "Default: 300 for svd" in text
+    assert "Default: 300; 100 for sgns" in text
 
 
 def test_a_query_imports_no_heavy_library(model_folder):

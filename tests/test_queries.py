@@ -107,3 +107,21 @@ def test_tables_export_values_and_keep_text_as_text():
     assert table.to_pandas()["word"].tolist() == words
     assert "&lt;b&gt;" in table._repr_html_()
     assert "\x1b" not in repr(table)
+
+
+@pytest.mark.parametrize("least", [False, True])
+@pytest.mark.parametrize("metric", ["cosine", "dot", "euclidean"])
+def test_metrics_and_the_least_similar(ours, metric, least):
+    values = {
+        "cosine": unit(MATRIX[1:]) @ unit(MATRIX[0]),
+        "dot": MATRIX[1:] @ MATRIX[0],
+        "euclidean": np.linalg.norm(MATRIX[1:] - MATRIX[0], axis=1),
+    }[metric]
+    order = np.argsort(values if least != (metric == "euclidean") else -values)[:10]
+    table, column = (
+        ours.neighbors("w0", metric=metric, least=least),
+        "distance" if metric == "euclidean" else "similarity",
+    )
+    assert table["word"] == [WORDS[1 + i] for i in order]
+    assert table[column] == pytest.approx(values[order], abs=1e-4)
+    assert ours.similarity("w0", "w1", metric=metric)[column] == pytest.approx(values[:1], abs=1e-4)

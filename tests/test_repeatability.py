@@ -21,9 +21,8 @@ def train_bytes(corpus, method, **options):
 @pytest.mark.parametrize("method", METHODS)
 def test_same_bytes_on_any_number_of_threads(addresses, method):
     brief = {"epochs": 1} if "epochs" in METHODS[method].options.names() else {}
-    runs = {
-        train_bytes(addresses, method, threads=n, replicates=2, **SMALL, **brief) for n in (1, 2, 7)
-    }
+    brief |= {"min_count": 20} if method == "ppmi" else SMALL
+    runs = {train_bytes(addresses, method, threads=n, replicates=2, **brief) for n in (1, 2, 7)}
     assert len(runs) == 1
 
 
@@ -33,11 +32,18 @@ def test_another_seed_gives_other_bytes(planted):
 
 @pytest.mark.parametrize(
     ("method", "env"),
-    [("sgns", {"NUMBA_CPU_NAME": "generic"}), ("svd", {"OPENBLAS_NUM_THREADS": "1"})],
+    [
+        *(
+            (name, {"NUMBA_CPU_NAME": "generic"})
+            for name in ("sgns", "cbow", "fasttext", "glove", "cw")
+        ),
+        ("svd", {"OPENBLAS_NUM_THREADS": "1"}),
+    ],
 )
 def test_same_stored_bytes_in_another_setting(texts_folder, tmp_path, method, env):
     for name, settings in (("here", {}), ("there", env)):
         arguments = "train", texts_folder, "-o", tmp_path / name, "--method", method
+        arguments += ("--epochs", 1, "--subsample-mode", "dirty") * (method != "svd")
         done = python("-m", "wordhood", *arguments, "--dim", 120, "--subsample", 0.01, env=settings)
         assert done.returncode == 0, done.stderr
     for file in (tmp_path / "here").iterdir():

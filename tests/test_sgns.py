@@ -20,8 +20,8 @@ def test_a_tile_gives_the_loss_and_gradient_of_the_dense_definition(window, widt
     rows, steps = (aligned_zeros((scratch.rows.size, width)) for _ in range(2))
     rows[:] = generator.normal(0, 0.6, rows.shape)
     sentences = np.cumsum(generator.random(pattern.positions) < 0.1).astype(np.float32)
-    tiles.point_at(scratch, rows, np.arange(len(rows), dtype=np.int32))
-    mass = tiles.weigh_pairs(pattern, scratch, sentences, window)
+    scratch.rows[:] = [row.ctypes.data for row in rows]
+    mass = tiles.weigh_pairs(pattern, scratch, sentences, np.ones_like(sentences), window)
     loss = tiles.descend(pattern, scratch, 4 * width, np.float32(rate), steps.ctypes.data)
 
     inputs, near, noise = np.split(rows.astype(float), [TILE, TILE + pattern.positions])
@@ -46,7 +46,16 @@ def test_negatives_are_drawn_at_their_smoothed_rates():
 
 
 def test_the_loss_is_the_mean_over_pairs(planted):
-    vectors = wordhood.train(planted, "sgns", dim=20, window=2, subsample=0, epochs=20)
+    vectors = wordhood.train(
+        planted,
+        "sgns",
+        dim=20,
+        window=2,
+        subsample=0,
+        epochs=20,
+        add_context=False,
+        learning_rate=0.025,
+    )
     scores = vectors.matrix.astype(float) @ vectors.contexts.T
     pairs = np.zeros_like(scores)
     for sentence in planted.sentences():
@@ -73,7 +82,15 @@ def test_planted_classes_are_found_at_any_window_and_dimension(planted, window, 
 
 def test_neighbours_agree_with_gensim(addresses):
     settings = {"min_count": 50, "epochs": 5}
-    ours = wordhood.train(addresses, "sgns", dim=32, subsample=1e-3, **settings)
+    ours = wordhood.train(
+        addresses,
+        "sgns",
+        dim=32,
+        subsample=1e-3,
+        add_context=False,
+        learning_rate=0.025,
+        **settings,
+    )
     sentences = list(addresses.sentences())
     theirs = Word2Vec(sentences, sg=1, vector_size=32, workers=1, **settings).wv[ours.words]
     assert overlap(nearest(ours.matrix), nearest(theirs)) > 0.5
@@ -82,7 +99,7 @@ def test_neighbours_agree_with_gensim(addresses):
 def test_a_burst_of_one_rare_word_harms_nothing(addresses):
     text = addresses.text[:4_000_000].tobytes().decode(errors="ignore")
     clean, burst = (
-        wordhood.train([text, extra], "sgns", dim=32, subsample=1e-3)
+        wordhood.train([text, extra], "sgns", dim=32, subsample=1e-3, epochs=5)
         for extra in ("", "zyx " * 2000)
     )
     common = clean.words[100:600]
@@ -117,7 +134,7 @@ def test_words_past_the_ten_thousandth_of_a_line_are_trained():
 
 @pytest.mark.parametrize("rate", [0.3, 1])
 def test_divergence_is_an_error(planted, rate, monkeypatch):
-    monkeypatch.setattr(descent, "_LONGEST_STEP", np.float32(np.inf))
+    monkeypatch.setattr(descent, "LONGEST_STEP", np.inf)
     with pytest.raises(TrainingError, match=r"diverged.*Lower learning_rate"):
         wordhood.train(planted, "sgns", learning_rate=rate, subsample=0)
 

@@ -14,7 +14,7 @@ from wordhood.training import factoring
 from wordhood.training.sparse import Band, SparseRows
 
 
-def reference_ppmi(corpus, words, window=5, subsample=1e-4, smoothing=0.75, shift=1.0):
+def reference_ppmi(corpus, words, window=5, subsample=1e-4, smoothing=0.75, negative=1):
     index = {word: row for row, word in enumerate(words)}
     kept = [[index[w] for w in sentence if w in index] for sentence in corpus.sentences()]
     ids, line = np.concatenate(kept).astype(int), np.repeat(range(len(kept)), list(map(len, kept)))
@@ -28,7 +28,7 @@ def reference_ppmi(corpus, words, window=5, subsample=1e-4, smoothing=0.75, shif
     counts = (counts + counts.T).tocoo()
     rows, contexts = counts.sum(axis=1), counts.sum(axis=0) ** smoothing
     pmi = np.log(counts.data * contexts.sum() / rows[counts.row] / contexts[counts.col])
-    counts.data = np.maximum(pmi - np.log(shift), 0)
+    counts.data = np.maximum(pmi - np.log(negative), 0)
     return counts.tocsr()
 
 
@@ -46,7 +46,7 @@ def factor(matrix, dim):
     window=st.integers(1, 12),
     subsample=st.sampled_from([0, 1e-2, 1e-4]),
     smoothing=st.sampled_from([0.3, 0.75, 1.0]),
-    shift=st.sampled_from([1.0, 2.5]),
+    negative=st.sampled_from([1, 3]),
     min_count=st.sampled_from([1, 6]),
 )
 def test_full_rank_factors_multiply_back_to_the_definition_of_ppmi(min_count, **options):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wordhood.core.errors import (
     CorpusError,
+    FormatError,
     Notice,
     OptionError,
     StorageError,
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from wordhood.core.table import Table
     from wordhood.corpus.corpus import Corpus
     from wordhood.training.train import train
-    from wordhood.vectors.storage import load
+    from wordhood.vectors.gensim import from_gensim, to_gensim
+    from wordhood.vectors.loading import load
     from wordhood.vectors.vectors import Vectors
 
 # Imported on first use, so that a query does not wait for the trainers.
@@ -26,13 +28,16 @@ _HOMES = {
     "Corpus": "corpus.corpus",
     "Table": "core.table",
     "Vectors": "vectors.vectors",
-    "load": "vectors.storage",
+    "from_gensim": "vectors.gensim",
+    "load": "vectors.loading",
+    "to_gensim": "vectors.gensim",
     "train": "training.train",
 }
 
 __all__ = [
     "Corpus",
     "CorpusError",
+    "FormatError",
     "Notice",
     "OptionError",
     "StorageError",
@@ -42,7 +47,9 @@ __all__ = [
     "WordError",
     "WordhoodError",
     "__version__",
+    "from_gensim",
     "load",
+    "to_gensim",
     "train",
 ]
 

@@ -2,23 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import Field, field, fields, make_dataclass
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Group, Parameter
 
 from wordhood.core.options import Options
+from wordhood.corpus.options import ReadOptions
+from wordhood.vectors.options import LoadOptions
 
 Threads = Annotated[
     int | None, Parameter(help="Threads to use; all cores by default. The result is the same.")
 ]
 Overwrite = Annotated[bool, Parameter(help="Replace the output, if wordhood made it.")]
+Destination = Annotated[Path, Parameter(name=["--output", "-o"], help="The folder to write.")]
+Model = Annotated[Path, Parameter(help="A model folder, or a vector file of any format.")]
+Texts = Annotated[
+    list[Path], Parameter(help="A prepared corpus, or files, folders and archives of text.")
+]
 Quiet = Annotated[bool, Parameter(help="Show no progress.")]
 
 
-def flags(group: str, classes: Mapping[str, type[Options]]) -> Any:
+def flags(group: str, classes: Mapping[str, type[Options]], *, changes: bool = False) -> Any:
     """A dataclass with a flag for each option of any of `classes`, which are named for the help.
 
-    Every flag defaults to None, so that the library can tell which ones were given.
+    Every flag defaults to None, so that the library can tell which ones were given. `changes`
+    says that the flags alter existing settings, so that they have no defaults.
     """
     owners: dict[str, dict[str, Field[Any]]] = {}
     for owner, options in classes.items():
@@ -27,9 +36,14 @@ def flags(group: str, classes: Mapping[str, type[Options]]) -> Any:
     made = []
     for name, specs in owners.items():
         spec = next(iter(specs.values()))
-        text = spec.metadata["help"] + _defaults(specs, len(classes))
-        kind: Any = spec.type
-        parameter = Parameter(help=text, show_default=False, consume_multiple=False)
+        text = spec.metadata["help"] + ("" if changes else _defaults(specs, len(classes)))
+        kind: Any = spec.metadata["flag"] or spec.type
+        opposite = [f"--no-{name.replace('_', '-')}"] * (
+            spec.type is bool and (changes or any(s.default for s in specs.values()))
+        )
+        parameter = Parameter(
+            help=text, show_default=False, negative=opposite or (), consume_multiple=False
+        )
         made.append((name, Annotated[kind | None, parameter], field(default=None)))
     made_class = make_dataclass(group.replace(" ", ""), made, frozen=True, kw_only=True)
     made_class.__module__ = __name__  # Otherwise cyclopts takes it for a standard type.
@@ -43,12 +57,25 @@ def given(*flag_sets: Any) -> dict[str, Any]:
 
 
 def _defaults(specs: Mapping[str, Field[Any]], owner_count: int) -> str:
+    only = f" Only for {', '.join(specs)}." if len(specs) < owner_count else ""
     owners_of: dict[Any, list[str]] = {}
     for owner, spec in specs.items():
         owners_of.setdefault(spec.default, []).append(owner)
     if len(owners_of) > 1:
-        each = (f"{value} for {', '.join(owners)}" for value, owners in owners_of.items())
-        return f" Default: {'; '.join(each)}."
+        usual = max(owners_of, key=lambda value: len(owners_of[value]))
+        others = (
+            f"{value} for {', '.join(owners)}"
+            for value, owners in owners_of.items()
+            if value != usual
+        )
+        return f"{only} Default: {usual}; {'; '.join(others)}."
     (value,) = owners_of
-    only = f" Only for {', '.join(specs)}." if len(specs) < owner_count else ""
     return only + ("" if value is None or value is False or value == () else f" Default: {value}.")
+
+
+if TYPE_CHECKING:
+    ReadFlags = Any
+    LoadFlags = Any
+else:
+    ReadFlags = flags("Reading texts", {"": ReadOptions})
+    LoadFlags = flags("Reading vector files", {"": LoadOptions})

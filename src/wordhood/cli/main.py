@@ -6,11 +6,13 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from wordhood.core import progress
 from wordhood.core.errors import Notice, WordhoodError
 from wordhood.core.version import VERSION
 
@@ -21,7 +23,12 @@ COMMANDS = {
     "similarity": "querying",
     "analogy": "querying",
     "odd-one-out": "querying",
-    "info": "querying",
+    "embed": "embedding",
+    "info": "inspecting",
+    "quote": "inspecting",
+    "phrases": "inspecting",
+    "convert": "converting",
+    "postprocess": "converting",
 }
 """The module of each command. Only the one that runs is imported, so that queries start fast."""
 
@@ -33,6 +40,7 @@ def run(arguments: Sequence[str]) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("always", Notice)
         warnings.showwarning = _show_notice
+        progress.on_compilation = _announce_compilation
         try:
             _app(arguments)(list(arguments), exit_on_error=False, print_error=False)
             sys.stdout.flush()
@@ -79,6 +87,11 @@ def _app(arguments: Sequence[str]) -> App:
 
 def _show_notice(message: Warning | str, *_: Any, **__: Any) -> None:
     print(f"Note: {message}", file=sys.stderr)
+
+
+@cache
+def _announce_compilation() -> None:
+    print("Compiling for this computer. This happens only once.", file=sys.stderr)
 
 
 def _fail(message: str, status: int) -> int:

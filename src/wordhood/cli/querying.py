@@ -1,17 +1,17 @@
 """Commands that ask a model a question."""
 
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import wordhood
+from wordhood.cli.flags import LoadFlags, Model, given
 from wordhood.cli.output import TEXT, Output
-from wordhood.core.folders import stored_kind
 from wordhood.core.table import Table
-from wordhood.vectors.queries import Rule
+from wordhood.vectors.queries import Metric, Rule
 
-Model = Annotated[Path, Parameter(help="A model folder.")]
+Measure = Annotated[Metric, Parameter(help="Cosine, dot product or Euclidean distance.")]
 Answers = Annotated[int, Parameter(name=["-k", "--k"], help="How many words to list.")]
 
 
@@ -23,6 +23,9 @@ def neighbors(
     k: Answers = 10,
     minus: list[str] | None = None,
     each: bool = False,
+    least: bool = False,
+    metric: Measure = "cosine",
+    loading: LoadFlags = None,
     output: Output = TEXT,
 ) -> None:
     """List the nearest words, and how well the replicates support each.
@@ -35,18 +38,26 @@ def neighbors(
         A word to subtract. May be repeated.
     each
         List each word's neighbours in turn, instead of adding the words.
+    least
+        List the least similar words.
     """
-    vectors = wordhood.load(model)
-    if each:
-        tables = {word: vectors.neighbors(word, k, minus=minus or ()) for word in words}
-        output.show(Table.stack(tables, "query"))
-    else:
-        output.show(vectors.neighbors(words, k, minus=minus or ()))
+    vectors = wordhood.load(model, **given(loading))
+    ask = partial(vectors.neighbors, k=k, minus=minus or (), metric=metric, least=least)
+    output.show(Table.stack({word: ask(word) for word in words}, "query") if each else ask(words))
 
 
-def similarity(model: Model, word: str, other: str, /, *, output: Output = TEXT) -> None:
-    """Give the cosine of two words, and its range over the replicates."""
-    output.show(wordhood.load(model).similarity(word, other))
+def similarity(
+    model: Model,
+    word: str,
+    other: str,
+    /,
+    *,
+    metric: Measure = "cosine",
+    loading: LoadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """Give the similarity of two words, and its range over the replicates."""
+    output.show(wordhood.load(model, **given(loading)).similarity(word, other, metric=metric))
 
 
 def analogy(
@@ -58,18 +69,15 @@ def analogy(
     *,
     k: Answers = 10,
     rule: Annotated[Rule, Parameter(help="Add cosines, or multiply them.")] = "3cosadd",
+    loading: LoadFlags = None,
     output: Output = TEXT,
 ) -> None:
     """Answer "A is to B as C is to what?"."""
-    output.show(wordhood.load(model).analogy(a, b, c, k, rule=rule))
+    output.show(wordhood.load(model, **given(loading)).analogy(a, b, c, k, rule=rule))
 
 
-def odd_one_out(model: Model, words: list[str], /, *, output: Output = TEXT) -> None:
+def odd_one_out(
+    model: Model, words: list[str], /, *, loading: LoadFlags = None, output: Output = TEXT
+) -> None:
     """Find the word that fits least among three or more."""
-    output.show(wordhood.load(model).odd_one_out(words))
-
-
-def info(path: Path, /, *, output: Output = TEXT) -> None:
-    """Describe a model or a corpus."""
-    stored = wordhood.Corpus.load(path) if stored_kind(path) == "corpus" else wordhood.load(path)
-    output.show(stored.info(), sideways=True)
+    output.show(wordhood.load(model, **given(loading)).odd_one_out(words))

@@ -1,9 +1,13 @@
 """What wordhood raises and warns about. Each message gives cause, place and remedy."""
 
 import errno
+import traceback
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+
+_UNPACKING_ERRORS = {"BadGzipFile", "error", "IsalError", "LZMAError", "ZstdError"}
+_UNPACKING_MODULES = {"tarfile", "zipfile"}
 
 
 class WordhoodError(Exception):
@@ -24,6 +28,14 @@ class TrainingError(WordhoodError):
 
 class StorageError(WordhoodError):
     """A corpus or model cannot be written, or is missing or damaged."""
+
+
+class FormatError(WordhoodError, ValueError):
+    """A vector file, sheet or list cannot be read, or vectors cannot be written in some format."""
+
+
+class NotVectorsError(FormatError):
+    """The file is no kind of vector file."""
 
 
 class WordError(WordhoodError, KeyError):
@@ -75,10 +87,15 @@ def reading(place: object, kind: type[WordhoodError]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        # Each decompressor has an exception of its own, and which are installed varies.
-        unpacking = type(error).__name__ in ("error", "IsalError", "LZMAError", "ZstdError")
-        if unpacking or isinstance(error, EOFError):
-            raise kind(f"{place} is damaged or cut short ({error}). Fetch it again.") from error
+        # Each decompressor has an exception of its own, and which are installed varies. The
+        # modules for archives raise all sorts.
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        unpacking = type(error).__name__ in _UNPACKING_ERRORS or isinstance(error, EOFError)
+        if unpacking or frame.f_globals.get("__name__") in _UNPACKING_MODULES:
+            raise kind(
+                f"{place} is damaged, cut short or packed in an unusual way ({error}). "
+                "Fetch it again, or unpack it yourself."
+            ) from error
         if isinstance(error, OSError):
             raise kind(f"Cannot read {place}: {error.strerror or error}.") from error
         raise

@@ -9,7 +9,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -175,6 +175,31 @@ def _write_part(folder: Path, part: str, value: Any) -> tuple[str, dict[str, Any
     else:
         name, buffers = f"{part}.json", [json.dumps(value, separators=(",", ":")).encode()]
     return name, {"bytes": _write_file(folder / name, *buffers), "xxh3_128": checksum(*buffers)}
+
+
+@contextmanager
+def new_files(paths: Sequence[Path], overwrite: bool) -> Iterator[list[Path]]:
+    """Yield drafts to write to, which take their places together if all goes well."""
+    check_new_files(paths, overwrite)
+    with writing(paths[0]), _draft(paths[0].absolute()) as folder:
+        yield [folder / path.name for path in paths]
+        check_new_files(paths, overwrite)
+        for path in paths:
+            with (folder / path.name).open("r+b") as file:
+                os.fsync(file.fileno())
+        for path in paths:
+            (folder / path.name).replace(path)
+
+
+def check_new_files(paths: Sequence[Path], overwrite: bool) -> None:
+    for path in paths:
+        if path.exists() and not path.is_file():
+            raise StorageError(f"{path} exists and is not a file. Choose another output name.")
+        if path.exists() and not overwrite:
+            raise StorageError(
+                f"{path} exists. Choose another name, or replace it with --overwrite "
+                "(overwrite=True in Python)."
+            )
 
 
 def _write_file(path: Path, *buffers: Any) -> int:

@@ -14,6 +14,8 @@ from numba.core import event
 from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic
 
+from wordhood.core import progress
+
 # Numba sets up its whole compiler before it loads cached code, which takes 0.3 s. Kernels need none
 # of that, so it is skipped in the versions where skipping has been tested.
 _QUICK_LOADING = [(0, 68)]
@@ -56,18 +58,13 @@ def _imported_source_digest(module: str) -> str:
     return xxhash.xxh32_hexdigest(b"".join(sources))
 
 
-def on_first_compilation(announce: Callable[[], None]) -> None:
-    """Call `announce` once, if a kernel turns out not to be cached."""
+class _Announcer(event.Listener):
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("wordhood."):
+            progress.on_compilation()
 
-    class Listener(event.Listener):
-        heard = False
+    def on_end(self, ended: Any) -> None:
+        pass
 
-        def on_start(self, _: Any) -> None:
-            if not self.heard:
-                self.heard = True
-                announce()
 
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Listener())
+event.register("numba:compile", _Announcer())

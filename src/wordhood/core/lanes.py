@@ -51,10 +51,14 @@ def emit_splat(builder: Any, number: Any) -> Any:
     return emit_shuffle(builder, vector, vector, [0] * LANES)
 
 
-def emit_fma(builder: Any, *operands: Any) -> Any:
-    kind = ir.FunctionType(VECTOR, [VECTOR] * 3)
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.fma.v16f32")
+def _emit_call(builder: Any, name: str, *operands: Any) -> Any:
+    kind = ir.FunctionType(VECTOR, [VECTOR] * len(operands))
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v16f32")
     return builder.call(function, operands)
+
+
+def emit_fma(builder: Any, *operands: Any) -> Any:
+    return _emit_call(builder, "fma", *operands)
 
 
 def _emit_fold(builder: Any, vector: Any, distances: Iterable[int]) -> Any:
@@ -103,6 +107,7 @@ if_less = _operation(
 if_equal = _operation(
     _V(_V, _V, _V, _V), lambda b, x, y, yes, no: b.select(b.fcmp_ordered("==", x, y), yes, no)
 )
+sqrt = _operation(_V(_V), lambda b, x: _emit_call(b, "sqrt", x))
 total = _operation(
     types.float32(_V), lambda b, v: b.extract_element(_emit_fold(b, v, (8, 4, 2, 1)), _I32(0))
 )

@@ -7,6 +7,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from wordhood.core.kernel import kernel
+
 _I32, _I64, _BYTES = ir.IntType(32), ir.IntType(64), ir.IntType(8).as_pointer()
 
 
@@ -35,6 +37,12 @@ def prefetch(_: Any, at: Any) -> Any:
         builder.call(function, [builder.inttoptr(arguments[0], _BYTES), _I32(0), _I32(3), _I32(1)])
 
     return types.void(types.int64), emit
+
+
+@kernel
+def prefetch_row(at: int, row_bytes: int) -> None:
+    for offset in range(0, row_bytes, 64):
+        prefetch(at + offset)
 
 
 @intrinsic

@@ -1,16 +1,29 @@
 """Options dataclasses: the one source of keywords, flags, help text and saved provenance."""
 
 import math
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, Literal, get_args, get_origin
+from pathlib import Path
+from typing import Any, Literal, Self, get_args, get_origin
 
 from wordhood.core.errors import OptionError
 
 
-def option(default: Any, help: str, *, low: float | None = None, high: float | None = None) -> Any:
-    """Declare a field of an `Options` class. The limits are inclusive."""
-    return field(default=default, metadata={"help": help, "low": low, "high": high})
+def option(
+    default: Any,
+    help: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    flag: Any = None,
+) -> Any:
+    """Declare a field of an `Options` class. The limits are inclusive.
+
+    `flag` is the type on the command line, if Python takes more, such as a list in place of a file.
+    """
+    return field(default=default, metadata={"help": help, "low": low, "high": high, "flag": flag})
 
 
 def checked(
@@ -21,6 +34,8 @@ def checked(
         if value not in get_args(kind):
             raise OptionError(f"{name} must be one of {', '.join(get_args(kind))}; got {value!r}.")
         return value
+    if kind == tuple[str, ...]:
+        return (value,) if isinstance(value, str) else tuple(value)
     if type(None) in get_args(kind):
         return None if value is None else checked(name, value, get_args(kind)[0], low, high)
     if kind is bool and not isinstance(value, bool):
@@ -52,8 +67,30 @@ class Options:
     def names(cls) -> list[str]:
         return [spec.name for spec in fields(cls)]
 
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """Like the constructor, but explains an unknown keyword."""
+        for name in settings.keys() - cls.names():
+            raise OptionError(f"There is no option {name} here, only {', '.join(cls.names())}.")
+        return cls(**settings)
 
-def default(base: type[Options], name: str, value: Any) -> Any:
-    """Declare an inherited option again, with another default."""
+    def record(self) -> dict[str, Any]:
+        """The settings as JSON values. Files and other large things are only named."""
+        return {name: _recorded(getattr(self, name)) for name in self.names()}
+
+
+def _recorded(value: Any) -> Any:
+    if isinstance(value, os.PathLike | str):
+        # Without its folders, which would tell whoever gets a model about the user's computer.
+        return Path(value).name
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, tuple) and len(value) <= 20:
+        return [str(item) for item in value]
+    return getattr(value, "__name__", f"<{type(value).__name__}>")
+
+
+def default(base: type[Options], name: str, value: Any, **limits: float) -> Any:
+    """Declare an inherited option again, with another default or other limits."""
     inherited = next(spec for spec in fields(base) if spec.name == name)
-    return field(default=value, metadata=inherited.metadata)
+    return field(default=value, metadata={**inherited.metadata, **limits})

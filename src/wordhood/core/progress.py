@@ -10,6 +10,9 @@ from typing import Any
 Progress = Callable[[str, float | None], None]
 """Called, from any thread, with a stage's name and the share of it done (None if unknown)."""
 
+on_compilation: Callable[[], None] = lambda: None  # noqa: E731
+"""Called whenever a kernel turns out not to be cached. A front end may replace it."""
+
 _QUIET_SECONDS = 1.0
 _LOG_SECONDS = 10.0
 

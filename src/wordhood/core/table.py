@@ -89,8 +89,13 @@ class Table(Sequence[Row]):
 
     def to_csv(self) -> str:
         """CSV for spreadsheets: text that one would run as a formula gets a leading apostrophe."""
-        out = io.StringIO()
-        rows = [self.columns, *zip(*self._columns.values(), strict=True)]
+        out, columns = io.StringIO(), dict[str, list[Any]]()
+        for name, values in self._columns.items():
+            # A column of lists, such as vectors, becomes a column for each place.
+            width = max((len(value) for value in values if isinstance(value, list)), default=0)
+            spread = {f"{name}{i + 1}": [v[i] if v else None for v in values] for i in range(width)}
+            columns |= spread or {name: values}
+        rows = [list(columns), *zip(*columns.values(), strict=True)]
         csv.writer(out, lineterminator="\n").writerows(map(spreadsheet_safe, row) for row in rows)
         return out.getvalue()
 
@@ -151,7 +156,7 @@ def _plain(value: Any) -> Any:
 
 def _cell(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(map(_cell, value))
+        return ", ".join(map(_cell, value if len(value) <= 6 else [*value[:3], "…", value[-1]]))
     if isinstance(value, float):
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.1g}"
     return "" if value is None else str(value)

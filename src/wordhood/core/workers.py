@@ -37,6 +37,7 @@ class Workers:
         self._progress = progress
         self._parent = parent
         self._stopped = False
+        self._last_report: tuple[str, float | None] = "Reading", None
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="wordhood")
 
     def __enter__(self) -> Self:
@@ -56,7 +57,12 @@ class Workers:
 
     def report(self, stage: str, share: float | None) -> None:
         self.check()
+        self._last_report = stage, share
         self._progress(stage, share)
+
+    def pulse(self) -> None:
+        """Repeat the last report, to show that work goes on."""
+        self.report(*self._last_report)
 
     def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Yield results in order, reading `items` only a little ahead."""
@@ -66,7 +72,7 @@ class Workers:
             if self.threads == 1:
                 yield task(item)
                 continue
-            pending.append(self._submit(task, item))
+            pending.append(self.start(task, item))
             if len(pending) > 2 * self.threads:
                 yield _result(pending.popleft())
         while pending:
@@ -89,7 +95,7 @@ class Workers:
             finally:
                 unclaimed.clear()
 
-        helpers = [self._submit(drain) for _ in range(min(self.threads, len(items)) - 1)]
+        helpers = [self.start(drain) for _ in range(min(self.threads, len(items)) - 1)]
         drain()
         for helper in helpers:
             if not helper.cancel():
@@ -121,7 +127,9 @@ class Workers:
                 self.report(stage, finished / len(items))
                 yield result
 
-    def _submit(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
+    def start(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        """Run one task in the background."""
+
         def call() -> Result:
             follow_blas_limit()
             return task(*arguments)

@@ -13,18 +13,22 @@ import regex
 from wordhood.core.arrays import Array, Spool, offsets
 from wordhood.core.errors import CorpusError
 from wordhood.core.kernel import kernel
+from wordhood.core.limits import MAX_UNBROKEN_CHARACTERS, MAX_WORD_BYTES
 from wordhood.core.workers import Workers
+from wordhood.corpus.checks import TOKENIZER_ADVICE
+from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.documents import Document, Sentence
 from wordhood.corpus.forms import FormTable
-from wordhood.corpus.options import ReadOptions
-from wordhood.corpus.splitting import PADDING, split
+from wordhood.corpus.hyphens import HYPHENS
+from wordhood.corpus.spelling import Spelling
+from wordhood.corpus.splitting import PADDING, Split, split
 
 BATCH_BYTES = 1 << 20
 
 # Each thread meets most forms anew, so more threads only add work for the one that collects.
 _MOST_THREADS = 4
 _DOCUMENT_END = b"\n\n\n"
-_LAST_SAFE_CUT = regex.compile(r"(?r)(?<=\s)[^\s\x1c-\x1f\u200b]")
+_LAST_SAFE_CUT = regex.compile(rf"(?r)(?<=[^{HYPHENS}\s]\s+)[^\s\x1c-\x1f\u200b]")
 
 
 @dataclass
@@ -36,32 +40,62 @@ class _Batch:
 
 
 class _Scanned(NamedTuple):
-    text: Array
+    text: bytes
     table: FormTable
     numbers: Array
     new_forms: list[str]
     breaks: Array
+    broken_words: int
 
 
-def build(documents: Iterable[Document], options: ReadOptions, threads: Workers) -> dict[str, Any]:
-    """The parts of a `Corpus`. Words are numbered in order of first appearance."""
-    catalogue, collector, local = _Catalogue(), _Collector(options), threading.local()
+class Built(NamedTuple):
+    corpus: Corpus
+    """Without provenance, and with its metadata as the documents gave it."""
+    broken_words: int
+    split_here: bool
+    """Whether any of it was running text."""
+
+
+def build(documents: Iterable[Document], spelling: Spelling, outer: Workers) -> Built:
+    """Words are numbered in order of first appearance."""
+    catalogue, collector, local = _Catalogue(), _Collector(spelling), threading.local()
 
     def scan(batch: _Batch) -> _Scanned:
         if not hasattr(local, "table"):
             local.table = FormTable()
-        return _scan(batch, local.table, options)
+        text = b"".join(batch.pieces)
+        found = _lay_out_tokens(batch) if batch.sentences else split(text, spelling)
+        numbers, new_forms = local.table.number(found.text, found.spans)
+        if max(map(len, new_forms), default=0) > MAX_WORD_BYTES // 4:
+            _check_lengths(new_forms)
+        return _Scanned(text, local.table, numbers, new_forms, found.breaks, found.broken_words)
 
-    with Workers(min(threads.threads, _MOST_THREADS), parent=threads) as workers:
+    broken_words = 0
+    with Workers(min(outer.threads, _MOST_THREADS), parent=outer) as workers:
         for scanned in workers.map(scan, catalogue.batches(documents)):
             collector.add(scanned)
+            broken_words += scanned.broken_words
+            outer.pulse()
     parts = collector.finish()
     firsts = np.searchsorted(parts["sentence_bytes"][:, 1], catalogue.starts, side="right")
-    return parts | {
-        "document_starts": np.append(firsts, len(parts["sentence_bytes"])),
-        "names": catalogue.names,
-        "metadata": catalogue.columns(),
-    }
+    corpus = Corpus(
+        **parts,
+        document_starts=np.append(firsts, len(parts["sentence_bytes"])),
+        names=catalogue.names,
+        metadata=catalogue.columns(),
+        spelling=spelling,
+    )
+    return Built(corpus, broken_words, catalogue.has_running_text)
+
+
+def _check_lengths(forms: list[str]) -> None:
+    for form in forms:
+        if len(form.encode()) > MAX_WORD_BYTES:
+            advice = "Remove it from the text." if form.isascii() else TOKENIZER_ADVICE
+            raise CorpusError(
+                f"The word that starts {form[:40]!r} is over the limit of {MAX_WORD_BYTES:,} "
+                f"bytes. {advice}"
+            )
 
 
 class _Catalogue:
@@ -70,6 +104,7 @@ class _Catalogue:
     def __init__(self) -> None:
         self.names: list[str] = []
         self.starts: list[int] = []
+        self.has_running_text = False
         self._values: dict[str, dict[int, Any]] = defaultdict(dict)
 
     def batches(self, documents: Iterable[Document]) -> Iterator[_Batch]:
@@ -88,7 +123,9 @@ class _Catalogue:
                 batch.pieces.append(piece)
                 batch.size += len(piece)
                 position += len(piece)
-                if sentence is not None:
+                if sentence is None:
+                    self.has_running_text = True
+                else:
                     batch.sentences.append(sentence)
         yield batch
 
@@ -100,6 +137,7 @@ class _Catalogue:
 def _pieces(document: Document) -> Iterator[tuple[bytes, Sentence | None]]:
     """UTF-8 pieces that can be split on their own."""
     held: list[str] = []
+    size = 0
     try:
         for item in document.content:
             if isinstance(item, Sentence):
@@ -107,9 +145,16 @@ def _pieces(document: Document) -> Iterator[tuple[bytes, Sentence | None]]:
                 continue
             for start in range(0, len(item), BATCH_BYTES):
                 text = item[start : start + BATCH_BYTES]
-                if held and (cut := _LAST_SAFE_CUT.search(text)):
+                size += len(text)
+                if size > BATCH_BYTES // 4 and (cut := _LAST_SAFE_CUT.search(text)):
                     yield "".join([*held, text[: cut.start()]]).encode(), None
                     held, text = [], text[cut.start() :]
+                    size = len(text)
+                elif size > MAX_UNBROKEN_CHARACTERS:
+                    raise CorpusError(
+                        f"Document {document.name} runs for over {MAX_UNBROKEN_CHARACTERS:,} "
+                        "characters without a space between words, so it is not text."
+                    )
                 held.append(text)
         if held:
             yield "".join(held).encode() + _DOCUMENT_END, None
@@ -120,16 +165,7 @@ def _pieces(document: Document) -> Iterator[tuple[bytes, Sentence | None]]:
         ) from None
 
 
-def _scan(batch: _Batch, table: FormTable, options: ReadOptions) -> _Scanned:
-    text = np.frombuffer(b"".join([*batch.pieces, PADDING]), np.uint8)
-    if batch.sentences:
-        source, spans, breaks = _lay_out_tokens(batch)
-    else:
-        source, (spans, breaks) = text, split(text, options.tokenized)
-    return _Scanned(text[: batch.size], table, *table.number(source, spans), breaks)
-
-
-def _lay_out_tokens(batch: _Batch) -> tuple[Array, Array, Array]:
+def _lay_out_tokens(batch: _Batch) -> Split:
     """Give tokens from Python the shape that the tokeniser gives its own."""
     lists = [sentence.tokens for sentence in batch.sentences]
     try:
@@ -144,14 +180,14 @@ def _lay_out_tokens(batch: _Batch) -> tuple[Array, Array, Array]:
     filled = stops > starts
     line_ends = offsets(list(map(len, batch.pieces)))[1:] - 1
     breaks = np.column_stack([offsets(filled)[ends[1:]], line_ends])
-    return source, np.column_stack([starts[filled], stops[filled]]), breaks
+    return Split(source, np.column_stack([starts[filled], stops[filled]]), breaks)
 
 
 class _Collector:
     """Takes scanned batches in order, and turns each thread's form numbers into word numbers."""
 
-    def __init__(self, options: ReadOptions) -> None:
-        self._spelling = options.spelling
+    def __init__(self, spelling: Spelling) -> None:
+        self._spelling = spelling
         self._word_numbers: dict[str, int] = defaultdict(count().__next__)
         self._words_of_forms: dict[FormTable, Array] = defaultdict(lambda: np.empty(0, np.int32))
         self._counts = np.zeros(0, np.int64)
@@ -176,7 +212,7 @@ class _Collector:
         self._sentence_starts.append(breaks[filled + 1, 0])
         self._sentence_bytes.append(np.column_stack([breaks[filled, 1], breaks[filled + 1, 1]]))
         self._tokens.append(scanned.numbers)
-        self._text.append(scanned.text)
+        self._text.append(np.frombuffer(scanned.text, np.uint8))
 
     def finish(self) -> dict[str, Any]:
         return {

@@ -1,7 +1,7 @@
 """`Corpus`: tokenised documents, with their metadata and original wording."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -36,25 +36,26 @@ class Corpus:
     metadata: dict[str, list[Any]]
     """Columns with one value, or None, for each document."""
     spelling: Spelling
-    provenance: dict[str, Any]
+    problems: list[str] = field(default_factory=list)
+    """What was found wrong with the documents and their metadata."""
+    provenance: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def read(
         cls,
         source: Any,
         *,
-        metadata: PathLike | None = None,
         threads: int | None = None,
         progress: bool | Progress = True,
         **options: Any,
     ) -> "Corpus":
-        """Read files and folders, a stored corpus, or a collection of strings or token lists.
+        """Read files, folders and archives, a stored corpus, a DataFrame, strings or token lists.
 
-        `metadata` is a sheet with a column of file names. `options` are those of `ReadOptions`.
+        `options`, such as `metadata`, are those of `ReadOptions`.
         """
         from wordhood.corpus.reading import read
 
-        return read(source, metadata=metadata, threads=threads, progress=progress, **options)
+        return read(source, threads=threads, progress=progress, **options)
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], **options: Any) -> "Corpus":
@@ -76,12 +77,14 @@ class Corpus:
         parts = {name: folder.read(name) for name in _PARTS}
         return cls(
             **parts,
-            spelling=Spelling(**folder.read("spelling")),
+            spelling=Spelling.of(folder.read("spelling")),
             provenance=folder.manifest["provenance"],
         )
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        parts = {name: getattr(self, name) for name in _PARTS} | {"spelling": asdict(self.spelling)}
+        parts = {name: getattr(self, name) for name in _PARTS} | {
+            "spelling": self.spelling.record()
+        }
         write_folder(path, "corpus", {"provenance": self.provenance}, parts, overwrite)
 
     def __len__(self) -> int:
@@ -102,10 +105,47 @@ class Corpus:
     def index(self) -> dict[str, int]:
         return {word: position for position, word in enumerate(self.words)}
 
+    def find(self, word: str) -> int | None:
+        """The position of `word`, as it is or else after the corpus's own normalisation."""
+        return self.index.get(word, self.index.get(self.spelling.word(word)))
+
     def count(self, word: str) -> int:
-        """How often `word` occurs, after the corpus's own normalisation."""
-        position = self.index.get(word, self.index.get(self.spelling.word(word)))
+        position = self.find(word)
         return 0 if position is None else int(self.counts[position])
+
+    def where(self, *conditions: str, **values: Any) -> "Corpus":
+        """The documents that match, as in `where("year>=1850", party=["Whig", "Federalist"])`."""
+        from wordhood.corpus.conditions import matching
+        from wordhood.corpus.editing import select
+
+        asked = [*conditions, *(f"{name}={value}" for name, value in values.items())]
+        selection = {"where": [*self.provenance.get("where", ()), *asked]}
+        chosen = select(self, matching(self, conditions, values))
+        return replace(chosen, provenance=self.provenance | selection, problems=[])
+
+    def quote(
+        self,
+        word: str,
+        *,
+        near: str | None = None,
+        within: int = 10,
+        k: int = 10,
+        show: Sequence[str] = (),
+    ) -> Table:
+        """Up to `k` passages with the word, as they were written, and their sources.
+
+        `near` is a word that must be `within` so many words in the same sentence. `show` names
+        metadata columns to add.
+        """
+        from wordhood.corpus.quoting import quote
+
+        return quote(self, word, near, within, k, [show] if isinstance(show, str) else show)
+
+    def find_phrases(self, *, min_count: int = 5, threshold: float = 100) -> Table:
+        """Pairs of words that keep together, to review and then give as the `phrases` option."""
+        from wordhood.corpus.phrases import find_phrases
+
+        return find_phrases(self, min_count, threshold)
 
     def sentences(self) -> Iterator[list[str]]:
         """Every sentence as a list of words, as other trainers take them."""
@@ -125,15 +165,11 @@ class Corpus:
         theirs = {f"{c} (metadata)" if c in own else c: v for c, v in self.metadata.items()}
         return Table(own | theirs)
 
-    def info(self) -> Table:
-        sizes = {
-            "documents": len(self),
-            "sentences": len(self.sentence_bytes),
-            "tokens": self.tokens.size,
-            "words": len(self.words),
-        }
-        notes = [f"Metadata columns: {', '.join(self.metadata)}."] if self.metadata else []
-        return Table({name: [size] for name, size in sizes.items()}, notes=notes)
+    def info(self, by: str | None = None) -> Table:
+        """The numbers of documents, sentences, tokens and words: in all, or by a column."""
+        from wordhood.corpus.summary import summarise
+
+        return summarise(self, by)
 
 
 _PARTS = [spec.name for spec in fields(Corpus) if spec.name not in ("spelling", "provenance")]

@@ -1,7 +1,11 @@
 """What every source of texts yields."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from wordhood.corpus.options import ReadOptions
 
 
 class Sentence(NamedTuple):
@@ -17,3 +21,12 @@ class Document(NamedTuple):
     content: Iterable[str] | Iterable[Sentence]
     """Running text in pieces that may be cut anywhere, or sentences. It is read once, in turn."""
     metadata: Mapping[str, Any] = {}
+
+
+@dataclass
+class Reading:
+    """What the readers of one corpus share."""
+
+    options: ReadOptions
+    dropped: Counter[str] = field(default_factory=Counter)
+    """How much was left out, by a phrase such as "tokens of other parts of speech"."""

@@ -1,51 +1,104 @@
 """Joins a metadata sheet to documents by their file names."""
 
-import csv
-import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
 from typing import Any
 
-from wordhood.core.errors import CorpusError, counted, listing, notify
-from wordhood.core.folders import PathLike
+from wordhood.core.errors import CorpusError, counted, listing
+from wordhood.core.inputs import uncompressed
+from wordhood.core.sheets import Line
+from wordhood.corpus.columns import tidy
+from wordhood.corpus.formats.records import ID_COLUMNS
+from wordhood.corpus.formats.table import FORMATS, UNREADABLE
 
 
-def join_sheet(sheet: PathLike, names: Sequence[str]) -> dict[str, list[Any]]:
+def join_sheet(
+    header: list[str],
+    rows: list[Line],
+    place: str,
+    names: Sequence[str],
+    date_order: str | None,
+    problems: list[str],
+) -> dict[str, list[Any]]:
     """The sheet's columns, with one value or None for each document."""
-    header, rows = _read(sheet)
-    positions = {key: i for i, name in enumerate(names) for key in _keys(name)}
-    matches = [
-        [positions.get(cell.casefold()) for cell in column] for column in zip(*rows, strict=True)
-    ]
-    hits = [len(set(column) - {None}) for column in matches]
-    if not any(hits):
-        raise CorpusError(f"No column of {sheet} names the texts, such as {names[0]}. Add one.")
-    key = hits.index(max(hits))
-    row_of = {i: row for i, row in zip(matches[key], rows, strict=True) if i is not None}
-    if missing := [row[key] for i, row in zip(matches[key], rows, strict=True) if i is None]:
-        notify(f"{sheet} names {counted(len(missing), 'missing file')}: {listing(missing)}.")
-    if unlisted := [name for i, name in enumerate(names) if i not in row_of]:
-        notify(f"{sheet} has no row for {counted(len(unlisted), 'file')}: {listing(unlisted)}.")
-    return {
-        column: _typed([row_of[i][place] if i in row_of else "" for i in range(len(names))])
-        for place, column in enumerate(header)
-    }
+    finder = _Finder(names)
+    key = _key_column(header, rows, finder)
+    if key is None:
+        raise CorpusError(f"No column of {place} names the texts, such as {names[0]}. Add one.")
+    if finder.find(header[key]) and header[key] not in ID_COLUMNS:
+        raise CorpusError(f"{place} has no header: its first row names a text. Add column names.")
+    row_of: dict[int, Line] = {}
+    missing = []
+    for line, cells in rows:
+        matches = finder.find(cells[key])
+        if not matches:
+            missing.append(f"{cells[key] or 'no name'} (line {line})")
+        elif len({names[match] for match in matches}) > 1:
+            raise CorpusError(
+                f"{place}, line {line}: {cells[key]} could be any of "
+                f"{listing([names[match] for match in matches])}. Add the folder or extension."
+            )
+        for match in matches:
+            first_line, first_cells = row_of.setdefault(match, (line, cells))
+            if first_cells != cells:
+                raise CorpusError(
+                    f"{place}, lines {first_line} and {line}, both describe {names[match]}. "
+                    "Keep one."
+                )
+    if missing:
+        problems.append(f"{counted(len(missing), 'row')} for missing files: {listing(missing)}.")
+    if unlisted := [name for position, name in enumerate(names) if position not in row_of]:
+        problems.append(f"{counted(len(unlisted), 'file')} with no row: {listing(unlisted)}.")
+    joined = [row_of.get(position, (0, [None] * len(header))) for position in range(len(names))]
+    columns = {name: [cells[i] for _, cells in joined] for i, name in enumerate(header)}
+    return tidy(columns, lambda position: f"line {joined[position][0]}", date_order, problems)
 
 
-def _read(sheet: PathLike) -> tuple[list[str], list[list[str]]]:
-    try:
-        with Path(sheet).open(encoding="utf-8-sig", newline="") as file:
-            header, *rows = [[cell.strip() for cell in row] for row in csv.reader(file) if any(row)]
-    except (OSError, ValueError, csv.Error) as error:
-        raise CorpusError(f"Cannot read the metadata sheet {sheet}: {error}.") from error
-    return header, [(row + [""] * len(header))[: len(header)] for row in rows]
+def _key_column(header: list[str], rows: list[Line], finder: "_Finder") -> int | None:
+    sample = rows[:: len(rows) // 5000 + 1]
+
+    def merit(column: int) -> tuple[int, bool, bool]:
+        hits = {match for _, cells in sample for match in finder.find(cells[column])[:1]}
+        # A running number may match files called 1.txt, 2.txt by accident.
+        in_words = any(not str(cells[column]).isdigit() for _, cells in sample)
+        return len(hits), in_words, header[column] in ID_COLUMNS
+
+    best = max(range(len(header)), key=merit)
+    return best if merit(best)[0] else None
 
 
-def _keys(name: str) -> set[str]:
-    path = PurePosixPath(name.casefold())
-    return {str(path), path.name, path.stem}
+class _Finder:
+    """Finds documents by name, with or without folders and extension, in any letter case."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._by_stem: dict[str, list[tuple[int, list[str], str]]] = defaultdict(list)
+        for position, name in enumerate(names):
+            folders, stem, suffix = _parts(name)
+            self._by_stem[stem].append((position, folders, suffix))
+
+    def find(self, cell: Any) -> list[int]:
+        """The documents that fit best."""
+        if cell is None:
+            return []
+        text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+        folders, stem, suffix = _parts(text)
+        fits = {
+            position: (
+                min(len(folders), len(own)),
+                suffix == own_suffix,
+                text in self._names[position],
+            )
+            for position, own, own_suffix in self._by_stem.get(stem, ())
+            if all(a == b for a, b in zip(folders[::-1], own[::-1], strict=False))
+        }
+        return [position for position, fit in fits.items() if fit == max(fits.values())]
 
 
-def _typed(cells: list[str]) -> list[Any]:
-    whole = all(re.fullmatch(r"(-?[1-9]\d*|0)?", cell) for cell in cells)
-    return [(int(cell) if whole else cell) if cell else None for cell in cells]
+def _parts(name: str) -> tuple[list[str], str, str]:
+    path = uncompressed(unicodedata.normalize("NFC", name).casefold())
+    suffix = path.suffix if path.suffix in FORMATS or path.suffix in UNREADABLE else ""
+    stem = path.name.removesuffix(suffix)
+    # Spreadsheets drop the leading zeros of 007.
+    return list(path.parts[:-1]), stem.lstrip("0") if stem.isdigit() else stem, suffix

@@ -1,33 +1,50 @@
 """How texts are read."""
 
-import io
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
 
 from wordhood.core.errors import OptionError
+from wordhood.core.inputs import check_encoding
 from wordhood.core.options import Options, option
-from wordhood.corpus.spelling import Spelling
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
+    metadata: Any = option(
+        None, "A sheet with a row for each text, and a column of file names.", flag=Path
+    )
+    where: tuple[str, ...] = option(
+        (), "Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated."
+    )
+    date_order: Literal["dmy", "mdy"] | None = option(None, "How to read dates such as 03/04/1850.")
+    encoding: str = option("utf-8", "Encoding of the files, such as cp1252 or utf-16.")
+    per_line: bool = option(False, "Each line of a text file is a document.")
+    text_column: str = option("text", "The column or key that holds the text, in tables and JSON.")
     tokenized: bool = option(
         False, "One sentence per line, split at white space, with case and punctuation kept."
     )
+    tokenizer: Any = option(
+        None, "A function that splits a sentence into words, such as jieba:lcut.", flag=str
+    )
+    lemma: bool = option(False, "Use the lemmas of CoNLL-U and TEI files.")
+    pos: tuple[str, ...] = option(
+        (), "Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB."
+    )
     keep_case: bool = option(False, "Do not put words in lower case.")
-    encoding: str = option("utf-8", "Encoding of the text files, such as cp1252 or utf-16.")
+    historical: bool = option(
+        False, "Modernise long s, ligatures and uͤ, and join words hyphenated over a line end."
+    )
+    keep_boilerplate: bool = option(False, "Keep Project Gutenberg's headers and footers.")
+    fold_numbers: bool = option(False, "Write every digit as 0.")
+    word_map: Any = option(
+        None, "A two-column file of spellings and the words to put in their place.", flag=Path
+    )
+    phrases: Any = option(None, "A file of phrases to join, as in new_york.", flag=Path)
+    stop_words: Any = option(None, "A file of words to remove.", flag=Path)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        try:
-            io.TextIOWrapper(io.BytesIO(), self.encoding)
-        except LookupError:
-            raise OptionError(
-                f"There is no encoding called {self.encoding!r}. Common ones are utf-8, cp1252, "
-                "latin-1 and utf-16."
-            ) from None
-
-    @property
-    def spelling(self) -> Spelling:
-        return Spelling(
-            lowercase=not (self.tokenized or self.keep_case), plain_marks=not self.tokenized
-        )
+        check_encoding(self.encoding)
+        if self.tokenized and self.tokenizer is not None:
+            raise OptionError("Text that is tokenized needs no tokenizer. Give one of the two.")

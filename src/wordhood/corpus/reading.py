@@ -1,82 +1,165 @@
 """The steps from a source to a `Corpus`."""
 
-from dataclasses import asdict
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from wordhood.core.errors import CorpusError, OptionError, counted, listing, notify
-from wordhood.core.folders import PathLike, stored_kind
+from wordhood.core.errors import CorpusError, OptionError, listing, notify, reading
+from wordhood.core.folders import stored_kind
+from wordhood.core.inputs import Input
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
+from wordhood.core.sheets import Line, read_sheet
 from wordhood.core.workers import Workers
-from wordhood.corpus import sources
+from wordhood.corpus import checks, editing, sources, tokenizers
 from wordhood.corpus.building import build
+from wordhood.corpus.columns import tidy
 from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.documents import Document, Reading
+from wordhood.corpus.finding import Found
+from wordhood.corpus.formats.records import ID_COLUMNS
 from wordhood.corpus.metadata import join_sheet
 from wordhood.corpus.options import ReadOptions
+from wordhood.corpus.spelling import Spelling, make_spelling
 
 
 def read(
     source: Any,
     *,
     kind: str | None = None,
-    metadata: PathLike | None = None,
     threads: int | None = None,
     progress: bool | Progress = True,
     **settings: Any,
 ) -> Corpus:
-    """See `Corpus.read`. `kind` is "paths", "texts" or "tokens", if the caller knows."""
-    if unknown := [name for name in settings if name not in ReadOptions.names()]:
-        raise OptionError(
-            f"Reading has no option {unknown[0]}. It takes {', '.join(ReadOptions.names())}."
-        )
-    if isinstance(source, Corpus):
-        return _already_read(source, metadata, settings)
-    if kind is None:
+    """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
+    options = ReadOptions.of(settings)
+    if kind is None and not isinstance(source, Corpus):
         kind, source = sources.classify(source)
     if kind == "paths":
         source = list(source)
         if len(source) == 1 and stored_kind(source[0]):
-            return _already_read(Corpus.load(source[0]), metadata, settings)
-    options = ReadOptions(**(settings | {"tokenized": True} if kind == "tokens" else settings))
-
-    inputs: list[dict[str, Any]] = []
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        if kind == "paths":
-            files = sources.find_files(source, ignore=[metadata] if metadata else [])
-            documents = sources.file_documents(files, options, workers, inputs)
-        elif kind == "texts":
-            documents = sources.text_documents(source)
-        else:
-            documents = sources.token_documents(source)
-        parts = build(documents, options, workers)
-    _report_empty(parts)
-    if metadata is not None:
-        parts["metadata"] |= join_sheet(metadata, parts["names"])
-    provenance = {
-        "options": asdict(options),
-        "inputs": inputs,
-        "software": software("numpy", "numba", "regex"),
-    }
-    return Corpus(**parts, spelling=options.spelling, provenance=provenance)
+            source = Corpus.load(source[0])
+    if isinstance(source, Corpus):
+        corpus = _unchanged(source, options, settings)
+    else:
+        options = replace(options, tokenized=True) if kind == "tokens" else options
+        with (
+            reporting(progress) as report,
+            Workers(threads, report) as workers,
+            ExitStack() as stack,
+        ):
+            corpus = _prepare(str(kind), source, options, workers, stack)
+    return corpus.where(*options.where) if options.where else corpus
 
 
-def _already_read(corpus: Corpus, metadata: PathLike | None, settings: dict[str, Any]) -> Corpus:
-    used = corpus.provenance["options"]
-    changed = [name for name, value in settings.items() if value != used.get(name)]
-    if refused := changed + ["metadata"] * (metadata is not None):
+def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> Corpus:
+    """Split more texts or files as a model's were. Texts without words are allowed."""
+    if spelling.own_tokenizer:
         raise OptionError(
-            f"This corpus is already prepared, so {listing(refused)} cannot apply. "
+            "This model's corpus was split by a tokenizer of your own. Prepare these texts as a "
+            "corpus with the same one, and embed that."
+        )
+    with Workers() as workers, ExitStack() as stack:
+        found = Found(source, None, stack) if kind == "paths" else None
+        documents = _documents(kind, source, found, Reading(ReadOptions.of(settings)), workers)
+        corpus = build(documents, spelling, workers).corpus
+    if not len(corpus):
+        raise CorpusError("There are no texts.")
+    return editing.apply_lists(corpus)[0] if spelling.phrases or spelling.stop_words else corpus
+
+
+def _unchanged(corpus: Corpus, options: ReadOptions, given: Iterable[str]) -> Corpus:
+    asked, used = options.record(), corpus.provenance["options"]
+    if changed := [name for name in given if name != "where" and asked[name] != used.get(name)]:
+        raise OptionError(
+            f"This corpus is already prepared, so {listing(changed)} cannot apply. "
             "Prepare it again from the texts."
         )
     return corpus
 
 
-def _report_empty(parts: dict[str, Any]) -> None:
-    empty = [parts["names"][i] for i in np.flatnonzero(np.diff(parts["document_starts"]) == 0)]
-    if not parts["tokens"].size:
-        where = f" in {listing(empty)}" if empty else ""
-        raise CorpusError(f"There are no words{where}: the text is empty. Check the input.")
-    if empty:
-        notify(f"No words in {counted(len(empty), 'document')}: {listing(empty)}.")
+def _prepare(
+    kind: str, source: Any, options: ReadOptions, workers: Workers, stack: ExitStack
+) -> Corpus:
+    shared, spelling = Reading(options), make_spelling(options)
+    sheet_path = options.metadata if isinstance(options.metadata, str | os.PathLike) else None
+    found = Found(source, sheet_path, stack) if kind == "paths" else None
+    sheet = _sheet(options, found.sheet if found else sheet_path and Input.of(sheet_path))
+    inputs = workers.start(
+        lambda: [_describe(file, workers) for file in found.on_disk] if found else []
+    )
+    documents = _documents(kind, source, found, shared, workers)
+    if options.tokenizer is not None:
+        tokenizer = tokenizers.resolve(options.tokenizer)
+        documents = (tokenizers.tokenised(document, tokenizer) for document in documents)
+    corpus, broken_words, split_here = build(documents, spelling, workers)
+    if spelling.phrases or spelling.stop_words:
+        corpus, shared.dropped["stop words"] = editing.apply_lists(corpus)
+    dropped = {what: count for what, count in shared.dropped.items() if count}
+    for what, count in dropped.items():
+        notify(f"Left out {count:,} {what}.")
+    if not corpus.tokens.size:
+        where = f" in {listing(corpus.names)}" if corpus.names else ""
+        raise CorpusError(
+            f"There are no words{where}. Check the input{' and options' * bool(dropped)}."
+        )
+    checks.check_words(corpus, broken_words, split_here)
+
+    problems: list[str] = []
+    metadata = tidy(corpus.metadata, corpus.names.__getitem__, options.date_order, problems)
+    if sheet:
+        metadata |= join_sheet(*sheet, corpus.names, options.date_order, problems)
+    # Token lists are sentences, which often repeat.
+    problems += checks.document_problems(corpus) if kind != "tokens" else []
+    if problems:
+        notify("\n  ".join(["Please check the documents and their metadata:", *problems]))
+    provenance = {
+        "options": options.record(),
+        "inputs": inputs.result(),
+        "dropped": dropped,
+        "software": software("numpy", "numba", "regex"),
+    }
+    return replace(corpus, metadata=metadata, problems=problems, provenance=provenance)
+
+
+def _documents(
+    kind: str, source: Any, found: Found | None, shared: Reading, workers: Workers
+) -> Iterable[Document]:
+    if found:
+        return sources.file_documents(found.files, shared, workers)
+    if shared.options.lemma or shared.options.pos:
+        raise OptionError("lemma and pos need CoNLL-U or TEI files.")
+    if kind == "frame":
+        return sources.frame_documents(source, shared)
+    return sources.text_documents(source) if kind == "texts" else sources.token_documents(source)
+
+
+def _sheet(options: ReadOptions, file: Any) -> tuple[list[str], list[Line], str] | None:
+    """The metadata's header, rows and name. It is read first, so that a mistake shows at once."""
+    if file:
+        header, rows = read_sheet(file, options.encoding, _names_files)
+        return header, list(rows), file.place
+    if hasattr(options.metadata, "itertuples"):
+        header, rows = sources.frame_rows(options.metadata)
+        return header, list(rows), "the metadata"
+    if options.metadata is not None:
+        raise OptionError(
+            f"metadata must be a file or a DataFrame, got {type(options.metadata).__name__}."
+        )
+    return None
+
+
+def _names_files(names: list[str]) -> bool:
+    return sum(map(bool, names)) > 1 and any(name in ID_COLUMNS for name in names)
+
+
+def _describe(file: Input, workers: Workers) -> dict[str, Any]:
+    with reading(file.place, CorpusError), file.raw() as raw:
+        digest = hashlib.sha256()
+        while piece := raw.read(1 << 22):
+            workers.check()
+            digest.update(piece)
+        return {"file": file.name, "bytes": raw.tell(), "sha256": digest.hexdigest()}

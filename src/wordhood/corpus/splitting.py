@@ -8,6 +8,8 @@ import regex
 
 from wordhood.core.arrays import Array
 from wordhood.core.kernel import kernel
+from wordhood.corpus.hyphens import join_hyphenated
+from wordhood.corpus.spelling import FILLER, Spelling
 
 # What a character does. Those from MARK on continue a word, and those from LETTER on start one.
 OTHER, CLOSER, TERMINAL, APOSTROPHE, JOINER, SPACE, NEWLINE, BREAK, MARK, LETTER, DIGIT = range(11)
@@ -32,29 +34,40 @@ PADDING = bytes(16)
 
 
 class Split(NamedTuple):
+    text: Array
+    """The text with padding, and with any broken words joined."""
     spans: Array
     """(words, 2): where each word starts and stops, in bytes."""
     breaks: Array
     """(sentence ends, 2): the number of words and of bytes before each. Some end no words."""
+    broken_words: int = 0
+    """How many words are left hyphenated over a line end."""
 
 
-def split(text: Array, tokenized: bool) -> Split:
-    """Split padded text that does not start or end in the middle of a word or of white space."""
-    size = text.size - len(PADDING)
+def split(text: bytes, spelling: Spelling) -> Split:
+    """Split text that does not start or end in the middle of a word or of white space."""
+    size = len(text)
+    data = np.frombuffer(
+        (join_hyphenated(text) if spelling.historical else text) + PADDING, np.uint8
+    )
     spans, breaks = np.empty((size // 2 + 1, 2), np.int64), np.empty((size + 1, 2), np.int64)
     # Scripts that Unicode keeps beyond the first 65,536 code points are seldom worth the wait.
-    roles = _roles(tokenized, 0x110000 if text.max() >= 0xF0 else 0x10000)
-    span_count, break_count = _split(text, size, roles, spans, breaks)
-    return Split(spans[:span_count], breaks[:break_count].copy())
+    roles = _roles(
+        spelling.tokenized, spelling.historical, 0x110000 if data.max() >= 0xF0 else 0x10000
+    )
+    span_count, break_count, broken_words = _split(data, size, roles, spans, breaks)
+    return Split(data, spans[:span_count], breaks[:break_count].copy(), broken_words)
 
 
 @cache
-def _roles(tokenized: bool, code_points: int) -> Array:
+def _roles(tokenized: bool, historical: bool, code_points: int) -> Array:
     everything = np.arange(code_points, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     roles = np.full(code_points, OTHER, np.uint8)
     for role, pattern in (_TOKENIZED if tokenized else _PROSE).items():
         for run in regex.finditer(f"{pattern}+", everything):
             roles[run.start() : run.end()] = role
+    if historical:
+        roles[ord(FILLER)] = MARK
     return roles
 
 
@@ -91,8 +104,10 @@ def _word_end(text: Array, at: int, previous: int, roles: Array) -> int:
 
 
 @kernel
-def _split(text: Array, size: int, roles: Array, spans: Array, breaks: Array) -> tuple[int, int]:
-    span_count = break_count = at = 0
+def _split(
+    text: Array, size: int, roles: Array, spans: Array, breaks: Array
+) -> tuple[int, int, int]:
+    span_count = break_count = broken_words = at = 0
     after_terminal = after_newline = False
     while at < size:
         role, after = _character(text, at, roles)
@@ -107,6 +122,8 @@ def _split(text: Array, size: int, roles: Array, spans: Array, breaks: Array) ->
                 break_count += 1
             if role == NEWLINE:
                 after_newline = True
+                if span_count and spans[span_count - 1, 1] == at - 1 and text[at - 1] == 0x2D:  # -
+                    broken_words += 1
                 # CR LF is one line end, and so is the CR CR LF of a file converted twice.
                 if text[at] == 0x0D and text[after] == 0x0A:
                     after += 1
@@ -117,4 +134,4 @@ def _split(text: Array, size: int, roles: Array, spans: Array, breaks: Array) ->
             after_terminal = role == TERMINAL or (after_terminal and role != OTHER)
             after_newline = False
         at = after
-    return span_count, break_count
+    return span_count, break_count, broken_words

@@ -9,12 +9,15 @@ from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import TrainingError
 from wordhood.core.workers import Workers
 from wordhood.training.basis import Basis
-from wordhood.training.sparse import STRIPE, SparseRows
+from wordhood.training.fit import NOTHING_TO_LEARN, Fit
+from wordhood.training.sparse import STRIPE, Operator
+from wordhood.vectors.space import inverse
 
 TOLERANCE = 2e-3
 """The largest residual of an eigenpair of M Mᵀ, relative to its eigenvalue."""
 
 _DENSE_ROWS = 1500
+_PANEL_ROWS = 4096
 _MOST_RESTARTS = 30
 # Float32 cannot resolve an eigenvalue, or a residual, below this share of the largest.
 _RESOLUTION = 1e-7
@@ -30,6 +33,17 @@ class Factors(NamedTuple):
     right: Array
     residual: float
 
+    def fit(self, *, with_contexts: bool) -> Fit:
+        rank, dim = int(np.count_nonzero(self.values)), self.values.size
+        short = f"The text supports only {rank} of the {dim} dimensions; the rest are zero."
+        return Fit(
+            matrix=self.left,
+            contexts=self.right if with_contexts else None,
+            singular_values=self.values,
+            figures={"residual": self.residual},
+            notices=[short] * (rank < dim),
+        )
+
 
 class _Eigenpairs(NamedTuple):
     vectors: Array
@@ -37,23 +51,52 @@ class _Eigenpairs(NamedTuple):
     residual: float
 
 
-def truncated_svd(matrix: SparseRows, transpose: SparseRows, dim: int, workers: Workers) -> Factors:
+def truncated_svd(matrix: Operator, transpose: Operator, dim: int, workers: Workers) -> Factors:
     """The `dim` leading singular triplets. Past the rank, values and vectors are zero.
 
     Rows that the leading triplets do not reach are exactly zero, and each left vector's largest
     entry is positive.
     """
+    whole = matrix.row_sums(workers, squared=True)
+    if not whole.any():
+        raise TrainingError(NOTHING_TO_LEARN)
     with single_threaded_blas():
-        left, squares, residual = _leading_eigenpairs(matrix, transpose, dim, workers)
+        if 2 * matrix.width > matrix.height:
+            left, squares, residual = _leading_eigenpairs(matrix, transpose, dim, workers)
+        else:  # A basis of the short side is much cheaper to keep orthogonal.
+            right, squares, residual = _leading_eigenpairs(transpose, matrix, dim, workers)
+            left = matrix.times(right, workers)
+            left *= inverse(np.sqrt(np.abs(squares))).astype(np.float32)
+    values = _settle(left, squares)
+    captured = np.einsum("ij,ij,j->i", left, left, np.square(values, dtype=np.float32))
+    left[(captured < _LEAST_CAPTURED**2 * whole) | (whole == 0)] = 0
+    right = transpose.times(left, workers)
+    right *= inverse(values).astype(np.float32)
+    return Factors(left, values, right, residual)
+
+
+def dense_svd(tall: Array, turn: Array, dim: int, workers: Workers) -> Factors:
+    """The leading triplets of `tall @ turn`, which has few columns. `right` is left empty."""
+    panels = [tall[start : start + _PANEL_ROWS] for start in range(0, len(tall), _PANEL_ROWS)]
+
+    def gram(panel: Array) -> Array:
+        precise = panel.astype(np.float64)
+        return precise.T @ precise
+
+    with single_threaded_blas():
+        squares, vectors = np.linalg.eigh(turn.T @ sum(workers.map(gram, panels)) @ turn)
+        squares, vectors = squares[: -dim - 1 : -1], vectors[:, : -dim - 1 : -1]
+        to_left = (turn @ vectors * inverse(np.sqrt(np.abs(squares)))).astype(np.float32)
+        left = np.concatenate(workers.run(lambda panel: panel @ to_left, panels))
+    return Factors(left, _settle(left, squares), np.empty((0, dim)), 0.0)
+
+
+def _settle(left: Array, squares: Array) -> Array:
+    """Fix the signs of `left`, zero its columns past the rank, and return the singular values."""
     values = np.sqrt(np.where(squares > _RESOLUTION * squares[0], squares, 0))
     signs = np.where(left.max(axis=0) >= -left.min(axis=0), 1, -1) * (values > 0)
     left *= signs.astype(np.float32)
-    captured = np.einsum("ij,ij,j->i", left, left, np.square(values, dtype=np.float32))
-    whole = matrix.row_sums(workers, squared=True)
-    left[(captured < _LEAST_CAPTURED**2 * whole) | (whole == 0)] = 0
-    right = transpose.times(left, workers)
-    right /= np.where(values > 0, values, 1).astype(np.float32)
-    return Factors(left, values, right, residual)
+    return values
 
 
 def _capacity(dim: int, block: int) -> int:
@@ -61,7 +104,7 @@ def _capacity(dim: int, block: int) -> int:
 
 
 def _leading_eigenpairs(
-    matrix: SparseRows, transpose: SparseRows, dim: int, workers: Workers
+    matrix: Operator, transpose: Operator, dim: int, workers: Workers
 ) -> _Eigenpairs:
     block = STRIPE
     while matrix.height > max(_DENSE_ROWS, _capacity(dim, block) + block):
@@ -70,8 +113,8 @@ def _leading_eigenpairs(
             return found
         block *= 2
     workers.report("Factoring", None)
-    dense = matrix.to_dense()
-    values, vectors = np.linalg.eigh(dense @ dense.T)
+    dense = transpose.times(np.eye(matrix.height, dtype=np.float32), workers).astype(np.float64)
+    values, vectors = np.linalg.eigh(dense.T @ dense)
     return _Eigenpairs(
         vectors[:, : -dim - 1 : -1].astype(np.float32, order="C"), values[: -dim - 1 : -1], 0.0
     )
@@ -85,7 +128,7 @@ def _may_hide_ties(values: Array, block: int) -> bool:
 
 
 def _lanczos(
-    matrix: SparseRows, transpose: SparseRows, dim: int, block: int, workers: Workers
+    matrix: Operator, transpose: Operator, dim: int, block: int, workers: Workers
 ) -> _Eigenpairs:
     capacity = _capacity(dim, block)
     basis, projected = Basis(matrix.height, capacity, workers), np.zeros((capacity, capacity))

@@ -8,14 +8,22 @@ from wordhood.core.arrays import Array
 from wordhood.core.workers import Workers
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
+from wordhood.vectors.space import Matrix
+from wordhood.vectors.subwords import Subwords
+
+NOTHING_TO_LEARN = (
+    "No two words of the vocabulary occur together, or more often than by chance, so there is "
+    "nothing to learn. Add more text, lower min_count or negative, or set subsample to 0."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fit:
-    matrix: Array
-    """One row for each word of the sample; all zeros if nothing was learnt about it."""
+    matrix: Matrix
+    """A row for each word, before post-processing; all zeros if nothing was learnt about it."""
     contexts: Array | None = None
     singular_values: Array | None = None
+    subwords: Subwords | None = None
     figures: dict[str, Any] = field(default_factory=dict)
     """What training measured, for the provenance."""
     notices: list[str] = field(default_factory=list)

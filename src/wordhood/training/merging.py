@@ -11,8 +11,7 @@ import numpy as np
 from wordhood.core.arrays import Array, aligned_zeros
 from wordhood.core.kernel import kernel
 from wordhood.core.lanes import LANE_BYTES, fma, load, splat, store, total
-from wordhood.core.machine import address, atomic_replace, prefetch
-from wordhood.training.tiles import prefetch_row
+from wordhood.core.machine import address, atomic_replace, prefetch, prefetch_row
 
 _AHEAD = 6
 
@@ -25,7 +24,11 @@ class Ledger(NamedTuple):
     steps: Array
     """(slots, steps of a tile, width)"""
     targets: Array
-    """(slots, steps of a tile): the row of the weights that each step moves."""
+    """(slots, entries): the rows of the weights to move."""
+    sources: Array
+    """(slots, entries): the step that moves each. Several rows may take the same step."""
+    entries: Array
+    """(slots, a cache line): how many entries each slot has."""
     merged: Array
     """For each thread, the number of rounds in which someone has taken on its rows."""
 
@@ -44,17 +47,19 @@ class Chains(NamedTuple):
     """The last round in which this thread took a slot, and how many it took."""
 
 
-def make_ledger(threads: int, tiles: int, steps: int, width: int) -> Ledger:
+def make_ledger(threads: int, tiles: int, steps: int, entries: int, width: int) -> Ledger:
     return Ledger(
         slots=aligned_zeros((tiles,), np.int64),
         steps=aligned_zeros((threads * tiles, steps, width)),
-        targets=aligned_zeros((threads * tiles, steps), np.int32),
+        targets=aligned_zeros((threads * tiles, entries), np.int32),
+        sources=aligned_zeros((threads * tiles, entries), np.int32),
+        entries=aligned_zeros((threads * tiles, 8), np.int64),
         merged=aligned_zeros((threads,), np.int64),
     )
 
 
-def make_chains(weights: Array, steps: int) -> Chains:
-    following, sources, rows, heads = (np.empty(steps + 1, np.int32) for _ in range(4))
+def make_chains(weights: Array, entries: int) -> Chains:
+    following, sources, rows, heads = (np.empty(entries + 1, np.int32) for _ in range(4))
     first, summed = np.full(len(weights), -1, np.int32), aligned_zeros(weights.shape[1:])
     return Chains(first, following, sources, rows, heads, summed, aligned_zeros((2,), np.int64))
 
@@ -72,12 +77,13 @@ def open_slot(ledger: Ledger, chains: Chains, thread: int, round_: int, tile: in
 def _link_steps(ledger: Ledger, chains: Chains, maker: int) -> int:
     """Chain each row's steps in tile order. List the rows whose first step is `maker`'s."""
     first, following, sources, rows, heads, _, _ = chains
-    tiles, per_tile = len(ledger.slots), ledger.targets.shape[1]
+    tiles, per_tile = len(ledger.slots), ledger.steps.shape[1]
     entry = distinct = owned = 0
     for tile in range(tiles - 1, -1, -1):
         slot = ledger.slots[tile]
-        for step in range(per_tile):
-            row, at = np.uint32(ledger.targets[np.uint64(slot), np.uint64(step)]), np.uint64(entry)
+        targets, steps = ledger.targets[slot], ledger.sources[slot]
+        for i in range(ledger.entries[slot, 0]):
+            row, step, at = np.uint32(targets[np.uint64(i)]), steps[np.uint64(i)], np.uint64(entry)
             previous = first[row]
             following[at], sources[at], first[row] = previous, slot * per_tile + step, entry
             rows[np.uint64(distinct)] = row

@@ -1,5 +1,6 @@
 """The text that one model is trained on: stretches of a corpus, over a fixed vocabulary."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +10,13 @@ from wordhood.core.arrays import Array, offsets
 from wordhood.core.kernel import kernel
 from wordhood.core.random import random_bits
 from wordhood.corpus.corpus import Corpus
+from wordhood.training.options import MethodOptions
+from wordhood.training.vocabulary import Vocabulary
 
 BREAK = -1
 """Follows each sentence in a stream of tokens."""
+GAP = -2
+"""Holds the place of a token that was dropped."""
 
 _CERTAIN = 2**32
 _SPAN_TOKENS = 2048
@@ -21,19 +26,20 @@ _LOAD_TOKENS = 1 << 20
 @dataclass(frozen=True, eq=False)
 class Sample:
     corpus: Corpus
-    rows: Array
-    """For each word of the corpus, its row in the model, or -1."""
-    size: int
-    """The number of words in the model."""
+    vocabulary: Vocabulary
     stretches: Array
     """(n, 2): ranges of tokens, in order. A range may occur more than once."""
+
+    @property
+    def size(self) -> int:
+        return len(self.vocabulary.words)
 
     @cached_property
     def counts(self) -> Array:
         """How often each word of the model occurs here."""
         counts = np.zeros(self.size, np.int64)
         for load in self.loads():
-            _count(self.corpus.tokens, load, self.rows, counts)
+            _count(self.corpus.tokens, load, self.vocabulary.rows, counts)
         return counts
 
     def loads(self, shuffle: np.random.Generator | None = None) -> list[Array]:
@@ -46,16 +52,27 @@ class Sample:
         cuts = np.searchsorted(ends, np.arange(1, groups) * ends[-1] // groups)
         return [load for load in np.split(spans, cuts) if len(load)]
 
-    def stream(self, load: Array, keep: Array | None = None, key: int = 0) -> Array:
-        """The rows of the tokens of a load, with a `BREAK` after each sentence.
+    def streamer(self, options: MethodOptions, keep: Array) -> Callable[[Array, int], Array]:
+        """A function from a load and a random key to the stream of its tokens' rows.
 
-        Words outside the vocabulary are deleted, and others are kept with probability `keep`.
+        If the options ask for sampling, each word stays with probability `keep`.
         """
-        chances = np.zeros(self.size + 1, np.uint64)
-        chances[:-1] = _CERTAIN if keep is None else keep * _CERTAIN
-        out = np.empty(3 * (load[:, 1] - load[:, 0]).sum() // 2 + 2, np.int32)
+        sampled = options.subsampling in ("dirty", "clean")
+        # The last place of each serves the words outside the vocabulary.
+        chances = (np.append(keep if sampled else np.ones(self.size), 0) * _CERTAIN).astype(
+            np.uint64
+        )
+        gaps = np.append(
+            np.full(self.size, options.subsampling == "clean"), not options.delete_rare
+        )
         text = self.corpus.tokens, self.corpus.sentence_starts
-        return out[: _stream(*text, load, self.rows, chances, np.uint64(key), out)]
+
+        def stream(load: Array, key: int) -> Array:
+            out = np.empty(3 * (load[:, 1] - load[:, 0]).sum() // 2 + 2, np.int32)
+            fates = self.vocabulary.rows, chances, gaps, bool(gaps.any())
+            return out[: _stream(*text, load, *fates, np.uint64(key), out)]
+
+        return stream
 
     @cached_property
     def _spans(self) -> Array:
@@ -96,6 +113,8 @@ def _stream(
     spans: Array,
     rows: Array,
     chances: Array,
+    gaps: Array,
+    any_gaps: bool,
     key: np.uint64,
     out: Array,
 ) -> int:
@@ -107,7 +126,10 @@ def _stream(
             before, end = made, min(sentence_starts[sentence], stop)
             for at in range(start, end):
                 out[np.uint64(made)] = row = rows[np.uint32(tokens[np.uint64(at)])]
-                made += (random_bits(key, seen) >> np.uint64(32)) < chances[row]
+                stays = (random_bits(key, seen) >> np.uint64(32)) < chances[row]
+                if any_gaps and not stays:
+                    out[made], stays = GAP, gaps[row]
+                made += stays
                 seen += 1
             # A word alone in its sentence has no context.
             out[made] = BREAK

@@ -1,11 +1,11 @@
 """A sparse matrix held in bands of rows, so that threads can build and multiply it piecemeal."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, aligned_zeros
+from wordhood.core.arrays import Array, aligned_zeros, offsets
 from wordhood.core.kernel import kernel
 from wordhood.core.lanes import LANE_BYTES, LANES, fma, load, splat, store
 from wordhood.core.machine import address, prefetch
@@ -30,29 +30,18 @@ class Band(NamedTuple):
         return slice(self.first, self.first + len(self.starts) - 1)
 
 
-@dataclass(frozen=True)
-class SparseRows:
-    bands: list[Band]
+class Operator(ABC):
+    """A matrix that can be multiplied and factored."""
+
+    height: int
     width: int
 
-    @property
-    def height(self) -> int:
-        return self.bands[-1].rows.stop
+    @abstractmethod
+    def row_sums(self, workers: Workers, *, squared: bool = False) -> Array: ...
 
-    @property
-    def cells(self) -> int:
-        return sum(band.values.size for band in self.bands)
-
-    def row_sums(self, workers: Workers, *, squared: bool = False) -> Array:
-        sums = np.empty(self.height)
-        workers.run(lambda b: _row_sums(b.starts, b.values, squared, sums[b.rows]), self.bands)
-        return sums
-
+    @abstractmethod
     def times_stripe(self, dense: Array, out: Array, workers: Workers) -> None:
         """Multiply by a contiguous float32 matrix of `STRIPE` columns."""
-        workers.run(
-            lambda b: _multiply(b.starts, b.columns, b.values, dense, out[b.rows]), self.bands
-        )
 
     def times(self, dense: Array, workers: Workers) -> Array:
         result = np.empty((self.height, dense.shape[1]), np.float32)
@@ -64,12 +53,43 @@ class SparseRows:
             result[:, first : first + STRIPE] = out[:, : part.shape[1]]
         return result
 
-    def to_dense(self) -> Array:
-        dense = np.zeros((self.height, self.width))
-        for band in self.bands:
-            rows = np.arange(band.first, band.rows.stop).repeat(np.diff(band.starts))
-            dense[rows, band.columns] = band.values
-        return dense
+
+class SparseRows(Operator):
+    def __init__(self, bands: list[Band], width: int) -> None:
+        self.bands, self.height, self.width = bands, bands[-1].rows.stop, width
+
+    @property
+    def cells(self) -> int:
+        return sum(band.values.size for band in self.bands)
+
+    def row_sums(self, workers: Workers, *, squared: bool = False) -> Array:
+        sums = np.empty(self.height)
+        workers.run(lambda b: _row_sums(b.starts, b.values, squared, sums[b.rows]), self.bands)
+        return sums
+
+    def times_stripe(self, dense: Array, out: Array, workers: Workers) -> None:
+        workers.run(
+            lambda b: _multiply(b.starts, b.columns, b.values, dense, out[b.rows]), self.bands
+        )
+
+    def top(self, height: int) -> "SparseRows":
+        """The first rows."""
+        bands = [band for band in self.bands if band.first < height]
+        first, starts, columns, values = bands[-1]
+        starts = starts[: height - first + 1]
+        return SparseRows(
+            [*bands[:-1], Band(first, starts, columns[: starts[-1]], values[: starts[-1]])],
+            self.width,
+        )
+
+    def to_scipy(self) -> Any:
+        from scipy.sparse import csr_array
+
+        starts = offsets(np.concatenate([np.diff(band.starts) for band in self.bands]))
+        values = np.concatenate([band.values for band in self.bands])
+        columns = np.concatenate([band.columns for band in self.bands])
+        small = starts.astype(np.int32) if starts[-1] < 2**31 else starts
+        return csr_array((values, columns, small), (self.height, self.width))
 
 
 @kernel

@@ -25,7 +25,7 @@ from wordhood.core.lanes import (
     store,
     total,
 )
-from wordhood.core.machine import address, prefetch
+from wordhood.core.machine import address, prefetch_row
 from wordhood.training.logistic import loss_and_pull
 
 TILE = 64
@@ -82,16 +82,33 @@ def make_pattern(distance_weights: Array, negative: int, pool: int) -> Pattern:
     for output in range(pool // 4):
         blocks += [(inputs + near + output, group) for group in range(inputs)]
         weights += [np.full((4, 4), negative / pool)] * inputs
+    return _linked(blocks, weights, reach, 4 * near, pool, positive_blocks)
+
+
+def full_pattern(inputs: int, outputs: int) -> Pattern:
+    """Every one of so many input rows meets every output row."""
+    blocks = [(inputs // 4 + o, group) for o in range(outputs // 4) for group in range(inputs // 4)]
+    return _linked(blocks, [], 0, outputs, 0, len(blocks))
+
+
+def _linked(
+    blocks: list[tuple[int, int]],
+    weights: list[Array],
+    reach: int,
+    positions: int,
+    pool: int,
+    positive_blocks: int,
+) -> Pattern:
     pairs = np.array(blocks, np.int64)
     owners, numbers = pairs.ravel(), np.arange(len(pairs)).repeat(2)
     links = np.column_stack([numbers, pairs[:, ::-1].ravel()])[np.argsort(owners, kind="stable")]
     return Pattern(
         reach=reach,
-        positions=4 * near,
+        positions=positions,
         negatives=pool,
         positive_blocks=positive_blocks,
         blocks=pairs,
-        weights=np.array(weights, np.float32),
+        weights=np.array(weights, np.float32).reshape(-1, 4, 4),
         links=links,
         link_starts=offsets(np.bincount(owners)),
     )
@@ -99,7 +116,7 @@ def make_pattern(distance_weights: Array, negative: int, pool: int) -> Pattern:
 
 def make_scratch(pattern: Pattern) -> Scratch:
     return Scratch(
-        rows=aligned_zeros((TILE + pattern.positions + pattern.negatives,), np.int64),
+        rows=aligned_zeros((4 * (len(pattern.link_starts) - 1),), np.int64),
         factors=aligned_zeros((len(pattern.blocks), LANES)),
         scores=aligned_zeros((len(pattern.blocks), LANES)),
         masses=aligned_zeros((TILE // 4, LANES)),
@@ -107,13 +124,9 @@ def make_scratch(pattern: Pattern) -> Scratch:
 
 
 @kernel
-def prefetch_row(at: int, row_bytes: int) -> None:
-    for offset in range(0, row_bytes, LANE_BYTES):
-        prefetch(at + offset)
-
-
-@kernel
-def weigh_pairs(pattern: Pattern, scratch: Scratch, sentences: Array, start: int) -> float:
+def weigh_pairs(
+    pattern: Pattern, scratch: Scratch, sentences: Array, scales: Array, start: int
+) -> float:
     """Weight each pair, leaving out those that cross a sentence end. Return the positive weight."""
     zero = mass = splat(0)
     for group in range(TILE // 4):
@@ -123,10 +136,16 @@ def weigh_pairs(pattern: Pattern, scratch: Scratch, sentences: Array, start: int
         weight = load(address(pattern.weights, block * LANES))
         masses = address(scratch.masses, group * LANES)
         if block < pattern.positive_blocks:
-            theirs = repeat_as_columns(
-                address(sentences, start - pattern.reach + 4 * output - TILE)
+            here, there = start + 4 * group, start - pattern.reach + 4 * output - TILE
+            weight = (
+                weight
+                * repeat_as_rows(address(scales, here))
+                * repeat_as_columns(address(scales, there))
             )
-            ours = repeat_as_rows(address(sentences, start + 4 * group))
+            ours, theirs = (
+                repeat_as_rows(address(sentences, here)),
+                repeat_as_columns(address(sentences, there)),
+            )
             weight = if_equal(ours, theirs, weight, zero)
             store(masses, load(masses) + column_totals(weight))
             mass = mass + weight
@@ -137,45 +156,56 @@ def weigh_pairs(pattern: Pattern, scratch: Scratch, sentences: Array, start: int
 
 
 @kernel
+def score(pattern: Pattern, scratch: Scratch, output: int, row_bytes: int) -> None:
+    """Fill in the scores of an output group's blocks."""
+    rows, links = address(scratch.rows, 0), pattern.links
+    for link in range(pattern.link_starts[output], pattern.link_starts[output + 1]):
+        dots = block_dots(rows + 32 * output, rows + 32 * links[link, 1], row_bytes)
+        store(address(scratch.scores, LANES * links[link, 0]), dots)
+
+
+@kernel
+def spread(pattern: Pattern, scratch: Scratch, output: int, row_bytes: int, out: int) -> None:
+    """For each row of an output group, write the sum of its factors times its input rows."""
+    first, stop = pattern.link_starts[output], pattern.link_starts[output + 1]
+    factors, rows = address(scratch.factors, 0), address(scratch.rows, 0)
+    blocks_times_rows(
+        out, factors, rows, address(pattern.links, 2 * first), stop - first, row_bytes
+    )
+
+
+@kernel
+def gather(pattern: Pattern, scratch: Scratch, group: int, row_bytes: int, out: int) -> None:
+    """For each row of an input group, write the sum of its factors times its output rows."""
+    first, stop = pattern.link_starts[group], pattern.link_starts[group + 1]
+    factors, rows = address(scratch.factors, 0), address(scratch.rows, 0)
+    transposed_blocks_times_rows(
+        out, factors, rows, address(pattern.links, 2 * first), stop - first, row_bytes
+    )
+
+
+@kernel
 def descend(pattern: Pattern, scratch: Scratch, row_bytes: int, rate: float, steps: int) -> float:
     """Write a step for each row at the address `steps`, and return the weighted loss."""
-    rows, factors, scores = (
-        address(scratch.rows, 0),
-        address(scratch.factors, 0),
-        address(scratch.scores, 0),
-    )
+    factors, scores = address(scratch.factors, 0), address(scratch.scores, 0)
     links, starts = pattern.links, pattern.link_starts
     inputs, groups = TILE // 4, len(starts) - 1
     loss = splat(0)
+    for row in range(TILE + 4 * _PREFETCH_GROUPS):
+        prefetch_row(scratch.rows[row], row_bytes)
     for output in range(inputs, groups):
         ahead = 4 * (output + _PREFETCH_GROUPS)
         for row in range(ahead, min(ahead + 4, 4 * groups)):
             prefetch_row(scratch.rows[row], row_bytes)
-        first, stop = starts[output], starts[output + 1]
-        for link in range(first, stop):
-            dots = block_dots(rows + 32 * output, rows + 32 * links[link, 1], row_bytes)
-            store(scores + LANE_BYTES * links[link, 0], dots)
-        for link in range(first, stop):
+        score(pattern, scratch, output, row_bytes)
+        for link in range(starts[output], starts[output + 1]):
             block = links[link, 0]
             sign = splat(1 if block < pattern.positive_blocks else -1)
             each, pull = loss_and_pull(sign * load(scores + LANE_BYTES * block))
             weight = load(factors + LANE_BYTES * block)
             loss = fma(weight, each, loss)
             store(factors + LANE_BYTES * block, weight * pull * (sign * splat(rate)))
-        out = steps + 4 * output * row_bytes
-        blocks_times_rows(out, factors, rows, address(links, 2 * first), stop - first, row_bytes)
+        spread(pattern, scratch, output, row_bytes, steps + 4 * output * row_bytes)
     for group in range(inputs):
-        first, count = address(links, 2 * starts[group]), starts[group + 1] - starts[group]
-        out = steps + 4 * group * row_bytes
-        transposed_blocks_times_rows(out, factors, rows, first, count, row_bytes)
+        gather(pattern, scratch, group, row_bytes, steps + 4 * group * row_bytes)
     return total(loss)
-
-
-@kernel
-def point_at(scratch: Scratch, weights: Array, targets: Array) -> None:
-    """Use these rows of `weights`, and start fetching the first of them."""
-    width = weights.shape[1]
-    for i in range(scratch.rows.size):
-        scratch.rows[i] = address(weights, targets[i] * width)
-    for i in range(TILE + 4 * _PREFETCH_GROUPS):
-        prefetch_row(scratch.rows[i], 4 * width)

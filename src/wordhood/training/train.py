@@ -1,27 +1,27 @@
 """`train`: from a corpus to vectors and their replicates."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
-from difflib import get_close_matches
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, TrainingError, counted, listing, notify
+from wordhood.core.errors import TrainingError, counted, listing, notify
+from wordhood.core.folders import checksum
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.options import ReadOptions
-from wordhood.training.fit import Method
+from wordhood.training.fit import NOTHING_TO_LEARN, Fit, Method
 from wordhood.training.methods import METHODS
-from wordhood.training.options import MethodOptions, ReplicateOptions
+from wordhood.training.options import MethodOptions
 from wordhood.training.resampling import Plan, make_plan
 from wordhood.training.sample import Sample
-from wordhood.training.vocabulary import choose_words
+from wordhood.training.settings import sort_settings
+from wordhood.training.vocabulary import Vocabulary, choose_words
 from wordhood.vectors.omitted import OmittedWords
-from wordhood.vectors.replicates import Replicates, pack
+from wordhood.vectors.processing import Processing
+from wordhood.vectors.replicates import Packed, Replicates, pack
+from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 
 _SMALL_CORPUS = 100_000
@@ -41,105 +41,84 @@ def train(
     `settings` are the method's options, `replicates` and `vary`, and the options of `Corpus.read`.
     The result does not depend on `threads`.
     """
-    reading = _take(settings, [*ReadOptions.names(), "metadata"])
-    repeating = _take(settings, ReplicateOptions.names())
-    options = _method_options(method, settings)
-    repeats = _replicate_options(method, options, repeating)
+    options, repeats, reading = sort_settings(method, settings)
     trainer = METHODS[method]
-
     with reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
-        chosen = choose_words(corpus, options)
-        rows = np.full(len(corpus.words), -1, np.int32)
-        rows[chosen] = np.arange(chosen.size)
-        sample = Sample(corpus, rows, chosen.size, np.array([[0, corpus.tokens.size]]))
+        options = options.suited_to(corpus.tokens.size)
+        vocabulary = choose_words(corpus, options)
+        sample = Sample(corpus, vocabulary, np.array([[0, corpus.tokens.size]]))
         plan = make_plan(corpus, repeats) if repeats.replicates else None
-        fit = trainer.fit(sample, options, workers)
-        words = [corpus.words[position] for position in chosen.tolist()]
-        for notice in [*_notices(corpus, words, fit.matrix), *fit.notices]:
+        fit = _fit(trainer, sample, options, workers)
+        for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:
             notify(notice)
         replicates = _replicates(trainer, sample, options, plan, workers) if plan else None
 
+    provenance = {
+        "method": method,
+        "options": options.record(),
+        "figures": fit.figures,
+        "corpus": {"fingerprint": corpus.fingerprint, **corpus.info()[0], **corpus.provenance},
+        "software": software("numpy", "numba"),
+    }
+    if start := getattr(options, "start_from", None):
+        provenance["start"] = {"checksum": checksum(start.matrix), "provenance": start.provenance}
     return Vectors(
-        words,
+        vocabulary.words,
         fit.matrix,
-        counts=corpus.counts[chosen],
+        counts=vocabulary.counts,
         contexts=fit.contexts,
         singular_values=fit.singular_values,
         replicates=replicates,
-        omitted=lambda: OmittedWords.of(corpus, rows < 0),
+        subwords=fit.subwords,
+        omitted=lambda: OmittedWords.of(corpus, vocabulary.rows < 0),
         spelling=corpus.spelling,
-        provenance={
-            "method": method,
-            "options": asdict(options),
-            "figures": fit.figures,
-            "corpus": {"fingerprint": corpus.fingerprint, **corpus.info()[0], **corpus.provenance},
-            "software": software("numpy", "numba"),
-        },
+        provenance=provenance,
     )
 
 
-def _take(settings: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    return {name: settings.pop(name) for name in names if name in settings}
+def _fit(trainer: Method, sample: Sample, options: MethodOptions, workers: Workers) -> Fit:
+    if not sample.counts.any():
+        raise TrainingError(NOTHING_TO_LEARN)
+    fit = trainer.fit(sample, options, workers)
+    if not row_lengths(fit.matrix).any():
+        raise TrainingError(NOTHING_TO_LEARN)
+    processing = Processing.within(options.record())
+    matrix, contexts, subwords = processing.apply(
+        fit.matrix, fit.contexts, fit.singular_values, fit.subwords
+    )
+    return replace(fit, matrix=matrix, contexts=contexts, subwords=subwords)
 
 
-def _method_options(method: str, settings: Mapping[str, Any]) -> MethodOptions:
-    if method not in METHODS:
-        raise OptionError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    known = METHODS[method].options.names()
-    for name in [name for name in settings if name not in known]:
-        if takers := [other for other, entry in METHODS.items() if name in entry.options.names()]:
-            raise OptionError(f"{name} does not apply to {method}, only to {', '.join(takers)}.")
-        close = get_close_matches(
-            name, [*known, *ReplicateOptions.names(), *ReadOptions.names()], 1
-        )
-        hint = f"Did you mean {close[0]}?" if close else f"{method} takes {', '.join(known)}."
-        raise OptionError(f"There is no option {name}. {hint}")
-    return METHODS[method].options(**settings)
-
-
-def _replicate_options(
-    method: str, options: MethodOptions, settings: Mapping[str, Any]
-) -> ReplicateOptions:
-    repeats = ReplicateOptions(**settings)
-    if repeats.vary in METHODS[method].ignores(options):
-        raise OptionError(
-            f"{method} gives the same vectors for any {repeats.vary}, so such replicates would "
-            "agree perfectly and measure nothing. Vary documents instead."
-        )
-    if repeats.vary != "documents" and not repeats.replicates:
-        raise OptionError("vary says how replicates differ, but there are none. Set replicates.")
-    return repeats
-
-
-def _notices(corpus: Corpus, words: list[str], matrix: Array) -> list[str]:
+def _notices(corpus: Corpus, vocabulary: Vocabulary, fit: Fit) -> list[str]:
     notices = []
     if corpus.tokens.size < _SMALL_CORPUS:
         notices.append(
             f"The corpus has only {counted(corpus.tokens.size, 'token')}. Below about "
             f"{_SMALL_CORPUS:,} it is too small to learn much from, and most neighbours are chance."
         )
-    if empty := [words[row] for row in np.flatnonzero(~matrix.any(axis=1))]:
-        notices.append(
-            f"Nothing could be learnt about {counted(len(empty), 'word')} cut off from the rest of "
-            f"the text: {listing(empty)}. Their vectors are empty."
-        )
+    empty, occurs = row_lengths(fit.matrix) == 0, vocabulary.counts > 0
+    for rows, why in (
+        (~occurs, "not in the corpus"),
+        (empty & occurs, "cut off from the rest of the text"),
+    ):
+        if words := [vocabulary.words[row] for row in np.flatnonzero(rows)]:
+            notices.append(f"Left empty: {counted(len(words), 'word')} {why}: {listing(words)}.")
     return notices
 
 
 def _replicates(
-    trainer: Method,
-    sample: Sample,
-    options: MethodOptions,
-    plan: Plan,
-    workers: Workers,
+    trainer: Method, sample: Sample, options: MethodOptions, plan: Plan, workers: Workers
 ) -> Replicates:
-    def replicate(number: int, own: Workers) -> tuple[Array, Array]:
+    def replicate(number: int, own: Workers) -> Packed:
         try:
-            return pack(trainer.fit(*plan.replicate(number, sample, options), own).matrix)
+            fit = _fit(trainer, *plan.replicate(number, sample, options), own)
         except TrainingError as error:
             raise TrainingError(f"Replicate {number + 1} failed. {error}") from error
+        return pack(fit.matrix, fit.singular_values)
 
+    if getattr(options, "start_from", None):
+        notify("Every replicate starts from the same model, so support leaves out its uncertainty.")
     at_once = _SIDE_BY_SIDE_BYTES // trainer.memory(sample, options)
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once

@@ -1,22 +1,50 @@
 """Chooses the words of a model."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.errors import CorpusError, counted
+from wordhood.core.lists import read_words
 from wordhood.corpus.corpus import Corpus
 from wordhood.training.options import MethodOptions
 
 
-def choose_words(corpus: Corpus, options: MethodOptions) -> Array:
-    """Positions in `corpus.words`, by falling count and then in code-point order."""
-    frequent = np.flatnonzero(corpus.counts >= options.min_count).tolist()
-    if not frequent:
-        top = int(corpus.counts.argmax())
-        raise CorpusError(
-            f"No word occurs {options.min_count} times, the minimum count; the commonest, "
-            f"{corpus.words[top]!r}, occurs {counted(corpus.counts[top], 'time')}. "
-            "Lower min_count or add more text."
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    words: list[str]
+    """By falling count, and then in code-point order."""
+    counts: Array
+    """In the whole corpus."""
+    rows: Array
+    """For each word of the corpus, its row in the model, or -1."""
+
+
+def choose_words(corpus: Corpus, options: MethodOptions) -> Vocabulary:
+    if options.word_list is None:
+        frequent = np.flatnonzero(corpus.counts >= options.min_count).tolist()
+        found: dict[str, int] = {corpus.words[position]: position for position in frequent}
+        if not found:
+            top = int(corpus.counts.argmax())
+            raise CorpusError(
+                f"No word occurs {options.min_count} times, the minimum count; the commonest, "
+                f"{corpus.words[top]!r}, occurs {counted(corpus.counts[top], 'time')}. "
+                "Lower min_count or add more text."
+            )
+    else:
+        listed = (
+            w if w in corpus.index else corpus.spelling.word(w)
+            for w in read_words(options.word_list)
         )
-    alphabetical = np.array(sorted(frequent, key=corpus.words.__getitem__))
-    return alphabetical[np.argsort(-corpus.counts[alphabetical], kind="stable")]
+        found = {word: corpus.index.get(word, -1) for word in listed}
+        if max(found.values(), default=-1) < 0:
+            raise CorpusError("No word of the word list occurs in the corpus.")
+    alphabetical = sorted(found)
+    positions = np.array([found[word] for word in alphabetical])
+    counts = np.where(positions >= 0, corpus.counts[positions], 0)
+    order = np.argsort(-counts, kind="stable")[: options.max_words]
+    present = order[counts[order] > 0]
+    rows = np.full(len(corpus.words), -1, np.int32)
+    rows[positions[present]] = np.arange(present.size)
+    return Vocabulary([alphabetical[i] for i in order.tolist()], counts[order], rows)

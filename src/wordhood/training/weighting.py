@@ -1,53 +1,81 @@
 """Turns co-occurrence counts into association scores."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.kernel import kernel
 from wordhood.core.random import exact_power
 from wordhood.core.workers import Workers
-from wordhood.training.counting import trimmed
+from wordhood.training.counting import count_windows, trimmed
+from wordhood.training.options import Association, NegativeOptions, WindowOptions
+from wordhood.training.sample import Sample
 from wordhood.training.sparse import Band, SparseRows
+from wordhood.vectors.space import inverse
+
+# What to make of r, a count times its row's factor and its column's.
+PLAIN, LOG, ROOT, CHI_SQUARED = range(4)
 
 
-def ppmi(
-    counts: SparseRows, smoothing: float, shift: float, workers: Workers
-) -> tuple[SparseRows, SparseRows]:
-    """Shifted positive PMI (Levy et al., 2015) of symmetric counts, and its transpose.
+def associations(
+    sample: Sample,
+    options: NegativeOptions,
+    kind: Association,
+    workers: Workers,
+    *,
+    transposed: bool,
+) -> list[SparseRows]:
+    """The scores of words by contexts (Levy et al., 2015), then their transpose if asked for."""
+    assert isinstance(options, WindowOptions)
+    counts = count_windows(sample, options, workers)
+    if kind == "counts":
+        return [counts] * (1 + transposed)
+    totals = counts.row_sums(workers)
+    smoothed = exact_power(totals, options.smoothing)
+    # With these, r is the observed count over the expected one.
+    factors = inverse(totals * options.negative), smoothed.sum() * inverse(smoothed)
+    # The counts are their own transpose, so only the two factors change places.
+    both = [factors, factors[::-1]][: 1 + transposed]
+    return rescored(counts, LOG if kind == "ppmi" else CHI_SQUARED, both, workers)
+
+
+def rescored(
+    counts: SparseRows, score: int, factors: Sequence[tuple[Array, ...]], workers: Workers
+) -> list[SparseRows]:
+    """One matrix of positive scores for each pair of row and column factors.
 
     `counts` is used up, to save memory.
     """
-    totals = counts.row_sums(workers)
-    smoothed = exact_power(totals, smoothing)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        of_word, of_context = 1 / (totals * shift), smoothed.sum() / smoothed
 
-    def weigh(position: int) -> tuple[Band, Band]:
+    def rescore(position: int) -> list[Band]:
         band, counts.bands[position] = counts.bands[position], None  # type: ignore[call-overload]
-        # The counts are their own transpose, so only the two factors change places.
-        return _weighted(band, of_word, of_context), _weighted(band, of_context, of_word)
+        return [_rescored(band, score, *pair) for pair in factors]
 
     workers.report("Weighting", None)
-    forward, backward = zip(*workers.run(weigh, range(len(counts.bands))), strict=True)
-    return SparseRows(list(forward), counts.width), SparseRows(list(backward), counts.width)
+    bands = zip(*workers.run(rescore, range(len(counts.bands))), strict=True)
+    return [SparseRows(list(own), counts.width) for own in bands]
 
 
-def _weighted(band: Band, of_row: Array, of_column: Array) -> Band:
-    ratios = Band(band.first, *map(np.empty_like, band[1:]))
-    _ratios_above_one(band, of_row, of_column, ratios)
-    ratios = trimmed(ratios)
-    np.log(ratios.values, out=ratios.values)
-    return ratios
+def _rescored(band: Band, score: int, of_row: Array, of_column: Array) -> Band:
+    out = Band(band.first, *map(np.empty_like, band[1:]))
+    _score_cells(band, score, of_row, of_column, out)
+    out = trimmed(out)
+    if score in (LOG, ROOT):
+        (np.log if score == LOG else np.sqrt)(out.values, out=out.values)
+    return out
 
 
 @kernel
-def _ratios_above_one(band: Band, of_row: Array, of_column: Array, out: Band) -> None:
+def _score_cells(band: Band, score: int, of_row: Array, of_column: Array, out: Band) -> None:
+    """Leaves the logarithm or root to NumPy, which is faster at them."""
     kept = out.starts[0] = 0
+    least = 1 if score == LOG else 0
     for i in range(len(band.starts) - 1):
         for cell in range(band.starts[i], band.starts[i + 1]):
-            column = band.columns[np.uint64(cell)]
-            factor = of_row[band.first + i] * of_column[np.uint32(column)]
-            ratio = np.float32(band.values[np.uint64(cell)] * factor)
-            out.columns[np.uint64(kept)], out.values[np.uint64(kept)] = column, ratio
-            kept += bool(ratio > 1)
+            column, count = band.columns[np.uint64(cell)], band.values[np.uint64(cell)]
+            ratio = count * (of_row[band.first + i] * of_column[np.uint32(column)])
+            value = np.float32(count * (ratio - 1) ** 2 / ratio if score == CHI_SQUARED else ratio)
+            out.columns[np.uint64(kept)], out.values[np.uint64(kept)] = column, value
+            kept += bool(value > least)
         out.starts[i + 1] = kept

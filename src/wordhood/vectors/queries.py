@@ -1,188 +1,156 @@
-"""Asks each question of a model and then of its replicates, and tabulates how well they agree."""
+"""Neighbours, similarities, analogies and the odd one out."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, listing
+from wordhood.core.errors import OptionError
 from wordhood.core.options import checked
 from wordhood.core.table import Table
-from wordhood.core.workers import Workers
-from wordhood.vectors.space import Space, ranks, top
+from wordhood.vectors.space import Space, is_sparse, ranks, top, unit
+from wordhood.vectors.support import Answer, Question, extremes, share
 
 if TYPE_CHECKING:
     from wordhood.vectors.vectors import Vectors
 
 Rule = Literal["3cosadd", "3cosmul"]
-
-UNMEASURED = (
-    "Reliability is unmeasured: this model has no replicates. "
-    "Train with --replicates 20 (replicates=20 in Python) to measure it."
-)
+Metric = Literal["cosine", "dot", "euclidean"]
 
 _EPSILON = 0.001  # Levy and Goldberg's value.
 
 
-def neighbors(vectors: "Vectors", plus: Sequence[str], minus: Sequence[str], k: int) -> Table:
+def neighbors(
+    vectors: "Vectors",
+    plus: Sequence[str],
+    minus: Sequence[str],
+    k: int,
+    metric: Metric,
+    least: bool,
+) -> Table:
     if not plus:
         raise OptionError("Give at least one word.")
-    rows = [vectors.row(word) for word in (*plus, *minus)]
-    signs = [1] * len(plus) + [-1] * len(minus)
-    names = [vectors.words[row] for row in rows]
-    query = " - ".join([" + ".join(names[: len(plus)]), *names[len(plus) :]])
-    return _ranking(vectors, rows, _sum_of(rows, signs), k, f"Neighbours of {query}")
+    question = Question(vectors, [*plus, *minus])
+    score = _to_sum([1] * len(plus) + [-1] * len(minus), checked("metric", metric, Metric))
+    query = " - ".join([" + ".join(question.names[: len(plus)]), *question.names[len(plus) :]])
+    title = f"Words least like {query}" if least else f"Neighbours of {query}"
+    lowest_first = least != (metric == "euclidean")
+    return _ranking(question, score, k, title, _column(metric), lowest_first)
 
 
 def analogy(vectors: "Vectors", words: Sequence[str], k: int, rule: Rule) -> Table:
-    rows = [vectors.row(word) for word in words]
-
-    def multiply(space: Space) -> Array:
-        a, b, c = (space.cosines(space.units(rows)) + 1) / 2
+    def multiply(space: Space, asked: Array) -> Array:
+        cosines = space.cosines(unit(asked))
+        # Sparse association scores are not negative, so their cosines need no shift.
+        a, b, c = cosines if is_sparse(space.matrix) else (cosines + 1) / 2
         return b * c / (a + _EPSILON)
 
-    adds = checked("rule", rule.lower(), Rule) == "3cosadd"
-    title = "{} is to {} as {} is to".format(*(vectors.words[row] for row in rows))
-    return _ranking(vectors, rows, _sum_of(rows, [-1, 1, 1]) if adds else multiply, k, title)
+    adds = checked("rule", str(rule).lower(), Rule) == "3cosadd"
+    question = Question(vectors, words)
+    title = "{} is to {} as {} is to".format(*question.names)
+    return _ranking(question, _to_sum([-1, 1, 1], "cosine") if adds else multiply, k, title)
 
 
-def similarity(vectors: "Vectors", word: str, other: str) -> Table:
-    rows = [vectors.row(word), vectors.row(other)]
+def similarity(vectors: "Vectors", word: str, other: str, metric: Metric) -> Table:
+    def compare(_: Space, asked: Array) -> Array:
+        if metric == "cosine":
+            return np.clip(np.vecdot(*unit(asked)[:, None]), -1, 1)
+        one, another = asked[:, None]
+        return np.vecdot(one, another) if metric == "dot" else np.linalg.norm(one - another, axis=1)
 
-    def cosine(space: Space) -> Array:
-        return np.clip(np.vecdot(*space.units(rows)[:, None]), -1, 1)
-
-    again = _in_replicates(vectors, rows, cosine, (1,))
+    name, question = _column(checked("metric", metric, Metric)), Question(vectors, [word, other])
+    again = question.ask_replicates(compare, (1,))
     columns = {
-        "word": [vectors.words[rows[0]]],
-        "other": [vectors.words[rows[1]]],
-        "similarity": cosine(vectors.space),
-        **_range("similarity", again),
+        "word": question.names[:1],
+        "other": question.names[1:],
+        name: question.ask(compare),
+        **extremes(name, again),
     }
-    return Table(columns, notes=_notes(vectors, "The range is over {}.", again, [""]))
+    return Table(columns, notes=question.notes("The range is over {}.", again, [""]))
 
 
 def odd_one_out(vectors: "Vectors", words: Sequence[str]) -> Table:
-    rows = list(dict.fromkeys(map(vectors.row, words)))
-    if len(rows) < 3:
-        raise OptionError(f"Give at least three different words, not {len(rows)}.")
+    def to_mean(_: Space, asked: Array) -> Array:
+        return np.vecdot(unit(asked), unit(unit(asked).sum(axis=0)))
 
-    def to_mean(space: Space) -> Array:
-        units = space.units(rows)
-        return np.vecdot(units, _unit(units.sum(axis=0)))
-
-    cosines = to_mean(vectors.space)
+    distinct = list(dict.fromkeys(Question(vectors, words).names))
+    if len(distinct) < 3:
+        raise OptionError(f"Give at least three different words, not {len(distinct)}.")
+    question = Question(vectors, distinct)
+    cosines = question.ask(to_mean)
     order = np.argsort(cosines, kind="stable")
-    again = _in_replicates(vectors, rows, to_mean, (len(rows),))[:, order]
-    names = [vectors.words[rows[i]] for i in order]
+    again = question.ask_replicates(to_mean, cosines.shape)[:, order]
+    names = [distinct[i] for i in order]
     columns = {
         "word": names,
         "similarity": cosines[order],
-        "support": _share(again == again.min(axis=1, keepdims=True)),
-        **_range("similarity", again),
+        "support": share(again == again.min(axis=1, keepdims=True)),
+        **extremes("similarity", again),
     }
-    meaning = "Support is the share of {} in which the word is the odd one."
-    return Table(
-        columns,
-        title=f"The odd one out is {names[0]}",
-        notes=_notes(vectors, meaning, again, names),
+    notes = question.notes(
+        "Support is the share of {} in which the word is the odd one.", again, names
     )
+    return Table(columns, title=f"The odd one out is {names[0]}", notes=notes)
 
 
-def _unit(vector: Array) -> Array:
-    length = np.linalg.norm(vector)
-    return vector / length if length > 1e-6 else vector * np.nan
+def _column(metric: Metric) -> str:
+    return "distance" if metric == "euclidean" else "similarity"
 
 
-def _sum_of(rows: list[int], signs: list[int]) -> Callable[[Space], Array]:
-    def score(space: Space) -> Array:
-        total = (space.units(rows) * np.array(signs, np.float32)[:, None]).sum(axis=0)
-        return space.cosines(_unit(total)[None])[0]
+def _to_sum(signs: list[int], metric: Metric) -> Answer:
+    """Compare every word with a signed sum: of unit vectors for cosines, else of the vectors."""
+
+    def score(space: Space, asked: Array) -> Array:
+        terms = unit(asked) if metric == "cosine" else asked
+        total = (terms * np.array(signs, np.float32)[:, None]).sum(axis=0)
+        length = np.linalg.norm(total)
+        if length < 1e-6 * np.linalg.norm(terms):  # Only rounding error is left.
+            total[:] = 0
+        cosines = space.cosines(unit(total)[None])[0]
+        if metric == "cosine":
+            return cosines
+        dots = cosines * length * space.lengths
+        return dots if metric == "dot" else np.sqrt(np.abs(length**2 + space.lengths**2 - 2 * dots))
 
     return score
 
 
 def _ranking(
-    vectors: "Vectors", asked: list[int], score: Callable[[Space], Array], k: int, title: str
+    question: Question,
+    score: Answer,
+    k: int,
+    title: str,
+    name: str = "similarity",
+    lowest_first: bool = False,
 ) -> Table:
-    k = checked("k", k, int, low=1)
+    k, sign = checked("k", k, int, low=1), -1 if lowest_first else 1
 
-    def others(space: Space) -> Array:
-        scores = score(space)
-        scores[asked] = np.nan
+    def merits(space: Space, asked: Array) -> Array:
+        scores = sign * score(space, asked)
+        scores[question.rows] = np.nan
         return scores
 
-    scores, precedence = others(vectors.space), vectors.precedence
-    best = top(scores, k, precedence)
+    def place(space: Space, asked: Array) -> Array:
+        scores = merits(space, asked)
+        return np.array([sign * scores[best], ranks(scores, best, vectors.precedence)])
+
+    vectors, scores = question.model, question.ask(merits)
+    best = top(scores, k, vectors.precedence)
     if not best.size:
         raise OptionError(
             "The query has no answer: its words cancel out, or are all that there is."
         )
-
-    def place(space: Space) -> Array:
-        scores = others(space)
-        return np.array([scores[best], ranks(scores, best, precedence)])
-
-    again = _in_replicates(vectors, asked, place, (2, best.size))
-    names = [vectors.words[row] for row in best]
+    again = question.ask_replicates(place, (2, best.size))
+    words = [vectors.words[row] for row in best]
+    counts = np.zeros(best.size) if vectors.counts is None else vectors.counts[best]
     columns = {
-        "word": names,
-        "similarity": scores[best],
-        "support": _share(again[:, 1] <= k),
-        **_range("rank", again[:, 1], int),
-        **_range("similarity", again[:, 0]),
-        "count": [None] * best.size if vectors.counts is None else vectors.counts[best],
+        "word": words,
+        name: sign * scores[best],
+        "support": share(again[:, 1] <= k),
+        **extremes("rank", again[:, 1], int),
+        **extremes(name, again[:, 0]),
+        "count": [count or None for count in counts],
     }
     meaning = f"Support is the share of {{}} that have the word in their top {k}."
-    return Table(columns, title=title, notes=_notes(vectors, meaning, again[:, 0], names))
-
-
-def _in_replicates(
-    vectors: "Vectors", asked: list[int], answer: Callable[[Space], Array], shape: tuple[int, ...]
-) -> Array:
-    """Each replicate's answer, or NaN if it lacks a word of the question."""
-    replicates = vectors.replicates
-    if replicates is None:
-        return np.empty((0, *shape))
-
-    def ask(number: int) -> Array:
-        space = Space(*replicates.directed(number))
-        return answer(space) if space.has(asked) else np.full(shape, np.nan)
-
-    with Workers() as workers:
-        return np.array(workers.run(ask, range(len(replicates))), np.float32)
-
-
-def _share(hits: Array) -> Any:
-    return hits.mean(axis=0) if len(hits) else [None] * hits.shape[1]
-
-
-def _range(name: str, values: Array, kind: Any = np.float32) -> dict[str, list[Any]]:
-    """The least and greatest of each column, leaving out NaN."""
-    ends = {"low": np.fmin, "high": np.fmax}
-    return {
-        f"{name}_{end}": [
-            None if np.isnan(x) else kind(x) for x in pick.reduce(values, initial=np.nan)
-        ]
-        for end, pick in ends.items()
-    }
-
-
-def _notes(vectors: "Vectors", meaning: str, again: Array, names: list[str]) -> list[str]:
-    replicates = vectors.replicates
-    if replicates is None:
-        return [UNMEASURED]
-    notes = [meaning.format(replicates.describe()), *replicates.caveats()]
-    absent = np.isnan(again)
-    unasked = absent.all(axis=1)
-    lacking = [
-        f"{name} ({n})" for name, n in zip(names, absent[~unasked].sum(axis=0), strict=True) if n
-    ]
-    if unasked.any():
-        lacking.insert(0, f"a word of the query ({unasked.sum()})")
-    if lacking:
-        notes.append(
-            f"Some replicates lack {listing(lacking)}. That is a miss, outside the ranges."
-        )
-    return notes
+    return Table(columns, title=title, notes=question.notes(meaning, again[:, 0], words))

@@ -1,57 +1,101 @@
-"""Retrained copies of a model's matrix, kept on disk at half the size."""
+"""Retrained copies of a model's matrix, kept on disk as 16-bit unit rows and their lengths."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array, Spool
+from wordhood.core.arrays import Array, Spool, offsets
+from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
 
 _FULL_SCALE = 32767
 
 
-def pack(matrix: Array) -> tuple[Array, Array]:
-    """Unit rows as 16-bit integers, which keeps cosines to 1e-4, and the rows' lengths."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-    scaled = matrix * (_FULL_SCALE / np.where(lengths > 0, lengths, 1))[:, None]
-    return np.rint(scaled, out=scaled).astype(np.int16), lengths
+class Packed(NamedTuple):
+    directions: Matrix
+    lengths: Array
+    singular_values: Array | None
+
+
+def pack(matrix: Matrix, singular_values: Array | None = None) -> Packed:
+    """Sixteen bits keep cosines to about 1e-4."""
+    lengths = row_lengths(matrix)
+    directions = scaled(matrix, _FULL_SCALE * inverse(lengths), axis=0)
+    numbers = directions.data if is_sparse(matrix) else directions
+    np.rint(numbers, out=numbers)
+    return Packed(directions.astype(np.int16), lengths, singular_values)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Replicates:
     """`replicates[i]` is a matrix over the model's words. A word that it lacks has a zero row."""
 
-    directions: Array
-    """(replicates, words, dim)"""
-    lengths: Array
-    """(replicates, words)"""
     vary: str
     unit: str
     units: int
+    dim: int
+    directions: Array
+    """The numbers of all rows of all replicates, in turn."""
+    lengths: Array
+    """(replicates, words)"""
+    singular_values: Array | None = None
+    columns: Array | None = None
+    """For sparse rows: the column of each number."""
+    starts: Array | None = None
+    """For sparse rows: the first number of each."""
+
+    SETTINGS = ("vary", "unit", "units", "dim")
+    ARRAYS = ("directions", "lengths", "singular_values", "columns", "starts")
 
     @classmethod
-    def collect(
-        cls, packed: Iterable[tuple[Array, Array]], *, vary: str, unit: str, units: int
-    ) -> Self:
-        spool, lengths = Spool(np.int16), []
-        for directions, own_lengths in packed:
-            spool.append(directions)
+    def collect(cls, packed: Iterable[Packed], *, vary: str, unit: str, units: int) -> Self:
+        numbers, columns = Spool(np.int16), Spool(np.int32)
+        lengths, singular_values, cells = [], [], []
+        for directions, own_lengths, own_values in packed:
+            numbers.append(directions.data if is_sparse(directions) else directions)
             lengths.append(own_lengths)
-        directions = spool.finish().reshape(len(lengths), len(lengths[0]), -1)
+            singular_values.append(own_values)
+            if is_sparse(directions):
+                columns.append(directions.indices)
+                cells.append(np.diff(directions.indptr))
         return cls(
-            directions=directions, lengths=np.array(lengths), vary=vary, unit=unit, units=units
+            vary=vary,
+            unit=unit,
+            units=units,
+            dim=int(directions.shape[1]),
+            directions=numbers.finish(),
+            lengths=np.array(lengths),
+            singular_values=None if own_values is None else np.array(singular_values),
+            columns=columns.finish() if cells else None,
+            starts=offsets(np.concatenate(cells)) if cells else None,
         )
 
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitem__(self, number: int) -> Array:
-        return self.directions[number] * (self.lengths[number] / _FULL_SCALE)[:, None]
+    def __getitem__(self, number: int) -> Matrix:
+        space = self.space(range(len(self))[number])
+        return scaled(space.matrix, space.lengths / _FULL_SCALE, axis=0)
 
-    def directed(self, number: int) -> tuple[Array, Array]:
-        """A replicate's rows as stored, and the length of each."""
-        return self.directions[number], (self.lengths[number] > 0) * np.float32(_FULL_SCALE)
+    def space(self, number: int) -> Space:
+        lengths = self.lengths[number]
+        shape, norms = (lengths.size, self.dim), (lengths > 0) * np.float32(_FULL_SCALE)
+        if self.starts is None or self.columns is None:
+            return Space(self.directions.reshape(-1, *shape)[number], norms, lengths)
+        from scipy.sparse import csr_array
+
+        starts = self.starts[number * lengths.size : (number + 1) * lengths.size + 1]
+        cells = slice(starts[0], starts[-1])
+        own_starts = (starts - starts[0]).astype(np.min_scalar_type(-max(starts[-1], 2**30)))
+        matrix = csr_array((self.directions[cells], self.columns[cells], own_starts), shape)
+        return Space(matrix, norms, lengths)
+
+    def map(self, change: Callable[[Matrix, Array | None], Matrix]) -> Self:
+        """Apply `change(matrix, singular values)` to each replicate."""
+        values = [None] * len(self) if self.singular_values is None else self.singular_values
+        packed = (pack(change(self[i], own), own) for i, own in enumerate(values))
+        return self.collect(packed, vary=self.vary, unit=self.unit, units=self.units)
 
     def describe(self) -> str:
         how = {

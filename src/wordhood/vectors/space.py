@@ -1,43 +1,88 @@
-"""Cosines among the rows of one matrix, and the exact top k of any scores."""
+"""Cosines among the rows of one matrix, dense or sparse, and the exact top k of any scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from wordhood.core.arrays import Array
 
+Matrix = Any
+"""A NumPy array, or a SciPy `csr_array`."""
+
 _BLOCK_NUMBERS = 1 << 16
+
+
+def is_sparse(matrix: Matrix) -> bool:
+    # Asked without importing SciPy, which a query on dense vectors should not wait for.
+    return hasattr(matrix, "toarray")
+
+
+def dense(matrix: Matrix) -> Array:
+    return matrix.toarray() if is_sparse(matrix) else matrix
+
+
+def row_lengths(matrix: Matrix) -> Array:
+    if is_sparse(matrix):
+        return np.sqrt(matrix.power(2) @ np.ones(matrix.shape[1])).astype(np.float32)
+    return np.sqrt(np.vecdot(matrix, matrix))
+
+
+def scaled(matrix: Matrix, factors: Array, axis: int) -> Matrix:
+    """Multiply each row (axis 0) or each column (axis 1) by its factor."""
+    factors = factors.astype(np.float32)
+    if not is_sparse(matrix):
+        return matrix * (factors if axis else factors[:, None])
+    each = factors[matrix.indices] if axis else factors.repeat(np.diff(matrix.indptr))
+    return type(matrix)((matrix.data * each, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def inverse(values: Array) -> Array:
+    """One over each value, and zero for zero."""
+    return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    matrix: Array
+    matrix: Matrix
+    norms: Array
+    """The length of each row as stored. Zero for a word with no vector."""
     lengths: Array
-    """Zero for a word with no vector."""
+    """The length of each word's vector."""
 
     @classmethod
-    def of(cls, matrix: Array) -> Self:
-        return cls(matrix, np.sqrt(np.vecdot(matrix, matrix)))
+    def of(cls, matrix: Matrix) -> Self:
+        lengths = row_lengths(matrix)
+        return cls(matrix, lengths, lengths)
 
     def has(self, rows: Sequence[int]) -> bool:
-        return bool(self.lengths[list(rows)].all())
+        return bool(self.norms[list(rows)].all())
 
-    def units(self, rows: Sequence[int]) -> Array:
-        return self.matrix[list(rows)] / self.lengths[list(rows), None]
+    def vectors(self, rows: Sequence[int]) -> Array:
+        at = list(rows)
+        return dense(self.matrix[at]) * (self.lengths[at] / self.norms[at])[:, None]
 
     def cosines(self, units: Array) -> Array:
         """(queries, words): cosines with some unit vectors. Words with no vector get NaN."""
-        dots = np.empty((len(units), len(self.matrix)), np.float32)
-        step = max(1, _BLOCK_NUMBERS // self.matrix.shape[1])
-        for first in range(0, len(self.matrix), step):
-            # Replicates are integers; a block this small is converted within the cache.
-            block = self.matrix[first : first + step].astype(np.float32, copy=False)
-            # Unlike a matrix product, this gives equal rows equal results on any number of threads.
-            dots[:, first : first + step] = np.vecdot(block, units[:, None])
-        dots /= np.where(self.lengths > 0, self.lengths, np.nan)
+        height, width = self.matrix.shape
+        if is_sparse(self.matrix):
+            dots = np.array([self.matrix @ unit for unit in units], np.float32)
+        else:
+            dots, step = np.empty((len(units), height), np.float32), max(1, _BLOCK_NUMBERS // width)
+            for first in range(0, height, step):
+                # Replicates are integers; a block this small is converted within the cache.
+                block = self.matrix[first : first + step].astype(np.float32, copy=False)
+                # Unlike a matrix product, this gives equal rows equal results on any thread count.
+                dots[:, first : first + step] = np.vecdot(block, units[:, None])
+        dots /= np.where(self.norms > 0, self.norms, np.nan)
         return np.clip(dots, -1, 1, out=dots)
+
+
+def unit(vectors: Array) -> Array:
+    """Each vector at length 1, or NaN if it has no direction."""
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[..., None]
+    return vectors / np.where(lengths > 0, lengths, np.nan)
 
 
 def top(scores: Array, k: int, precedence: Array) -> Array:

@@ -1,62 +1,73 @@
 """Saves `Vectors` as a model folder, and opens one."""
 
-from dataclasses import asdict
+from typing import Any
 
 from wordhood.core.folders import Folder, PathLike, write_folder
 from wordhood.corpus.spelling import Spelling
 from wordhood.vectors.omitted import OmittedWords
 from wordhood.vectors.replicates import Replicates
+from wordhood.vectors.space import Matrix, is_sparse
+from wordhood.vectors.subwords import Subwords
 from wordhood.vectors.vectors import Vectors
 
+_SPARSE_ARRAYS = ("data", "indices", "indptr")
+_BUNDLES: dict[str, tuple[Any, tuple[str, ...], tuple[str, ...]]] = {
+    # An optional part's type, the fields that go in the manifest, and those that are arrays.
+    "replicates": (Replicates, Replicates.SETTINGS, Replicates.ARRAYS),
+    "subwords": (Subwords, ("buckets", "shortest", "longest"), ("matrix", "used")),
+    "omitted": (OmittedWords, (), ("hashes", "counts")),
+}
 
-def save(vectors: Vectors, path: PathLike, overwrite: bool) -> None:
-    about = {"provenance": vectors.provenance}
+
+def save_model(vectors: Vectors, path: PathLike, overwrite: bool) -> None:
+    about: dict[str, Any] = {"dim": int(vectors.dim), "provenance": vectors.provenance}
     parts = {
         "words": vectors.words,
-        "matrix": vectors.matrix,
         "counts": vectors.counts,
         "contexts": vectors.contexts,
         "singular_values": vectors.singular_values,
-        "spelling": asdict(vectors.spelling),
+        "spelling": vectors.spelling.record(),
     }
-    if omitted := vectors.omitted:
-        parts |= {"omitted_hashes": omitted.hashes, "omitted_counts": omitted.counts}
-    if replicates := vectors.replicates:
-        about["replicates"] = {
-            name: getattr(replicates, name) for name in ("vary", "unit", "units")
-        }
-        parts |= {
-            "replicate_directions": replicates.directions,
-            "replicate_lengths": replicates.lengths,
-        }
+    if is_sparse(vectors.matrix):
+        parts |= {f"matrix_{name}": getattr(vectors.matrix, name) for name in _SPARSE_ARRAYS}
+    else:
+        parts["matrix"] = vectors.matrix
+    for name, (_, settings, arrays) in _BUNDLES.items():
+        if bundle := getattr(vectors, name):
+            about[name] = {field: getattr(bundle, field) for field in settings}
+            parts |= {f"{name}_{field}": getattr(bundle, field) for field in arrays}
     write_folder(path, "model", about, parts, overwrite)
 
 
-def load(path: PathLike) -> Vectors:
-    """Open a model folder. Its arrays are memory-mapped, and optional ones are read on demand."""
+def open_model(path: PathLike) -> Vectors:
+    """Its arrays are memory-mapped, and optional ones are read on demand."""
     folder = Folder(path, "model")
 
-    def omitted() -> OmittedWords | None:
-        hashes = folder.read("omitted_hashes")
-        return None if hashes is None else OmittedWords(hashes, folder.read("omitted_counts"))
-
-    def replicates() -> Replicates | None:
-        if "replicates" not in folder.manifest:
+    def bundle(name: str) -> Any:
+        kind, _, arrays = _BUNDLES[name]
+        if name not in folder.manifest:
             return None
-        return Replicates(
-            directions=folder.read("replicate_directions"),
-            lengths=folder.read("replicate_lengths"),
-            **folder.manifest["replicates"],
+        return lambda: kind(
+            **folder.manifest[name], **{field: folder.read(f"{name}_{field}") for field in arrays}
         )
 
+    words = folder.read("words")
     return Vectors(
-        folder.read("words"),
-        folder.read("matrix"),
+        words,
+        _matrix(folder, len(words)),
         counts=folder.read("counts"),
         contexts=lambda: folder.read("contexts"),
         singular_values=folder.read("singular_values"),
-        replicates=replicates,
-        omitted=omitted,
-        spelling=Spelling(**folder.read("spelling")),
+        spelling=Spelling.of(folder.read("spelling")),
         provenance=folder.manifest["provenance"],
+        **{name: bundle(name) for name in _BUNDLES},
     )
+
+
+def _matrix(folder: Folder, height: int) -> Matrix:
+    if (matrix := folder.read("matrix")) is not None:
+        return matrix
+    from scipy.sparse import csr_array
+
+    arrays = tuple(folder.read(f"matrix_{name}") for name in _SPARSE_ARRAYS)
+    return csr_array(arrays, (height, folder.manifest["dim"]))

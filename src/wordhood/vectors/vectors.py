@@ -1,27 +1,30 @@
 """`Vectors`: words, their matrix, and all that is known about how they were made."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, WordError, counted
+from wordhood.core.errors import OptionError, WordError
 from wordhood.core.folders import PathLike
 from wordhood.core.table import Table
+from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import Spelling
 from wordhood.vectors import queries
 from wordhood.vectors.omitted import OmittedWords
+from wordhood.vectors.processing import postprocess
 from wordhood.vectors.replicates import Replicates
-from wordhood.vectors.space import Space
+from wordhood.vectors.space import Matrix, Space, dense, is_sparse
+from wordhood.vectors.subwords import Subwords
+from wordhood.vectors.support import UNMEASURED
+from wordhood.vectors.texts import TextVectors, Weighting
+from wordhood.vectors.unknown import explain_unknown
 
 Part = TypeVar("Part")
 Lazy: TypeAlias = Part | Callable[[], Part | None] | None
 """An optional part, or a function that fetches it when it is first needed."""
-
-_SUGGESTED_FROM = 200_000
 
 
 class Vectors:
@@ -36,6 +39,7 @@ class Vectors:
         contexts: Lazy[Array] = None,
         singular_values: Array | None = None,
         replicates: Lazy[Replicates] = None,
+        subwords: Lazy[Subwords] = None,
         omitted: Lazy[OmittedWords] = None,
         spelling: Spelling | None = None,
         provenance: Mapping[str, Any] | None = None,
@@ -47,6 +51,7 @@ class Vectors:
             "contexts": contexts,
             "singular_values": _read_only(singular_values, np.float64),
             "replicates": replicates,
+            "subwords": subwords,
             "omitted": omitted,
             "spelling": spelling or Spelling(),
             "provenance": dict(provenance or {}),
@@ -57,13 +62,24 @@ class Vectors:
         """A copy with some of the constructor's arguments changed."""
         return Vectors(**self._parts | parts)
 
+    def select(self, rows: Sequence[int] | Array) -> "Vectors":
+        """A model of only these rows."""
+        at, replicates = np.asarray(rows, np.int64), self.replicates
+        return self.replace(
+            words=[self.words[row] for row in at.tolist()],
+            matrix=self.matrix[at],
+            counts=None if self.counts is None else self.counts[at],
+            contexts=lambda: None if self.contexts is None else self.contexts[at],
+            replicates=lambda: replicates and replicates.map(lambda matrix, _: matrix[at]),
+        )
+
     @property
     def words(self) -> list[str]:
         return self._part("words")
 
     @property
-    def matrix(self) -> Array:
-        """(words, dim), float32."""
+    def matrix(self) -> Matrix:
+        """(words, dim), float32. A SciPy `csr_array` for sparse models."""
         return self._part("matrix")
 
     @property
@@ -72,7 +88,7 @@ class Vectors:
 
     @property
     def counts(self) -> Array | None:
-        """How often each word occurs in the corpus, if that is known."""
+        """How often each word occurs in the corpus, if that is known; 0 where it is not."""
         return self._part("counts")
 
     @property
@@ -86,6 +102,10 @@ class Vectors:
     @property
     def replicates(self) -> Replicates | None:
         return self._part("replicates")
+
+    @property
+    def subwords(self) -> Subwords | None:
+        return self._part("subwords")
 
     @property
     def omitted(self) -> OmittedWords | None:
@@ -128,7 +148,16 @@ class Vectors:
         return self.find(word) is not None
 
     def __getitem__(self, word: str) -> Array:
-        return self.matrix[self.row(word)]
+        """The word's vector. A model with subwords makes one for a word that it lacks."""
+        row = self.find(word)
+        if row is None:
+            vector = self.subwords and self.subwords.vector(self.spelling.word(word))
+            if vector is None or not vector.any():
+                raise WordError(explain_unknown(self, word))
+            return vector
+        if not self.space.has([row]):
+            raise WordError(f"{word!r} has an empty vector: the model knows nothing about it.")
+        return dense(self.matrix[row : row + 1])[0]
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.dim:,} dimensions>"
@@ -142,24 +171,21 @@ class Vectors:
             raise OptionError(f"A word must be a string, got {word!r}.")
         return self.index.get(word, self.index.get(self.spelling.word(word)))
 
-    def row(self, word: str) -> int:
-        """Like `find`, but says why a word has no vector."""
-        row = self.find(word)
-        if row is None:
-            raise WordError(self._explain_unknown(word))
-        if not self.space.has([row]):
-            raise WordError(f"{word!r} has an empty vector: the model knows nothing about it.")
-        return row
-
     def neighbors(
-        self, words: str | Sequence[str], k: int = 10, *, minus: str | Sequence[str] = ()
+        self,
+        words: str | Sequence[str],
+        k: int = 10,
+        *,
+        minus: str | Sequence[str] = (),
+        metric: queries.Metric = "cosine",
+        least: bool = False,
     ) -> Table:
-        """The `k` words nearest to a word, or to a sum and difference of words."""
-        return queries.neighbors(self, _as_list(words), _as_list(minus), k)
+        """The `k` words nearest to a word, or to a sum and difference; or the `least` near."""
+        return queries.neighbors(self, _as_list(words), _as_list(minus), k, metric, least)
 
-    def similarity(self, word: str, other: str) -> Table:
-        """One row, with the cosine and its range over the replicates."""
-        return queries.similarity(self, word, other)
+    def similarity(self, word: str, other: str, *, metric: queries.Metric = "cosine") -> Table:
+        """One row, with the similarity and its range over the replicates."""
+        return queries.similarity(self, word, other, metric)
 
     def analogy(
         self, a: str, b: str, c: str, k: int = 10, *, rule: queries.Rule = "3cosadd"
@@ -171,12 +197,28 @@ class Vectors:
         """The words by their cosine with the group's mean, the odd one first."""
         return queries.odd_one_out(self, _as_list(words))
 
+    def embed(
+        self, texts: str | Iterable[str] | Corpus, weighting: Weighting = "mean"
+    ) -> TextVectors:
+        """Vectors of a corpus's documents, or of strings, split as the model's corpus was."""
+        if isinstance(texts, Corpus):
+            return TextVectors(self, texts, texts.names, weighting)
+        from wordhood.corpus.reading import read_like
+
+        given = [texts] if isinstance(texts, str) else list(texts)
+        return TextVectors(self, read_like(self.spelling, "texts", given), given, weighting)
+
+    def postprocess(self, *, drop_replicates: bool = False, **settings: Any) -> "Vectors":
+        """A copy with another `eigenvalue_weight`, `add_context` or `normalize`."""
+        return postprocess(self, settings, drop_replicates)
+
     def info(self) -> Table:
         """One row that describes the model."""
         made, replicates = self.provenance, self.replicates
         corpus = made.get("corpus", {})
         facts = {
             "method": made.get("method"),
+            "format": made.get("format"),
             "words": len(self),
             "dim": self.dim,
             "empty": np.count_nonzero(self.empty),
@@ -190,13 +232,25 @@ class Vectors:
             **made.get("options", {}),
             **made.get("figures", {}),
         }
-        notes = [f"There are {replicates.describe()}."] if replicates else [queries.UNMEASURED]
+        notes = [f"There are {replicates.describe()}."] if replicates else [UNMEASURED]
         return Table({name: [value] for name, value in facts.items()}, notes=notes)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        from wordhood.vectors.storage import save
+        """Store everything as a model folder."""
+        from wordhood.vectors.storage import save_model
 
-        save(self, path, overwrite)
+        save_model(self, path, overwrite)
+
+    def export(self, path: PathLike, format: str | None = None, *, overwrite: bool = False) -> None:
+        """Write the words and matrix for another tool, in the format that the name implies."""
+        from wordhood.vectors.exporting import export
+
+        export(self, path, format, overwrite)
+
+    def to_gensim(self) -> Any:
+        from wordhood.vectors.gensim import to_gensim
+
+        return to_gensim(self)
 
     def _part(self, name: str) -> Any:
         part = self._parts[name]
@@ -218,28 +272,14 @@ class Vectors:
         if broken.size:
             raise OptionError(f"The vector of {self.words[broken[0]]!r} is not finite.")
 
-    def _explain_unknown(self, word: str) -> str:
-        spelled = self.spelling.word(word)
-        if count := self.omitted and self.omitted.occurrences(spelled):
-            return (
-                f"{word!r} occurs only {counted(count, 'time')}, under the minimum count of "
-                f"{self.provenance['options']['min_count']}. Train with a lower min_count."
-            )
-        # Only words that start or end alike are compared, which keeps the message quick.
-        folded = spelled.lower()
-        alike: dict[str, str] = {}
-        for known in self.words[:_SUGGESTED_FROM]:
-            lower = known.lower()
-            if lower[:1] == folded[:1] or lower[-2:] == folded[-2:]:
-                alike.setdefault(lower, known)
-        close = [alike[lower] for lower in get_close_matches(folded, alike, 5, 0.7)]
-        hint = f" Close spellings: {', '.join(map(repr, close))}." if close else ""
-        return f"{word!r} is not in the model.{hint}"
 
-
-def _read_only(values: Any, dtype: Any) -> Array | None:
+def _read_only(values: Any, dtype: Any) -> Any:
     if values is None:
         return None
+    if is_sparse(values):
+        from scipy.sparse import csr_array
+
+        return csr_array(values, dtype=dtype)
     view = np.ascontiguousarray(values, dtype).view()
     view.flags.writeable = False
     return view

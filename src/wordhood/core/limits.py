@@ -1,0 +1,10 @@
+"""Limits on input, set well above real use. Anything past them is refused."""
+
+MAX_DIM = 100_000
+MAX_WORD_BYTES = 10_000
+MAX_UNBROKEN_CHARACTERS = 1 << 24
+"""The longest run of text without white space."""
+
+FREE_EXPANSION_BYTES = 1 << 27
+MAX_EXPANSION = 200
+"""Compressed input may grow to `FREE_EXPANSION_BYTES` plus this many times its size."""

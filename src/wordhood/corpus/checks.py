@@ -1,0 +1,89 @@
+"""Looks over a new corpus for what would quietly spoil results."""
+
+from collections import defaultdict
+
+import numpy as np
+import regex
+
+from wordhood.core.errors import CorpusError, counted, listing, notify
+from wordhood.core.folders import checksum
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.spelling import OLD_LETTERS
+
+_IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_UNSPACED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_NEEDS_TOKENIZER = regex.compile(f"[{_IDEOGRAPHS}{_UNSPACED}]")
+_CLAUSE = regex.compile(f"[{_IDEOGRAPHS}]{{4}}|[{_UNSPACED}]{{12}}")
+_OLD = regex.compile(f"[{''.join(OLD_LETTERS)}]")
+
+TOKENIZER_ADVICE = (
+    "Chinese, Japanese and Thai need a function that splits sentences into words: give it with "
+    "--tokenizer, such as jieba:lcut (tokenizer= in Python)."
+)
+
+
+def check_words(corpus: Corpus, broken_words: int, split_here: bool) -> None:
+    """`split_here` says that wordhood's own tokeniser found the words."""
+    foreign = [(word, i) for i, word in enumerate(corpus.words) if not word.isascii()]
+    if split_here:
+        _check_scripts(corpus, [(word, i) for word, i in foreign if _NEEDS_TOKENIZER.search(word)])
+    if corpus.spelling.historical:
+        return
+    old = [i for word, i in foreign if _OLD.search(word)]
+    found = []
+    if old:
+        commonest = [
+            corpus.words[old[i]] for i in np.argsort(-corpus.counts[old], kind="stable")[:3]
+        ]
+        tokens = counted(corpus.counts[old].sum(), "token")
+        found.append(
+            f"{tokens} with a long s, a ligature or a combining e (such as {listing(commonest)})"
+        )
+    if broken_words:
+        found.append(f"{counted(broken_words, 'word')} hyphenated over a line end")
+    # A few in a long modern text are not worth a notice.
+    if corpus.counts[old].sum() + broken_words > corpus.tokens.size / 5000:
+        notify(
+            f"The text has {' and '.join(found)}. They count as other words than their plain "
+            "spellings unless you use --historical (historical=True in Python)."
+        )
+
+
+def _check_scripts(corpus: Corpus, unspaced: list[tuple[str, int]]) -> None:
+    clauses = [(word, i) for word, i in unspaced if _CLAUSE.search(word)]
+    in_script, in_clauses = (
+        sum(len(w) * corpus.counts[i] for w, i in some) for some in (unspaced, clauses)
+    )
+    if 2 * in_clauses <= in_script:
+        return
+    share = in_script / (
+        in_script + 5 * (corpus.tokens.size - sum(corpus.counts[i] for _, i in unspaced))
+    )
+    example = max((word for word, _ in clauses), key=len)[:30]
+    message = f"About {share:.0%} of the text has no spaces, as in {example}. {TOKENIZER_ADVICE}"
+    if share > 0.2:
+        raise CorpusError(message)
+    if share > 0.005:
+        notify(message)
+
+
+def document_problems(corpus: Corpus) -> list[str]:
+    """Documents that are empty, or have the same words as an earlier one."""
+    edges = corpus.sentence_starts[corpus.document_starts]
+    lengths = np.diff(edges)
+    problems = []
+    if empty := [corpus.names[i] for i in np.flatnonzero(lengths == 0)]:
+        problems.append(f"No words in {counted(len(empty), 'document')}: {listing(empty)}.")
+    filled = np.flatnonzero(lengths)
+    sums = np.add.reduceat(corpus.tokens, edges[filled], dtype=np.int32)
+    _, group, sizes = np.unique(
+        (lengths[filled] << 32) + sums, return_inverse=True, return_counts=True
+    )
+    alike = defaultdict(list)
+    for i in filled[sizes[group] > 1].tolist():
+        alike[checksum(corpus.tokens[edges[i] : edges[i + 1]])].append(corpus.names[i])
+    if copies := [
+        f"{copy} is identical to {names[0]}" for names in alike.values() for copy in names[1:]
+    ]:
+        problems.append(f"{counted(len(copies), 'duplicate text')}, kept: {listing(copies)}.")
+    return problems

@@ -1,0 +1,35 @@
+"""Chooses among the forms and lemmas of annotated tokens."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from wordhood.corpus.documents import Reading, Sentence
+from wordhood.corpus.tokenizers import is_word
+
+
+class Token(NamedTuple):
+    form: str
+    lemma: str | None
+    tags: tuple[str, ...]
+
+
+def sentence(text: str, tokens: Iterable[Token], reading: Reading) -> Sentence:
+    options, words = reading.options, []
+    wanted = _wanted_tags(options.pos)
+    for form, lemma, tags in tokens:
+        if not (options.tokenized or is_word(form)):
+            continue
+        if wanted and wanted.isdisjoint(map(str.upper, tags)):
+            reading.dropped["tokens of other parts of speech"] += 1
+        elif options.lemma and not lemma:
+            reading.dropped["lemmas that the files lack, for which the forms stand in"] += 1
+            words.append(form)
+        else:
+            words.append(lemma if options.lemma and lemma else form)
+    return Sentence(text, words)
+
+
+@cache
+def _wanted_tags(pos: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(",".join(pos).upper().replace(",", " ").split())

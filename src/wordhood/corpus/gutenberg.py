@@ -1,0 +1,40 @@
+"""Removes Project Gutenberg's header and licence from a text."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+_START = re.compile(r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT")
+_END = re.compile(r"\W*End of (?:th(?:e|is) )?Project Gutenberg", re.IGNORECASE)
+# Anything longer, before a book or after it, is some other text in the same file.
+_LONGEST_BOILERPLATE = 40_000
+
+
+def without_boilerplate(pieces: Iterator[str], removed: list[int]) -> Iterator[str]:
+    """The length of each removed stretch is added to `removed`."""
+    first = next(pieces, "")
+    if "*" not in first[:_LONGEST_BOILERPLATE] or not _START.search(first, 0, _LONGEST_BOILERPLATE):
+        yield from chain([first], pieces)
+        return
+    in_book, held, size = False, [], 0
+    for line in _lines(chain([first], pieces)):
+        if in_book and not _END.match(line):
+            yield line
+            continue
+        held.append(line)
+        in_book, size = bool(_START.search(line)), size + len(line)
+        if in_book:
+            removed.append(size)
+            held, size = ["\n\n"], 0
+        if in_book or size > _LONGEST_BOILERPLATE:
+            yield "".join(held)
+            in_book, held, size = True, [], 0
+    removed.append(size)
+
+
+def _lines(pieces: Iterator[str]) -> Iterator[str]:
+    rest = ""
+    for piece in pieces:
+        *lines, rest = (rest + piece).splitlines(keepends=True)
+        yield from lines
+    yield rest

@@ -1,0 +1,109 @@
+"""Finds passages that hold a word, in their original wording."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.errors import WordError, counted
+from wordhood.core.options import checked
+from wordhood.core.table import Table
+from wordhood.corpus.conditions import column
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.spelling import close_spellings
+
+_PIECE_TOKENS = 1 << 24
+_CONTEXT_BYTES = 200
+
+
+def quote(
+    corpus: Corpus, word: str, near: str | None, within: int, k: int, show: Sequence[str]
+) -> Table:
+    k, within = checked("k", k, int, low=1), checked("within", within, int, low=1, high=10**9)
+    hits, starts = _positions(corpus, word), corpus.sentence_starts
+    sentences = np.searchsorted(starts, hits, side="right") - 1
+    what = repr(word)
+    if near is not None:
+        others = _positions(corpus, near)
+        low = np.searchsorted(others, np.maximum(hits - within, starts[sentences]))
+        high = np.searchsorted(others, np.minimum(hits + within + 1, starts[sentences + 1]))
+        close = high - low > np.isin(hits, others)
+        hits, sentences, what = (
+            hits[close],
+            sentences[close],
+            f"{what} within {within} words of {near!r}",
+        )
+    summary = f"Found {what} {counted(hits.size, 'time')}."
+    # One passage serves a short sentence, however often it holds the word.
+    is_long = np.diff(corpus.sentence_bytes[sentences]).ravel() > 2 * _CONTEXT_BYTES
+    distinct = np.flatnonzero((np.diff(sentences, prepend=-1) > 0) | is_long)
+    if distinct.size > k:
+        distinct = distinct[(2 * np.arange(k) + 1) * distinct.size // (2 * k)]
+        summary += f" These {k} are spread evenly over the corpus."
+    hits, sentences = hits[distinct], sentences[distinct]
+
+    documents = (np.searchsorted(corpus.document_starts, sentences, side="right") - 1).tolist()
+    names = dict.fromkeys(["document", *(show or ["year"] * ("year" in corpus.metadata))])
+    sources = {name: [column(corpus, name)[i] for i in documents] for name in names}
+    excerpts = _Excerpts(corpus)
+    return Table(
+        sources | {"passage": list(map(excerpts.around, hits, sentences))}, notes=[summary]
+    )
+
+
+def _positions(corpus: Corpus, word: str) -> Array:
+    number = corpus.find(word)
+    if number is None:
+        frequent = (corpus.words[i] for i in np.argsort(-corpus.counts)[:200_000].tolist())
+        raise WordError(f"{word!r} is not in the corpus.{close_spellings(word, frequent)}")
+    starts = range(0, corpus.tokens.size, _PIECE_TOKENS)
+    return np.concatenate(
+        [
+            start + np.flatnonzero(corpus.tokens[start : start + _PIECE_TOKENS] == number)
+            for start in starts
+        ]
+    )
+
+
+class _Excerpts:
+    """Cuts long sentences down to the part around a token."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._words_of = lru_cache(1)(self._split)
+
+    def around(self, token: int, sentence: int) -> str:
+        corpus = self._corpus
+        start, stop = corpus.sentence_bytes[sentence]
+        if stop - start <= 2 * _CONTEXT_BYTES:
+            return corpus.passage(sentence)
+        middle = start + self._locate(token, sentence)
+        low, high = max(start, middle - _CONTEXT_BYTES), min(stop, middle + _CONTEXT_BYTES)
+        words = corpus.text[low:high].tobytes().decode(errors="ignore").split()
+        # The words at a cut are incomplete, unless the script has no spaces to cut at.
+        trim = int(len(words) > 10)
+        words[: trim * (low > start)] = ["…"] * int(low > start)
+        words[len(words) - trim * (high < stop) :] = ["…"] * int(high < stop)
+        return " ".join(words)
+
+    def _locate(self, token: int, sentence: int) -> int:
+        corpus = self._corpus
+        first, stop = corpus.sentence_starts[sentence : sentence + 2]
+        text, spans = self._words_of(sentence)
+        if len(spans) == stop - first:
+            return spans[token - first, 0]
+        # Stop words, phrases or another tokeniser have changed the count, so go by the spelling.
+        word, share = corpus.words[corpus.tokens[token]], (token - first) / (stop - first)
+        nearest = np.argsort(np.abs(np.arange(len(spans)) - share * len(spans)), kind="stable")
+        for begin, end in spans[nearest[:5000]].tolist():
+            if corpus.spelling.word(text[begin:end].decode()) in (word, word.partition("_")[0]):
+                return begin
+        return found if (found := text.find(word.encode())) >= 0 else int(share * len(text))
+
+    def _split(self, sentence: int) -> tuple[bytes, Array]:
+        from wordhood.corpus.splitting import split
+
+        text = self._corpus.text[slice(*self._corpus.sentence_bytes[sentence])].tobytes()
+        found = split(text, self._corpus.spelling)
+        return found.text.tobytes(), found.spans

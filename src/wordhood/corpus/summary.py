@@ -1,0 +1,39 @@
+"""How large a corpus is, in all or by a metadata column."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from wordhood.core.sheets import column_name
+from wordhood.core.table import Table
+from wordhood.corpus.conditions import column
+from wordhood.corpus.corpus import Corpus
+
+_SIZES = ("documents", "sentences", "tokens", "words")
+
+
+def summarise(corpus: Corpus, by: str | None) -> Table:
+    if by is None:
+        totals = len(corpus), len(corpus.sentence_bytes), corpus.tokens.size, len(corpus.words)
+        notes = [f"Metadata columns: {', '.join(corpus.metadata)}."] if corpus.metadata else []
+        return Table({name: [n] for name, n in zip(_SIZES, totals, strict=True)}, notes=notes)
+
+    groups = defaultdict(list)
+    for document, value in enumerate(column(corpus, by)):
+        groups[value].append(document)
+    values = sorted(groups, key=lambda value: (value is None, value))
+    sentences, edges = (
+        np.diff(corpus.document_starts),
+        corpus.sentence_starts[corpus.document_starts],
+    )
+    rows = []
+    for documents in map(groups.__getitem__, values):
+        tokens = np.concatenate([corpus.tokens[edges[i] : edges[i + 1]] for i in documents])
+        words = (
+            np.count_nonzero(np.bincount(tokens))
+            if tokens.size > 10_000
+            else np.unique(tokens).size
+        )
+        rows.append((len(documents), sentences[documents].sum(), tokens.size, words))
+    name = column_name(by) + " (metadata)" * (column_name(by) in _SIZES)
+    return Table({name: values, **dict(zip(_SIZES, zip(*rows, strict=True), strict=True))})

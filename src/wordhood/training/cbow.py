@@ -1,0 +1,18 @@
+"""Continuous bag of words with negative sampling (Mikolov et al., 2013)."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from wordhood.training import gradient, negative_sampling
+from wordhood.training.fit import Method
+from wordhood.training.negative_sampling import SamplingOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class CbowOptions(SamplingOptions):
+    pass
+
+
+METHOD = Method(
+    options=CbowOptions, fit=partial(negative_sampling.fit, cbow=True), memory=gradient.memory
+)

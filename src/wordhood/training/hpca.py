@@ -1,0 +1,39 @@
+"""Hellinger PCA: the SVD of the square roots of P(context | word) (Lebret and Collobert, 2014)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordhood.core.workers import Workers
+from wordhood.training import counting
+from wordhood.training.factoring import truncated_svd
+from wordhood.training.fit import Fit, Method
+from wordhood.training.options import FactorOptions, FrequentContextOptions, WindowOptions
+from wordhood.training.sample import Sample
+from wordhood.training.sparse import SparseRows
+from wordhood.training.weighting import ROOT, rescored
+from wordhood.vectors.space import inverse
+
+
+@dataclass(frozen=True, kw_only=True)
+class HpcaOptions(FactorOptions, FrequentContextOptions, WindowOptions):
+    pass
+
+
+def fit(sample: Sample, options: HpcaOptions, workers: Workers) -> Fit:
+    contexts = options.context_count(sample.vocabulary.counts)
+    options.check_dim(contexts, "context words")
+    counts = counting.count_windows(sample, options, workers)
+    is_context = (np.arange(sample.size) < contexts).astype(np.float64)
+    factors = (
+        inverse(counts.times(is_context[:, None], workers)[:, 0].astype(np.float64)),
+        is_context,
+    )
+    matrix, transpose = rescored(counts, ROOT, [factors, factors[::-1]], workers)
+    narrow = SparseRows(matrix.bands, contexts)
+    return truncated_svd(narrow, transpose.top(contexts), options.dim, workers).fit(
+        with_contexts=False
+    )
+
+
+METHOD = Method(options=HpcaOptions, fit=fit, memory=counting.memory, ignores=counting.ignored)

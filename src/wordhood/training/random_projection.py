@@ -1,0 +1,39 @@
+"""Very sparse random projection of each word's contexts (Li, Hastie and Church, 2006)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.workers import Workers
+from wordhood.training import counting
+from wordhood.training.fit import Fit, Method
+from wordhood.training.options import AssociationOptions, DenseOptions
+from wordhood.training.sample import Sample
+from wordhood.training.weighting import associations
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProjectionOptions(DenseOptions, AssociationOptions):
+    pass
+
+
+def projection(contexts: int, dim: int, seed: int) -> Array:
+    """Each entry is ±√(s / dim) with probability 1 / 2s each, where s = √contexts."""
+    sparsity = np.float32(np.sqrt(contexts))
+    draws = np.random.default_rng([seed, 1]).random((contexts, dim), np.float32) * sparsity
+    signs = (draws < 1).astype(np.float32) - 2 * (draws < 0.5).astype(np.float32)
+    return signs * np.sqrt(sparsity / np.float32(dim))
+
+
+def fit(sample: Sample, options: ProjectionOptions, workers: Workers) -> Fit:
+    (scores,) = associations(sample, options, options.association, workers, transposed=False)
+    workers.report("Projecting", None)
+    return Fit(matrix=scores.times(projection(sample.size, options.dim, options.seed), workers))
+
+
+def ignored(options: ProjectionOptions) -> tuple[str, ...]:
+    return tuple(what for what in counting.ignored(options) if what != "seed")
+
+
+METHOD = Method(options=ProjectionOptions, fit=fit, memory=counting.memory, ignores=ignored)

@@ -1,0 +1,54 @@
+"""Sorts the keywords of `train` into options, and refuses those that would have no effect."""
+
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from wordhood.core.errors import OptionError
+from wordhood.corpus.options import ReadOptions
+from wordhood.training.methods import METHODS
+from wordhood.training.options import MethodOptions, ReplicateOptions
+
+
+class Settings(NamedTuple):
+    method: MethodOptions
+    replicates: ReplicateOptions
+    reading: dict[str, Any]
+
+
+def sort_settings(method: str, settings: dict[str, Any]) -> Settings:
+    if method not in METHODS:
+        raise OptionError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    reading = {name: settings.pop(name) for name in ReadOptions.names() if name in settings}
+    repeating = {name: settings.pop(name) for name in ReplicateOptions.names() if name in settings}
+    options, repeats = _method_options(method, settings), ReplicateOptions(**repeating)
+    if repeats.vary in METHODS[method].ignores(options):
+        raise OptionError(
+            f"With these options, {method} gives the same vectors for any {repeats.vary}, so such "
+            "replicates would agree perfectly and measure nothing. Vary documents instead."
+        )
+    if repeats.vary != "documents" and not repeats.replicates:
+        raise OptionError("vary says how replicates differ, but there are none. Set replicates.")
+    return Settings(options, repeats, reading)
+
+
+def _method_options(method: str, settings: dict[str, Any]) -> MethodOptions:
+    known = METHODS[method].options.names()
+    for name in [name for name in settings if name not in known]:
+        if takers := [other for other, entry in METHODS.items() if name in entry.options.names()]:
+            raise OptionError(f"{name} does not apply to {method}, only to {', '.join(takers)}.")
+        close = get_close_matches(
+            name, [*known, *ReplicateOptions.names(), *ReadOptions.names()], 1
+        )
+        hint = f"Did you mean {close[0]}?" if close else f"{method} takes {', '.join(known)}."
+        raise OptionError(f"There is no option {name}. {hint}")
+    options = METHODS[method].options(**settings)
+    if "min_count" in settings and options.word_list is not None:
+        raise OptionError(
+            "word_list fixes the vocabulary, so min_count does not apply. Give one of them."
+        )
+    if settings.get("subsample") and options.subsample_mode == "none":
+        raise OptionError(
+            "subsample has no effect while subsample_mode is none. Set that to dirty, "
+            "clean or weighted."
+        )
+    return options

@@ -1,0 +1,113 @@
+"""Works out from its first lines how a text file of vectors is laid out."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+_NUMBER = re.compile(
+    rb"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan(?:\(ind\))?|na|inf(?:inity)?)", re.IGNORECASE
+)
+_WHOLE = re.compile(rb"[-+]?\d+")
+HEADER = re.compile(rb"[ \t]*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*")
+"""word2vec's first line: the numbers of words and of dimensions."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    separator: str
+    point: str
+    dim: int = 0
+    has_words: bool = True
+    skipped: int = 0
+    """Lines before the first vector."""
+    declared: int | None = None
+    quoted: bool = False
+    """Words may be in quotes, as in CSV."""
+    guarded: bool = False
+    """It is our own CSV, where an apostrophe keeps a word from being a formula."""
+
+    def fields(self, line: bytes) -> list[bytes]:
+        line = line.rstrip(b" \t\r")
+        if self.separator == " ":
+            return re.split(rb"[ \t]+", line)
+        return line.rstrip(self.separator.encode()).split(self.separator.encode())
+
+    def trailing_numbers(self, fields: Sequence[bytes]) -> list[bytes]:
+        numbers = []
+        for field in reversed(fields):
+            plain = field.strip(b' "').replace(self.point.encode(), b".")
+            if not _NUMBER.fullmatch(plain):
+                break
+            numbers.append(plain)
+        return numbers[::-1]
+
+    def split(self, line: bytes) -> tuple[bytes, list[float]]:
+        """The word and numbers of any line. Raises ValueError with what is wrong."""
+        fields = self.fields(line)
+        numbers = self.trailing_numbers(fields[self.has_words :])
+        extra, numbers = numbers[: -self.dim], numbers[-self.dim :]
+        # "route 66" is a word, but one more decimal is a row of the wrong length.
+        in_word = all(map(_WHOLE.fullmatch, extra)) and not all(map(_WHOLE.fullmatch, numbers))
+        parts = len(fields) - self.dim
+        if len(numbers) < self.dim or (extra and not (in_word and self.separator == " ")):
+            raise ValueError(f"has {len(extra) + len(numbers)} numbers instead of {self.dim}.")
+        cut = rb"[ \t]+" if self.separator == " " else re.escape(self.separator.encode())
+        ends = [match.start() for match in re.finditer(cut, line)]
+        word = line[: ends[parts - 1]] if parts else b""
+        is_one_cell = self.separator == " " or parts <= 1 or word[:1] + word[-1:] == b'""'
+        if bool(word) != self.has_words or not is_one_cell:
+            raise ValueError(f"is not one word and {self.dim} numbers.")
+        return word, [float(b"nan" if n.lower().lstrip(b"+-")[:2] == b"na" else n) for n in numbers]
+
+
+def find_layout(lines: Sequence[bytes]) -> Layout | None:
+    """None if the lines do not look like vectors."""
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if not filled:
+        return None
+    header = HEADER.fullmatch(lines[filled[0]])
+    body = [lines[number] for number in filled[bool(header) :]]
+    marks = ("\t", "."), (" ", "."), (";", "."), ("\t", ","), (" ", ","), (";", ","), (",", ".")
+    candidates = [_measured(Layout(separator=s, point=p), body) for s, p in marks]
+    numbers, layout = max(candidates, key=lambda candidate: candidate[0])
+    if header and (layout.dim != 1 or int(header[2]) == 1):
+        return replace(layout, dim=int(header[2]), declared=int(header[1]), skipped=filled[0] + 1)
+    if not numbers:
+        return None
+
+    rows = [layout.fields(lines[number]) for number in filled]
+    full = [len(layout.trailing_numbers(row)) for row in rows]
+    if all(n == len(row) for n, row in zip(full, rows, strict=True)) and any(
+        not _WHOLE.fullmatch(row[0].strip()) for row in rows
+    ):
+        return replace(layout, dim=layout.dim + 1, has_words=False)
+    headings = 0
+    while headings < min(len(rows) - 1, 5) and _is_heading(rows[headings], full[headings], layout):
+        headings += 1
+    return replace(
+        layout,
+        skipped=filled[headings],
+        quoted=layout.separator in ",;" or all(row[0][:1] == b'"' for row in rows[headings:]),
+        guarded=headings == 1 and rows[0][:2] == [b"word", b"d1"],
+    )
+
+
+def _measured(layout: Layout, lines: Sequence[bytes]) -> tuple[int, Layout]:
+    """How many numbers the layout explains, and the layout with its likeliest dimension."""
+    dims = Counter(len(layout.trailing_numbers(layout.fields(line)[1:])) for line in lines)
+    rows, dim = max(((n, -dim) for dim, n in dims.items() if dim), default=(0, 0))
+    # Prose has the odd line that ends in a number.
+    enough = rows * 2 >= len(lines) or -dim > 2
+    return rows * -dim * enough, replace(layout, dim=-dim * enough)
+
+
+def _is_heading(fields: list[bytes], numbers: int, layout: Layout) -> bool:
+    """A title, column names, or columns numbered as pandas and R number them."""
+    last = [field.strip(b' "') for field in fields[-layout.dim :]]
+    numbered = [[b"%d" % (i + first) for i in range(layout.dim)] for first in (0, 1)]
+    if last in numbered:
+        return layout.dim > 1 or not fields[0]
+    return not any(layout.trailing_numbers([field]) for field in fields[1:]) or (
+        numbers <= 1 and len(fields) < layout.dim
+    )

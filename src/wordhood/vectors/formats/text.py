@@ -1,0 +1,207 @@
+"""Vectors as lines of text: word2vec's, GloVe's, fastText's .vec, and tables."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.errors import FormatError, NotVectorsError, listing, notify
+from wordhood.core.limits import MAX_DIM
+from wordhood.core.table import spreadsheet_safe
+from wordhood.core.workers import Workers
+from wordhood.vectors.formats import numbers
+from wordhood.vectors.formats.entries import Entries
+from wordhood.vectors.formats.layout import Layout, find_layout
+from wordhood.vectors.vectors import Vectors
+
+_CHUNK_BYTES = 1 << 21
+_LONGEST_LINE = 40 * MAX_DIM
+_SAMPLE_LINES, _SAMPLE_BYTES = 40, 1 << 16
+_LABEL_FILES = ("{}.metadata.tsv", "{}_metadata.tsv", "metadata.tsv", "meta.tsv", "{}.vocab")
+
+
+def read(entries: Entries) -> Vectors:
+    entries.unit = "line"
+    chunks = _chunks(entries)
+    first = next(chunks, b"")
+    sample_end = first.find(b"\n", _SAMPLE_BYTES + first.find(b"\n"))
+    layout = find_layout(
+        first[: sample_end if sample_end > 0 else None].split(b"\n")[:_SAMPLE_LINES]
+    )
+    if layout is None:
+        if b"\0" in first:
+            advice = "If it is UTF-16 text, say so with --encoding."
+        else:
+            advice = "Its lines should each be a word and its numbers."
+        raise NotVectorsError(
+            f"{entries.file.place} is not a vector file of a known kind. {advice}"
+        )
+    entries.check_dim(layout.dim)
+    labels, source = ([], "") if layout.has_words else _labels(entries)
+
+    def parse(chunk: bytes) -> tuple[bytes, Array, Array]:
+        text = chunk if chunk.endswith(b"\n") else chunk + b"\n"
+        form = layout.dim, layout.separator, layout.point, layout.has_words
+        return chunk, *numbers.parse_lines(text, *form)
+
+    line = layout.skipped + 1
+    with Workers() as workers:
+        body = chain(first.split(b"\n", layout.skipped)[layout.skipped :], chunks)
+        for chunk, matrix, lines in workers.map(parse, body):
+            _add_lines(entries, layout, labels, chunk, line, matrix, lines)
+            line += chunk.count(b"\n")
+            if not entries.room:
+                break
+    if layout.declared is not None:
+        entries.check_total(layout.declared)
+    if not layout.has_words and entries.room and entries.seen != len(labels):
+        raise entries.error(None, f"has {entries.seen} rows, but {source} has {len(labels)} words.")
+    plain = "glove" if layout.declared is None else "word2vec"
+    return entries.finish(plain if layout.separator == " " else "table")
+
+
+def _chunks(entries: Entries) -> Iterator[bytes]:
+    """Whole lines in UTF-8. Only the last chunk may lack its final newline."""
+
+    def pieces() -> Iterator[bytes]:
+        if not codecs.lookup(entries.options.encoding).name.startswith("utf-8"):
+            yield from map(str.encode, entries.file.pieces(entries.options.encoding))
+            return
+        with entries.file.open() as stream:
+            yield stream.read(_CHUNK_BYTES).removeprefix(codecs.BOM_UTF8)
+            yield from iter(lambda: stream.read(_CHUNK_BYTES), b"")
+
+    held, returns_only = b"", None
+    for piece in pieces():
+        if returns_only is None:
+            returns_only = b"\n" not in piece and b"\r" in piece
+        held += piece.replace(b"\r", b"\n") if returns_only else piece
+        if len(held) >= _CHUNK_BYTES and (end := held.rfind(b"\n") + 1):
+            yield held[:end]
+            held = held[end:]
+        elif len(held) > _LONGEST_LINE:
+            raise NotVectorsError(
+                f"{entries.file.place} has a line of over {_LONGEST_LINE:,} bytes, the limit."
+            )
+    yield held
+
+
+def _add_lines(
+    entries: Entries,
+    layout: Layout,
+    labels: list[str],
+    chunk: bytes,
+    first_line: int,
+    simple_rows: Array,
+    lines: Array,
+) -> None:
+    words, places, rows = list[str](), [], []
+    simple = iter(simple_rows)
+    for number, start, word_end, end in lines.tolist():
+        place, line = first_line + number, chunk[start:end] if word_end < 0 else b""
+        row: Any
+        if len(words) == entries.room:
+            break
+        if word_end >= 0:
+            raw, row = chunk[start:word_end], next(simple)
+        elif not line.strip(b" \t\r" + layout.separator.encode()):
+            continue
+        else:
+            try:
+                raw, row = layout.split(line)
+            except ValueError as error:
+                if end < len(chunk):
+                    raise entries.error(place, f"{error} Correct or remove that line.") from None
+                entries.cut_short(place, f"{error} The file is truncated.")
+                break
+        if layout.has_words:
+            words.append(_unquoted(entries.decode(raw, place, recoded=True), layout))
+        elif entries.seen + len(words) < len(labels):
+            words.append(labels[entries.seen + len(words)])
+        else:
+            raise entries.error(place, f"is past the end of the list of {len(labels)} words.")
+        places.append(place)
+        rows.append(row)
+    all_simple = len(rows) == len(simple_rows) == len(lines)
+    entries.add(words, places, simple_rows if all_simple else np.reshape(rows, (-1, layout.dim)))
+
+
+def _unquoted(word: str, layout: Layout) -> str:
+    if layout.quoted and len(word) > 1 and word[0] == word[-1] == '"':
+        word = word[1:-1].replace('""', '"')
+    return word[1:] if layout.guarded and word[:1] == "'" and _needs_guard(word) else word
+
+
+def _needs_guard(word: str) -> bool:
+    """Words that merely look guarded are guarded too, so that reading can tell them apart."""
+    bare = word.lstrip("'")
+    return spreadsheet_safe(bare) != bare
+
+
+def _labels(entries: Entries) -> tuple[list[str], str]:
+    """The Embedding Projector's label file has a header exactly if it has several columns."""
+    lines, source = entries.vocabulary(_LABEL_FILES)
+    has_header = bool(lines) and "\t" in lines[0]
+    return [line.partition("\t")[0] for line in lines[has_header:]], source
+
+
+def write_word2vec(vectors: Vectors, stream: IO[bytes]) -> None:
+    stream.write(b"%d %d\n" % vectors.matrix.shape)
+    _write_rows(vectors, stream, " ", "{} ".format)
+
+
+def write_glove(vectors: Vectors, stream: IO[bytes]) -> None:
+    first = vectors.words[:_SAMPLE_LINES]
+    misleading = all(re.fullmatch(r'[-+.,\deE]+|[-+]?(?i:nan?|inf)|".*', word) for word in first)
+    if misleading and not all(map(str.isdigit, first)):
+        raise FormatError(
+            f"Without a header, words such as {first[0]!r} would not read back. "
+            "Choose the word2vec format."
+        )
+    _write_rows(vectors, stream, " ", "{} ".format)
+
+
+def write_csv(vectors: Vectors, stream: IO[bytes]) -> None:
+    def label(word: str) -> str:
+        text = "'" * _needs_guard(word) + word.replace('"', '""')
+        return f'"{text}",'
+
+    stream.write(",".join(["word", *(f"d{i + 1}" for i in range(vectors.dim))]).encode() + b"\n")
+    _write_rows(vectors, stream, ",", label)
+    if guarded := list(filter(_needs_guard, vectors.words)):
+        notify(
+            f"An apostrophe keeps spreadsheets from running these as formulas: {listing(guarded)}. "
+            """wordhood removes it on reading; in R, use sub("^'('*[-=+@])", "\\\\1", word)."""
+        )
+
+
+def write_projector_numbers(vectors: Vectors, stream: IO[bytes]) -> None:
+    if vectors.dim < 2:
+        raise FormatError("The Embedding Projector needs at least two dimensions.")
+    _write_rows(vectors, stream, "\t", lambda word: "")
+
+
+def write_projector_labels(vectors: Vectors, stream: IO[bytes]) -> None:
+    lines = vectors.words
+    if vectors.counts is not None:
+        pairs = zip(vectors.words, vectors.counts.tolist(), strict=True)
+        lines = ["word\tcount", *(f"{word}\t{count}" for word, count in pairs)]
+    stream.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def _write_rows(
+    vectors: Vectors, stream: IO[bytes], separator: str, label: Callable[[str], str]
+) -> None:
+    step = max(1, _CHUNK_BYTES // (10 * vectors.dim))
+
+    def format_from(first: int) -> Array:
+        labels = [label(word).encode() for word in vectors.words[first : first + step]]
+        return numbers.format_rows(labels, vectors.matrix[first : first + step], separator)
+
+    with Workers() as workers:
+        for text in workers.map(format_from, range(0, len(vectors), step)):
+            stream.write(text.data)

@@ -1,0 +1,26 @@
+"""How vector files are read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordhood.core.inputs import check_encoding
+from wordhood.core.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadOptions(Options):
+    limit: int | None = option(None, "Load only the first so many words.", low=1)
+    word_list: Any = option(None, "Load only the words in this file.", flag=Path)
+    counts: Any = option(None, "A file with each word's count, to attach.", flag=Path)
+    vocabulary: Any = option(
+        None, "The word of each row, for a file that holds only numbers.", flag=Path
+    )
+    member: str | None = option(None, "Which file to read, in a zip archive that has several.")
+    encoding: str = option("utf-8", "Encoding of the files, such as cp1252 or utf-16.")
+    drop_invalid: bool = option(False, "Leave out rows with NaN or infinity, instead of stopping.")
+    accept_truncated: bool = option(False, "Keep the whole rows of a file that is cut short.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_encoding(self.encoding)

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from support import planted_texts, unit
+
+from wordhood import Notice, OptionError, Vectors
+
+SENTENCES = planted_texts(documents=30, sentences=1, seed=5)
+
+
+@pytest.mark.parametrize("count", [4, 30])
+@pytest.mark.parametrize("weighting", ["mean", "sum", "sif"])
+def test_text_vectors_follow_their_formulas(model, weighting, count):
+    lists = [text.rstrip(".").split() for text in SENTENCES[:count]]
+    weight = dict(zip(model.words, 1e-3 / (1e-3 + model.counts / model.counts.sum()), strict=True))
+    terms = [
+        [model[word] * (weight[word] if weighting == "sif" else 1) for word in words]
+        for words in lists
+    ]
+    expected = np.array([(np.sum if weighting == "sum" else np.mean)(own, axis=0) for own in terms])
+    if weighting == "sif":
+        common = np.linalg.svd(expected)[2][0]
+        expected -= np.outer(expected @ common, common)
+    embedded = model.embed([f"Unheard, {text.upper()}" for text in SENTENCES[:count]], weighting)
+    assert_allclose(embedded.matrix, expected, atol=1e-5)
+    assert_allclose(embedded.unknown, [1 / (len(words) + 1) for words in lists])
+    first = embedded.compare()[0]
+    assert first.similarity == pytest.approx(unit(expected[0]) @ unit(expected[1]), abs=1e-4)
+    assert first.similarity_low < first.similarity_high
+
+
+def test_a_text_without_known_words_is_empty_not_similar(model):
+    with pytest.warns(Notice, match="No word is known in 2 texts"):
+        table = model.embed(["a1", "nothing here", ""]).compare()
+    assert table["similarity"] == [None] * 3
+
+
+def test_sif_needs_counts_and_enough_texts(model):
+    for vectors, texts in ((model, SENTENCES[:2]), (Vectors(model.words, model.matrix), SENTENCES)):
+        with pytest.raises(OptionError, match="sif"):
+            vectors.embed(texts, "sif")
+
+
+def test_the_command_takes_sentences_or_files(cli, model, model_folder, tmp_path):
+    (tmp_path / "t.txt").write_text("a1 a2\nb1 zzz\n")
+    typed = cli("embed", model_folder, "a1 a2", "b1 zzz", "--json").rows
+    filed = cli("embed", model_folder, tmp_path / "t.txt", "--per-line", "--json").rows
+    assert [row["vector"] for row in typed] == [row["vector"] for row in filed]
+    assert (typed[1]["unknown"], typed[1]["vector"]) == (0.5, model["b1"].tolist())
+    assert cli("embed", model_folder, "a1 a2", "--csv").out.startswith(
+        "text,tokens,unknown,vector1,vector2"
+    )
+    assert "no file" in cli("embed", model_folder, "gone.txt").err
