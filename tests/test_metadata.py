@@ -51,6 +51,7 @@ def test_one_report_names_every_problem():
     "content",
     [
         CLEAN,
+        CLEAN.replace("Sand,\n", "Sand,#DIV/0!\n").replace("\n", ",\n").replace(" ", "\u00a0"),
         "\ufeffFile;YEAR; Author ;Score\r\nA.TXT;1843;Eliot, G.;0,5\r\n;;;\r\nb;1851;Sand;1,25\r\n"
         "7;1868;Sand;NA\r\n",
         "My novels, 2024\n\n" + CLEAN,
@@ -72,6 +73,12 @@ def test_workbooks_and_frames(read, tmp_path):
     for sheet in (tmp_path / "m.xlsx", frame, frame.set_index("Name")):
         metadata = read(sheet).metadata
         assert (metadata["date"][1], metadata["year"]) == ("1943-03-04", [1968, 1943, 1951])
+
+
+@pytest.mark.parametrize("cells", [["1,200", "3,400", "5"], ["about 4", "5", "6"]])
+def test_doubtful_numbers_stay_text_and_are_reported(cells):
+    with pytest.warns(Notice, match="Column pages is kept as text"):
+        assert Corpus.read(pd.DataFrame({"text": "x", "pages": cells})).metadata["pages"] == cells
 
 
 def dates_of(*cells, **options):

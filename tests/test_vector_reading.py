@@ -133,6 +133,20 @@ def test_a_row_of_the_wrong_shape_names_its_line(tmp_path, header, line, row):
         wordhood.load(tmp_path / "v")
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("d1,d2\n0.25,-0.5\n1.5,0.5\n", "numbers but no words"),
+        ('word,d1,d2\n"two\nlines",0.25,-0.5\nb,1.5,0.5\n', "line 2"),
+        ("0.25,-0.5,last\n1.5,0.5,word\n", "a word and then only its numbers"),
+    ],
+)
+def test_tables_that_could_be_misread_are_refused(tmp_path, content, message):
+    (tmp_path / "v").write_text(content)
+    with pytest.raises(FormatError, match=message):
+        wordhood.load(tmp_path / "v")
+
+
 @pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
 @pytest.mark.parametrize("number", [1, 2])
 def test_compression_is_found_by_content(tmp_path, suffix, number):
@@ -193,7 +207,7 @@ def test_a_stored_model_can_be_narrowed_with_its_replicates(model, model_folder)
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("c.txt", "morrel 1200\ntavish 30\n\nquenby 7\nother 1\n"),
+        ("c.txt", "morrel 1.2e+03\ntavish 30\n\nquenby 7\nother 1\n"),
         ("c.txt", "   1200 morrel\n     30 tavish\n      7 quenby\n"),
         ("c.tsv", "word\tcount\nmorrel\t1,200\ntavish\t30\nquenby\t7\n"),
         ("c.csv", "\ufeffCounts;\r\nWord;Count\r\nmorrel;1.200\r\ntavish;30\r\nquenby;7\r\n"),

@@ -27,6 +27,12 @@ def check_words(corpus: Corpus, broken_words: int, split_here: bool) -> None:
     foreign = [(word, i) for i, word in enumerate(corpus.words) if not word.isascii()]
     if split_here:
         _check_scripts(corpus, [(word, i) for word, i in foreign if _NEEDS_TOKENIZER.search(word)])
+    if (targets := corpus.spelling.word_map.values()) and not any(
+        w in corpus.index for w in targets
+    ):
+        notify(
+            "The word map changed nothing. Its first column should be the spellings in the text."
+        )
     if corpus.spelling.historical:
         return
     old = [i for word, i in foreign if _OLD.search(word)]

@@ -8,10 +8,12 @@ from typing import Any
 
 from wordhood.core.errors import counted, listing
 from wordhood.corpus import dates
+from wordhood.corpus.formats.records import ID_COLUMNS
 
 _YEAR_COLUMN = re.compile(r"(?:.*[ _.])?(?:year|jahr|année|año|anno)")
 _DATE_COLUMN = re.compile(r"(?:.*[ _.])?(?:date|datum|fecha)")
-_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "?"}
+_UNNAMED = re.compile(r"column \d+")
+_MISSING = re.compile(r"n/?a|nan|null|none|[-–?]|#[\w/]+[!?]|#n/a", re.IGNORECASE)
 _SPACE_GROUPS = re.compile(r"(?<=\d)[ \u00a0\u202f'](?=\d{3}\b)")
 _NUMBERS = {
     point: re.compile(
@@ -31,6 +33,8 @@ def tidy(
     tidied: dict[str, list[Any]] = {}
     for name, given in columns.items():
         cells = list(map(_text, given))
+        if _UNNAMED.fullmatch(name) and not any(cells):
+            continue
         is_year = _YEAR_COLUMN.fullmatch(name)
         if not (is_year or _DATE_COLUMN.fullmatch(name)):
             tidied[name] = _numbers(name, cells, given, problems) or cells
@@ -51,13 +55,15 @@ def _text(cell: Any) -> str | None:
         cell = cell.date()
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return None if cell is None or cell != cell else str(cell).strip() or None
+    return (
+        None if cell is None or cell != cell else str(cell).replace("\u00a0", " ").strip() or None
+    )
 
 
 def _numbers(
     name: str, cells: list[str | None], given: Sequence[Any], problems: list[str]
 ) -> list[Any] | None:
-    written = {cell for cell in cells if cell and cell.lower() not in _MISSING}
+    written = {cell for cell in cells if cell and not _MISSING.fullmatch(cell)}
     bare = {cell: _SPACE_GROUPS.sub("", cell) for cell in written}
     readings = []
     for point, pattern in _NUMBERS.items():
@@ -65,6 +71,14 @@ def _numbers(
             plain = str.maketrans({",": None, ".": None, "−": "-"} | {point: "."})
             readings.append({cell: float(text.translate(plain)) for cell, text in bare.items()})
     if not readings:
+        odd = sorted(
+            cell
+            for cell, text in bare.items()
+            if not any(p.fullmatch(text) for p in _NUMBERS.values())
+        )
+        if 2 * len(odd) < len(written) and name not in ID_COLUMNS:
+            example = f'"{odd[0]}" is no number' if odd else "it mixes decimal points and commas"
+            problems.append(f"Column {name} is kept as text: {example}.")
         return None
     if readings[0] != readings[-1] and not any(isinstance(cell, float) for cell in given):
         example = min(cell for cell in written if readings[0][cell] != readings[-1][cell])

@@ -29,25 +29,27 @@ from wordhood.core.lanes import (
 )
 from wordhood.core.machine import address
 from wordhood.core.options import default, option
-from wordhood.core.random import GOLDEN, alias_table, draw
+from wordhood.core.random import GOLDEN, alias_table, draw, exact_power
 from wordhood.core.workers import Workers
 from wordhood.training import descent, gradient, rounds, tiles
 from wordhood.training.fit import Fit, Method
+from wordhood.training.options import SmoothingOptions
 from wordhood.training.sample import Sample
 from wordhood.training.tiles import TILE
 
 _GROUPS = TILE // 4
 _HOT = 32
 """A word expected more often than this in one round has its steps damped."""
-_LAYER_RATE = 0.03
+_LAYER_RATE = 0.1
 """The layers take a step from every token, so theirs are this much smaller."""
-_START = 0.5
+_START = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
-class CwOptions(gradient.GradientOptions):
+class CwOptions(gradient.GradientOptions, SmoothingOptions):
     dim: int = default(gradient.GradientOptions, "dim", 50, high=1000)
     window: int = default(gradient.GradientOptions, "window", 5, high=50)
+    learning_rate: float = default(gradient.GradientOptions, "learning_rate", 0.02)
     hidden: int = option(100, "Units in the hidden layer.", low=1, high=2000)
 
     EPOCHS = 2, 10, 30
@@ -96,10 +98,13 @@ def make_learner(counts: Array, run: descent.Descent, options: CwOptions) -> des
     words, around, centre, rest = np.split(weights, np.cumsum([size + 1, 2 * reach * units, units]))
     gradient.uniform(run.generator, words, dim, _START)
     for layer in (around[: 2 * reach * hidden], centre[:hidden]):
-        gradient.uniform(run.generator, layer, dim, math.sqrt(3 / ((2 * reach + 1) * dim)) / _START)
+        gradient.uniform(run.generator, layer, dim, 6 / math.sqrt((2 * reach + 1) * dim))
+    # Where a unit is linear, the context cancels out of the ranking. So each starts at a bend.
+    rest.ravel()[:hidden] = (-1) ** np.arange(hidden)
     gradient.uniform(run.generator, rest.reshape(1, -1)[:, units:], hidden, math.sqrt(1 / hidden))
 
-    as_centre = run.expected + run.round_tokens / np.count_nonzero(counts)
+    noise = exact_power(run.expected, options.smoothing)
+    as_centre = run.expected + run.round_tokens * noise / math.fsum(noise)
     of_words = 1 / np.maximum(1, np.append(as_centre, run.round_tokens) / _HOT)
     patterns = tiles.full_pattern(TILE, units), tiles.full_pattern(2 * TILE, units)
     steps = layer_rows + 2 * TILE + TILE + 2 * reach + 1
@@ -107,7 +112,7 @@ def make_learner(counts: Array, run: descent.Descent, options: CwOptions) -> des
         work=_work,
         weights=weights,
         damping=np.append(of_words, np.full(layer_rows, _LAYER_RATE)).astype(np.float32),
-        network=Network(alias_table(np.sign(counts) * 1.0), reach, units, *patterns, scalars),
+        network=Network(alias_table(noise), reach, units, *patterns, scalars),
         make_scratch=lambda: Scratch(
             tiles.make_scratch(patterns[0]),
             tiles.make_scratch(patterns[1]),

@@ -35,7 +35,7 @@ class GradientOptions(DenseOptions):
     learning_rate: float = option(0.05, "Size of the first steps.", low=1e-6, high=1)
     start_from: Any = option(None, "A model whose vectors to start from.", flag=Path)
 
-    EPOCHS: ClassVar[tuple[int, int, int]] = 5, 30, 60
+    EPOCHS: ClassVar[tuple[int, int, int]] = 5, 20, 40
     """The default: the fewest, the number for a million tokens, and the most."""
 
     @property

@@ -78,15 +78,19 @@ class DenseOptions(MethodOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class NegativeOptions(MethodOptions):
+class SmoothingOptions(MethodOptions):
+    smoothing: float = option(
+        0.75, "Exponent on context counts. Lower values damp rare contexts.", low=0, high=1
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NegativeOptions(SmoothingOptions):
     negative: int = option(
         1,
         "Negative samples for each pair, or the PMI shift: its logarithm is subtracted.",
         low=1,
         high=1000,
-    )
-    smoothing: float = option(
-        0.75, "Exponent on context counts. Lower values damp rare contexts.", low=0, high=1
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -50,14 +51,17 @@ def _narrowed(vectors: Vectors, options: LoadOptions, listed: list[str]) -> Vect
 
 def _counts(words: Sequence[str], options: LoadOptions) -> Array:
     pairs = read_pairs(options.counts, options.encoding)
-    whole = re.compile(r"(\d{1,18})(?:\.0)?|(\d{1,3}(?:[,.'\u00a0\u202f ]\d{3}){1,5})")
+    # R writes 100000 as 1e+05.
+    whole = re.compile(
+        r"(\d{1,18}(?:\.0)?|\d(?:\.\d+)?[eE]\+?[01]?\d)|(\d{1,3}(?:[,.'\u00a0\u202f ]\d{3}){1,5})"
+    )
     numeric = [sum(bool(whole.fullmatch(pair[side])) for pair in pairs) for side in (1, 2)]
     found: dict[str, int] = {}
     for position, (where, word, count) in enumerate(pairs):
         if numeric[0] > numeric[1]:  # As `uniq -c` prints them.
             word, count = count, word
         if number := whole.fullmatch(count):
-            value = int(number[1] or re.sub(r"\D", "", number[2]))
+            value = min(int(Decimal(number[1] or re.sub(r"\D", "", number[2]))), 2**62)
             if found.setdefault(word, value) != value:
                 raise FormatError(f"{where} gives a second count for {word!r}. Keep one.")
         elif found or position > 3 or re.fullmatch(r"[-+.,\de]+", count):  # Else it is a heading.

@@ -22,7 +22,10 @@ def recognises(head: bytes) -> bool:
     vector = rest.partition(b" ")[2][: 4 * int(header[2])]
     if b"\0" in vector or (re.search(rb"[\x00-\x08]", rest[:4096]) and not _is_text_row(rest)):
         return True
-    return not _is_text_row(rest) and bool(re.search(rb"[\x80-\xff]", vector))
+    looks_written = vector.isascii() and (
+        len(vector) < 4 * int(header[2]) or re.search(rb"[ .\t]", vector)
+    )
+    return not looks_written and not _is_text_row(rest)
 
 
 def _is_text_row(rest: bytes) -> bool:
@@ -44,7 +47,7 @@ def read(entries: Entries) -> Vectors:
             while 0 <= (space := data.find(b" ", at)) < len(data) - size and len(rows) < room:
                 # The C program ends each entry with a newline, and gensim does not.
                 word = data[at:space].removeprefix(b"\r").removeprefix(b"\n")
-                if b"\0" in word or b"\n" in word:
+                if b"\n" in word:
                     raise _out_of_step(entries, first + len(words), dim)
                 words.append(entries.decode(word, first + len(words)))
                 at = space + 1 + size

@@ -48,6 +48,8 @@ class Entries:
         """`recoded` says that the word is already UTF-8, whatever the file's encoding."""
         if len(word) > MAX_WORD_BYTES:
             raise self.error(place, f"has a word of over {MAX_WORD_BYTES:,} bytes, the limit.")
+        if b"\0" in word:
+            raise self.error(place, "has a NUL byte in its word. The file is damaged.")
         try:
             return word.decode("utf-8" if recoded or self._utf8 else self.options.encoding)
         except UnicodeDecodeError as error:

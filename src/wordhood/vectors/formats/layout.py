@@ -78,13 +78,14 @@ def find_layout(lines: Sequence[bytes]) -> Layout | None:
 
     rows = [layout.fields(lines[number]) for number in filled]
     full = [len(layout.trailing_numbers(row)) for row in rows]
-    if all(n == len(row) for n, row in zip(full, rows, strict=True)) and any(
-        not _WHOLE.fullmatch(row[0].strip()) for row in rows
-    ):
-        return replace(layout, dim=layout.dim + 1, has_words=False)
     headings = 0
     while headings < min(len(rows) - 1, 5) and _is_heading(rows[headings], full[headings], layout):
         headings += 1
+    if full[headings:] == list(map(len, rows[headings:])) and any(
+        not _WHOLE.fullmatch(row[0].strip(b' "')) and b'"' not in row[0] for row in rows[headings:]
+    ):
+        named = headings * (full[0] < len(rows[0]))
+        return replace(layout, dim=layout.dim + 1, has_words=False, skipped=filled[named])
     return replace(
         layout,
         skipped=filled[headings],
@@ -108,6 +109,8 @@ def _is_heading(fields: list[bytes], numbers: int, layout: Layout) -> bool:
     numbered = [[b"%d" % (i + first) for i in range(layout.dim)] for first in (0, 1)]
     if last in numbered:
         return layout.dim > 1 or not fields[0]
+    if fields[0].count(b'"') % 2:  # A word in quotes that goes on over the next line.
+        return False
     return not any(layout.trailing_numbers([field]) for field in fields[1:]) or (
         numbers <= 1 and len(fields) < layout.dim
     )

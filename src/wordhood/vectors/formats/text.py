@@ -36,11 +36,19 @@ def read(entries: Entries) -> Vectors:
         if b"\0" in first:
             advice = "If it is UTF-16 text, say so with --encoding."
         else:
-            advice = "Its lines should each be a word and its numbers."
+            advice = "Its lines should each be a word and then only its numbers."
         raise NotVectorsError(
             f"{entries.file.place} is not a vector file of a known kind. {advice}"
         )
     entries.check_dim(layout.dim)
+    *headings, rest = first.split(b"\n", layout.skipped)
+    if layout.declared is None and len(list(filter(bytes.strip, headings))) > (
+        layout.separator != " "
+    ):
+        notify(
+            f"{entries.file.place}: what stands above line {layout.skipped + 1} is taken as a "
+            "heading."
+        )
     labels, source = ([], "") if layout.has_words else _labels(entries)
 
     def parse(chunk: bytes) -> tuple[bytes, Array, Array]:
@@ -50,7 +58,7 @@ def read(entries: Entries) -> Vectors:
 
     line = layout.skipped + 1
     with Workers() as workers:
-        body = chain(first.split(b"\n", layout.skipped)[layout.skipped :], chunks)
+        body = chain([rest], chunks)
         for chunk, matrix, lines in workers.map(parse, body):
             _add_lines(entries, layout, labels, chunk, line, matrix, lines)
             line += chunk.count(b"\n")
@@ -131,6 +139,7 @@ def _add_lines(
 
 
 def _unquoted(word: str, layout: Layout) -> str:
+    word = word.strip(" ") or word if layout.separator in ",;" else word
     if layout.quoted and len(word) > 1 and word[0] == word[-1] == '"':
         word = word[1:-1].replace('""', '"')
     return word[1:] if layout.guarded and word[:1] == "'" and _needs_guard(word) else word
