@@ -29,9 +29,9 @@ def kernel(function: Callable[..., Any]) -> Any:
     """
     # Numba's cache watches only the kernel's own file, but its file name comes from this name.
     function.__qualname__ += f"_{_imported_source_digest(function.__module__)}"
-    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(
-        function
-    )
+    compiled = numba.njit(
+        nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, forceinline=True
+    )(function)
     with suppress(RuntimeError):  # No folder is writable, so every process compiles.
         compiled.enable_caching()
         if numba.version_info.short in _QUICK_LOADING:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from wordhood.core.options import default
 from wordhood.training import gradient, negative_sampling
 from wordhood.training.fit import Method
 from wordhood.training.negative_sampling import SamplingOptions
@@ -10,7 +11,7 @@ from wordhood.training.negative_sampling import SamplingOptions
 
 @dataclass(frozen=True, kw_only=True)
 class CbowOptions(SamplingOptions):
-    pass
+    add_context: bool = default(SamplingOptions, "add_context", True)
 
 
 METHOD = Method(

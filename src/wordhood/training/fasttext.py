@@ -26,6 +26,8 @@ class FasttextOptions(SamplingOptions):
         2_000_000, "N-grams are hashed into this many rows.", low=1, high=2**31 - 1
     )
 
+    EPOCHS = 5, 10, 20
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.min_ngram > self.max_ngram:

@@ -19,7 +19,7 @@ from wordhood.core.random import new_key, random_bits
 from wordhood.core.workers import Workers
 from wordhood.training import counting, gradient
 from wordhood.training.fit import Fit, Method
-from wordhood.training.options import ContextOptions, Subsampling, WindowOptions, WindowWeighting
+from wordhood.training.options import ContextOptions, Subsampling, WindowOptions
 from wordhood.training.sample import Sample
 from wordhood.training.sparse import Band, SparseRows
 
@@ -32,10 +32,13 @@ _CLIP = 100
 
 @dataclass(frozen=True, kw_only=True)
 class GloveOptions(gradient.GradientOptions, ContextOptions, WindowOptions):
-    window_weighting: WindowWeighting = default(WindowOptions, "window_weighting", "harmonic")
+    window: int = default(WindowOptions, "window", 10)
+    learning_rate: float = default(gradient.GradientOptions, "learning_rate", 0.15)
     subsample_mode: Subsampling = default(WindowOptions, "subsample_mode", "none")
     add_context: bool = default(ContextOptions, "add_context", True)
     x_max: float = option(10.0, "Counts from this on get full weight.", low=1e-6)
+
+    EPOCHS = 15, 30, 50
 
 
 def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:

@@ -83,6 +83,8 @@ def _link_steps(ledger: Ledger, chains: Chains, maker: int) -> int:
         slot = ledger.slots[tile]
         targets, steps = ledger.targets[slot], ledger.sources[slot]
         for i in range(ledger.entries[slot, 0]):
+            prefetch(address(first, targets[np.uint64(i)]))
+        for i in range(ledger.entries[slot, 0]):
             row, step, at = np.uint32(targets[np.uint64(i)]), steps[np.uint64(i)], np.uint64(entry)
             previous = first[row]
             following[at], sources[at], first[row] = previous, slot * per_tile + step, entry

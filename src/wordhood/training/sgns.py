@@ -1,19 +1,12 @@
 """Skip-gram with negative sampling (Mikolov et al., 2013)."""
 
-from dataclasses import dataclass
 from functools import partial
 
-from wordhood.core.options import default
 from wordhood.training import gradient, negative_sampling
 from wordhood.training.fit import Method
-from wordhood.training.negative_sampling import SamplingOptions
-
-
-@dataclass(frozen=True, kw_only=True)
-class SgnsOptions(SamplingOptions):
-    add_context: bool = default(SamplingOptions, "add_context", False)
-
 
 METHOD = Method(
-    options=SgnsOptions, fit=partial(negative_sampling.fit, cbow=False), memory=gradient.memory
+    options=negative_sampling.SamplingOptions,
+    fit=partial(negative_sampling.fit, cbow=False),
+    memory=gradient.memory,
 )
