@@ -106,7 +106,17 @@ def test_usual_spellings_of_a_date(cell):
 
 @pytest.mark.parametrize(
     "cell",
-    ["c. 1851", "1850s", "1850-1855", "1851?", "24/03/50", "31.2.1850", "45123", "Spring 1850"],
+    [
+        "c. 1851",
+        "1850s",
+        "1850-1855",
+        "1851?",
+        "1711/12",
+        "24/03/50",
+        "31.2.1850",
+        "45123",
+        "Spring 1850",
+    ],
 )
 def test_a_vague_date_is_reported_not_guessed(cell):
     with pytest.warns(Notice, match="1 unreadable value of date"):
@@ -164,7 +174,16 @@ def test_a_selection_equals_reading_only_those_files(read, tmp_path, where, name
 
 
 @pytest.mark.parametrize(
-    "where", ["party=Whig", "author=Snad|Sand", "year>soon", "year>1900", "author>A", "year"]
+    "where",
+    [
+        "party=Whig",
+        "author=Snad|Sand",
+        "year>soon",
+        "year!=1843,1851",
+        "year>1900",
+        "author>A",
+        "year",
+    ],
 )
 def test_a_mistaken_selection_is_an_error(read, where):
     with pytest.raises((OptionError, CorpusError)):
@@ -187,3 +206,42 @@ def test_info_by_a_column(read, cli, tmp_path):
     assert cli("info", tmp_path / "corpus", "--by", "Author", "--json").rows == expected
     assert cli("info", tmp_path / "corpus", "--where", "year>1850", "--json").rows[0]["tokens"] == 4
     assert cli("info", tmp_path / "texts" / "b.txt", "--json").rows[0]["tokens"] == 3
+
+
+def test_a_running_number_is_not_taken_for_the_file_name(tmp_path):
+    for number in "123":
+        (tmp_path / f"{number}.txt").write_text(f"text{number}")
+    sheet = tmp_path / "m.csv"
+    sheet.write_text("nr,file,author\n1,3.txt,C\n2,1.txt,A\n3,7.txt,G\n")
+    assert Corpus.read(tmp_path, metadata=sheet).metadata["author"] == ["A", None, "C"]
+    sheet.write_text("nr,datei\n1,3\n2,1\n3,2\n")
+    with pytest.raises(CorpusError, match="Both nr and datei"):
+        Corpus.read(tmp_path, metadata=sheet)
+
+
+def test_a_cell_that_reads_like_a_heading_stays_data(read):
+    assert read("Name,Type\na,letter\nb,document\n7,Letter\n").metadata["type"][2] == "document"
+    assert read("Name,Type\na,letter\nb,letter\n7,Letter\n").info("type")["documents"] == [3]
+
+
+def test_a_sheet_may_have_its_own_encoding_and_is_never_garbled(read):
+    sheet = "file,author\na,Müller\nb,x\n"
+    with pytest.raises(CorpusError, match=r"line 2, is not cp1252.*--sheet-encoding"):
+        read(sheet, encoding="cp1252")
+    assert read(sheet, encoding="cp1252", sheet_encoding="utf-8").metadata["author"][1] == "Müller"
+
+
+def test_no_known_value_is_lost_between_columns_or_sources(read):
+    sheet = (
+        "file,year,date,mark\n7,,1850-01-02,1.1\na,1900,1851-01-02,1.10\nb,c. 1852,1852-01-02,2\n"
+    )
+    metadata = read(sheet).metadata
+    assert (metadata["year"], metadata["mark"]) == ([1850, 1900, None], ["1.1", "1.10", "2"])
+    texts = pd.DataFrame({"id": ["a", "b"], "text": ["x", "y"], "author": ["old", "kept"]})
+    over = pd.DataFrame({"id": ["a"], "author": ["new"]})
+    assert Corpus.read(texts, metadata=over).metadata["author"] == ["new", "kept"]
+
+
+def test_a_sheet_of_files_describes_each_of_their_lines(read, tmp_path):
+    (tmp_path / "texts" / "a.txt").write_text("one\ntwo\n")
+    assert read(CLEAN, per_line=True).metadata["year"] == [1868, 1843, 1843, 1851]

@@ -79,6 +79,11 @@ def test_sparse_vectors_answer_every_query_as_their_dense_copy_does(planted):
         ("svd", {"word_list": ["a1"], "min_count": 2}, "min_count does not apply"),
         ("svd", {"subsample_mode": "none", "subsample": 0.01}, "no effect"),
         ("glove", {"replicates": 2, "vary": "order"}, "measure nothing"),
+        (
+            "svd",
+            {"replicates": 2, "vary": "seed", "subsample_mode": "dirty", "subsample": 0.5},
+            "measure nothing",
+        ),
         ("svd", {"windw": 2}, "Did you mean window"),
     ],
 )
@@ -162,3 +167,23 @@ def test_fasttext_places_unknown_words_by_their_spelling(architecture):
     )
     for stem in stems.values():
         assert all(word.startswith(stem) for word in vectors.neighbors(f"{stem}ish", k=5)["word"])
+
+
+@pytest.mark.parametrize("method", ["svd", *GRADIENT])
+def test_a_word_with_only_gaps_around_it_is_empty(method):
+    texts = [*planted_texts(), *(f"q{i}x zebra q{i}y" for i in range(8))]
+    vectors = wordhood.train(texts, method, delete_rare=False, **small(method))
+    assert np.flatnonzero(vectors.empty).tolist() == [vectors.index["zebra"]]
+
+
+def test_post_processing_keeps_unknown_words_comparable_or_gives_them_up(planted):
+    vectors = wordhood.train(planted, "fasttext", epochs=1, **small("fasttext"))
+    assert np.linalg.norm(vectors.postprocess(normalize="both")["a1x"]) == pytest.approx(1)
+    with pytest.warns(Notice, match="no vectors for unknown words"):
+        assert vectors.postprocess(add_context=True).subwords is None
+
+
+def test_glove_starts_from_stanfords_long_vectors(addresses, samples):
+    start = samples / "vectors" / "glove.6B.50d.first2446.txt"
+    vectors = wordhood.train(addresses.where("year>2015"), "glove", dim=50, start_from=start)
+    assert vectors.similarity("two", "three")[0].similarity > 0.8

@@ -53,6 +53,7 @@ def test_other_text_after_a_gutenberg_book_is_kept(tmp_path):
     book = book.format("THE PROJECT GUTENBERG EBOOK X")
     (tmp_path / "two.txt").write_text(book * 2)
     assert list(Corpus.read(tmp_path / "two.txt").sentences()) == [["story"], ["story"]]
+    assert Corpus.read(tmp_path / "two.txt", per_line=True).names == ["two.txt:3", "two.txt:8"]
     (tmp_path / "more.txt").write_text(book + "letter\n" * 20_000)
     assert Corpus.read(tmp_path / "more.txt").count("letter") == 20_000
 
@@ -80,6 +81,22 @@ def test_lists_apply_to_the_text_and_to_later_queries(tmp_path):
     with pytest.raises(WordError, match="stop word"):
         vectors.neighbors("the")
     assert str(tmp_path) not in (tmp_path / "model" / "manifest.json").read_text()
+
+
+@pytest.mark.parametrize(
+    "content", ['"","x"\n"1","of"\n"2","here"\n', "of,here\n", "Word\nof\nhere\n"]
+)
+def test_stop_lists_as_programs_save_them(tmp_path, content):
+    (tmp_path / "stop.csv").write_text(content)
+    assert Corpus.read(["word of x here"], stop_words=tmp_path / "stop.csv").words == ["word", "x"]
+
+
+@pytest.mark.parametrize(
+    "lists", [{"phrases": ["St. Louis"]}, {"word_map": {"to-day": "a"}}, {"stop_words": ["b"]}]
+)
+def test_a_listed_entry_without_effect_is_named(lists):
+    with pytest.warns(Notice, match=r"st\. louis|to-day|such as b"):
+        Corpus.read(["a St. Louis to-day"], **lists)
 
 
 def test_a_word_mapped_two_ways_is_an_error(tmp_path):

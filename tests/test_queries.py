@@ -125,3 +125,10 @@ def test_metrics_and_the_least_similar(ours, metric, least):
     assert table["word"] == [WORDS[1 + i] for i in order]
     assert table[column] == pytest.approx(values[order], abs=1e-4)
     assert ours.similarity("w0", "w1", metric=metric)[column] == pytest.approx(values[:1], abs=1e-4)
+
+
+def test_small_distances_between_long_vectors_keep_their_digits():
+    table = Vectors("abcd", [[1000, 0], [1000, 0.3], [1000, 0.1], [1000, 0.2]]).neighbors(
+        "a", metric="euclidean"
+    )
+    assert (table["word"], table["distance"]) == (["c", "d", "b"], pytest.approx([0.1, 0.2, 0.3]))

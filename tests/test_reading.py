@@ -34,8 +34,9 @@ def test_a_wrong_encoding_names_file_line_and_option():
 
 def test_utf16_is_not_mistaken_for_single_letters(tmp_path):
     (tmp_path / "a.txt").write_bytes("two words".encode("utf-16-le"))
-    with pytest.raises(CorpusError, match="--encoding"):
-        Corpus.read(tmp_path)
+    for encoding in ("utf-8", "utf-16"):
+        with pytest.raises(CorpusError, match=r"utf-16-le.*--encoding"):
+            Corpus.read(tmp_path, encoding=encoding)
 
 
 def test_a_folder_is_read_in_name_order_with_compressed_files_and_a_notice_of_the_rest(tmp_path):

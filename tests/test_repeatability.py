@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_info
 
 import wordhood
 from wordhood.training.methods import METHODS
+from wordhood.vectors.space import dense
 
 SMALL = {"dim": 24, "min_count": 20}
 
@@ -15,7 +16,7 @@ SMALL = {"dim": 24, "min_count": 20}
 def train_bytes(corpus, method, **options):
     vectors = wordhood.train(corpus, method, **options)
     replicates = vectors.replicates.directions.tobytes() if vectors.replicates else b""
-    return vectors.matrix.tobytes() + replicates
+    return dense(vectors.matrix).tobytes() + replicates
 
 
 @pytest.mark.parametrize("method", METHODS)

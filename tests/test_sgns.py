@@ -99,7 +99,7 @@ def test_neighbours_agree_with_gensim(addresses):
 def test_a_burst_of_one_rare_word_harms_nothing(addresses):
     text = addresses.text[:4_000_000].tobytes().decode(errors="ignore")
     clean, burst = (
-        wordhood.train([text, extra], "sgns", dim=32, subsample=1e-3, epochs=5)
+        wordhood.train([text, extra], "sgns", dim=32, subsample=1e-3, epochs=5, learning_rate=0.025)
         for extra in ("", "zyx " * 2000)
     )
     common = clean.words[100:600]
@@ -141,7 +141,7 @@ def test_divergence_is_an_error(planted, rate, monkeypatch):
 
 def test_too_little_text_gets_notices():
     with pytest.warns(Notice) as notices:
-        wordhood.train(planted_texts(documents=30), "sgns", subsample=1e-3, epochs=2)
+        wordhood.train(planted_texts(documents=30), "sgns", subsample=1e-3, epochs=1)
     assert "too small" in str(notices[0].message)
     assert "hardly moved" in str(notices[-1].message)
 

@@ -235,3 +235,24 @@ def test_a_tokenizer_splits_each_sentence_and_spaced_chinese_needs_none():
     assert Corpus.from_texts(["我们 今天 去 公园 散步"]).tokens.size == 5
     with pytest.raises(CorpusError, match="one string"):
         Corpus.from_texts(["a b"], tokenizer=str.upper)
+
+
+def test_quotes_that_pair_up_over_rows_swallow_none(tmp_path):
+    rows = '1\t"Hello he said\n2\tsecond row\n3\tso it ended"\n'
+    (tmp_path / "t.tsv").write_text("id\ttext\n" + rows)
+    assert Corpus.read(tmp_path / "t.tsv").documents()["tokens"] == [3, 2, 3]
+    (tmp_path / "t.tsv").write_text("id\ttext\n" + "0\tplain\n" * 300 + rows)
+    with pytest.raises(CorpusError, match="line 302"):
+        Corpus.read(tmp_path / "t.tsv")
+
+
+def test_tei_dates_the_work_and_takes_an_encoding(tmp_path):
+    source = (
+        '<msDesc><acquisition><date when="1987"/></acquisition><origDate when="1750"/></msDesc>'
+    )
+    text = tei("<p>für<space/>wo<subst>\n<del>x</del>\n<add>r</add>\n</subst>d</p>")
+    (tmp_path / "t.xml").write_text(text.replace("<bibl>", source + "<bibl>"), "cp1252")
+    with pytest.raises(CorpusError, match=r"line 5.*--encoding"):
+        Corpus.read(tmp_path)
+    corpus = Corpus.read(tmp_path, encoding="cp1252")
+    assert (corpus.words, corpus.metadata["year"]) == (["für", "word"], [1750])

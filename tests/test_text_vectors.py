@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from support import planted_texts, unit
 
-from wordhood import Notice, OptionError, Vectors
+from wordhood import Corpus, Notice, OptionError, Vectors
 
 SENTENCES = planted_texts(documents=30, sentences=1, seed=5)
 
@@ -51,3 +51,11 @@ def test_the_command_takes_sentences_or_files(cli, model, model_folder, tmp_path
         "text,tokens,unknown,vector1,vector2"
     )
     assert "no file" in cli("embed", model_folder, "gone.txt").err
+
+
+def test_rounding_error_is_not_a_similarity(model):
+    assert model.embed(["a1 b1"] * 3, "sif").compare()["similarity"] == [None] * 3
+
+
+def test_a_corpus_is_looked_up_in_the_models_spelling(model):
+    assert model.embed(Corpus.from_tokens([["A1", "B2"]])).unknown.tolist() == [0]

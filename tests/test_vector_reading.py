@@ -136,6 +136,12 @@ def test_a_row_of_the_wrong_shape_names_its_line(tmp_path, header, line, row):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("a 0.1 0.2\nb 0.3 0.4c 0.5 0.6\nd 0.1 0.2\n", "line 2, has numbers within its word"),
+        ("3 2\ncat 1 0.2 0.3\ndog 0 0.2 0.3\nfox 1 0.2 0.1\n", "a column besides"),
+        (",word,0,1\n0,cat,0.2,0.3\n1,dog,0.2,0.1\n", "index=False"),
+        ("word,count,0,1\ncat,7,0.2,0.3\ndog,5,0.2,0.1\n", "--counts"),
+        ("cat 0.1\n" + BODY, "line 1"),
+        ("".join(f"w{i} 0.1250 0.2500\n" for i in range(20))[:-3], "line 20, ends within"),
         ("d1,d2\n0.25,-0.5\n1.5,0.5\n", "numbers but no words"),
         ('word,d1,d2\n"two\nlines",0.25,-0.5\nb,1.5,0.5\n', "line 2"),
         ("0.25,-0.5,last\n1.5,0.5,word\n", "a word and then only its numbers"),
@@ -161,6 +167,11 @@ def test_another_encoding_is_named_or_refused(tmp_path, encoding):
     with pytest.raises(FormatError, match="--encoding"):
         wordhood.load(tmp_path / "v")
     assert wordhood.load(tmp_path / "v", encoding=encoding).words[1] == "brév"
+
+
+def test_a_first_row_of_whole_numbers_is_no_heading(tmp_path):
+    (tmp_path / "v").write_text("cat 0 1\ndog 1 0\nfox 1 1\n")
+    assert wordhood.load(tmp_path / "v").words == ["cat", "dog", "fox"]
 
 
 def test_a_zip_of_several_vector_files_asks_which(tmp_path):

@@ -33,7 +33,7 @@ def embed(
     Parameters
     ----------
     texts
-        Sentences in quotes; or files and folders of text; or a prepared corpus.
+        Sentences in quotes, unless every one names a file, a folder or a prepared corpus.
     compare
         Give the similarity of each pair, instead of the vectors.
     per_line
@@ -54,7 +54,7 @@ def embed(
             "encoding": settings.get("encoding", "utf-8"),
         }
         source = read_like(vectors.spelling, "paths", texts, **reading)
-    elif len(missing) < len(texts) or any(text.endswith((".txt", ".csv")) for text in missing):
-        raise OptionError(f"There is no file {missing[0]!r}. Give only files, or only sentences.")
+    elif lost := [text for text in missing if text.endswith((".txt", ".csv"))]:
+        raise OptionError(f"There is no file {lost[0]!r}. Give only files, or only sentences.")
     embedded = vectors.embed(source, weighting)
     output.show(embedded.compare() if compare else embedded.table())

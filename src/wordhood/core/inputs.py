@@ -6,9 +6,10 @@ Archives are only ever read as streams, so no member is written under its own na
 import codecs
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -35,6 +36,10 @@ def check_encoding(encoding: str) -> None:
             f"There is no encoding called {encoding!r}. Common ones are utf-8, cp1252, latin-1 "
             "and utf-16."
         ) from None
+
+
+def is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name.startswith("utf-8")
 
 
 def uncompressed(name: str) -> PurePosixPath:
@@ -69,6 +74,7 @@ class Input:
     raw: Callable[[], IO[bytes]]
     allowance: Callable[[], Allowance]
     error: type[WordhoodError] = FormatError
+    encoding_flag: str = "--encoding"
 
     @classmethod
     def of(cls, path: PathLike, name: str = "", error: type[WordhoodError] = FormatError) -> Self:
@@ -98,13 +104,12 @@ class Input:
             self.raw() as raw,
             xopen(raw, "rb", threads=0) as stream,
         ):
-            yield io.BufferedReader(_Metered(stream, self.allowance()))
+            yield io.BufferedReader(_Metered(stream, self.allowance()), 1 << 16)
 
     def pieces(self, encoding: str) -> Iterator[str]:
         """The text, without a byte-order mark, in pieces that may end anywhere."""
-        with self.open() as stream:
-            text, line = io.TextIOWrapper(stream, encoding, "wordhood.nul", newline=""), 1
-            piece = text.read(_PIECE_CHARACTERS).removeprefix("\ufeff")
+        with self._text(encoding, newline="") as text:
+            piece, line = text.read(_PIECE_CHARACTERS).removeprefix("\ufeff"), 1
             while piece:
                 if (fault := piece.find("\0")) >= 0:
                     raise self.wrong_encoding(line + piece.count("\n", 0, fault), encoding)
@@ -114,17 +119,30 @@ class Input:
 
     def lines(self, encoding: str) -> Iterator[str]:
         """Lines, each with its end as a newline."""
-        with self.open() as stream:
-            for number, line in enumerate(io.TextIOWrapper(stream, encoding, "wordhood.nul"), 1):
+        with self._text(encoding, newline=None) as text:
+            for number, line in enumerate(text, 1):
                 if "\0" in line:
                     raise self.wrong_encoding(number, encoding)
                 yield line.removeprefix("\ufeff")
 
     def wrong_encoding(self, line: int, encoding: str) -> WordhoodError:
         return self.error(
-            f"{self.place}, line {line}, is not {encoding} text. Give the file's encoding with "
-            "--encoding, such as cp1252 or utf-16 (encoding= in Python)."
+            f"{self.place}, line {line}, is not {encoding} text. Give the file's encoding, such as "
+            f"utf-8, cp1252, utf-16 or utf-16-le, with {self.encoding_flag}."
         )
+
+    @contextmanager
+    def _text(self, encoding: str, newline: str | None) -> Iterator[io.TextIOWrapper]:
+        with self.open() as stream:
+            if not is_utf8(encoding):
+                # Encodings of one byte a letter accept anything, and would garble UTF-8 silently.
+                head = stream.peek().decode(errors="replace")[:-1]
+                if "\ufffd" not in head and (letter := re.search(r"[^\x00-\x7f]", head)):
+                    raise self.wrong_encoding(head.count("\n", 0, letter.start()) + 1, encoding)
+            try:
+                yield io.TextIOWrapper(stream, encoding, "wordhood.nul", newline=newline)
+            except UnicodeError:  # UTF-16 without a byte-order mark.
+                raise self.wrong_encoding(1, encoding) from None
 
     def seekable(self, stack: ExitStack) -> IO[bytes]:
         """The uncompressed bytes, with random access, for as long as `stack` is open."""
@@ -157,7 +175,7 @@ class Input:
                 if any(entry.flag_bits & 1 for entry in zipped.infolist()):
                     raise self.error(f"{self.place} needs a password. Unpack it yourself.")
                 entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
-                found = [(e.filename, e.file_size, partial(zipped.open, e)) for e in entries]
+                found = [(_member_name(e), e.file_size, partial(zipped.open, e)) for e in entries]
             else:
                 file.seek(0)
                 tar = tarfile.TarFile(fileobj=file)
@@ -172,6 +190,15 @@ class Input:
                 place = f"{self.place}{os.sep}{inside}"
                 members.append(Input(inside, place, opener, lambda: allowance, self.error))
         return sorted(members, key=lambda member: member.name)
+
+
+def _member_name(entry: Any) -> str:
+    """macOS writes UTF-8 names without the flag that says so."""
+    with suppress(UnicodeError):
+        return (
+            entry.filename if entry.flag_bits & 0x800 else entry.filename.encode("cp437").decode()
+        )
+    return entry.filename
 
 
 def is_hidden(name: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from wordhood.core.errors import FormatError, OptionError
@@ -12,28 +13,35 @@ from wordhood.core.sheets import SHEET_SUFFIXES, column_name, read_rows
 _HEADINGS = {"word", "words", "phrase", "phrases", "term", "token", "form", "stopword", "stop word"}
 
 
-def read_words(source: Any, encoding: str = "utf-8") -> list[str]:
-    """One word a line, or a sheet's first column. A collection is taken as it is."""
+def read_words(source: Any, encoding: str = "utf-8", flag: str = "--encoding") -> list[str]:
+    """One word a line, a sheet's first column, or a single row. A collection is taken as it is."""
     if not isinstance(source, str | os.PathLike):
         words = list(source) if isinstance(source, Iterable) else [source]
         if not all(isinstance(word, str) for word in words):
             raise OptionError("A word list must be a file, or a collection of strings.")
         return words
-    file = Input.of(source)
-    rows = _rows(file, encoding)
-    if file.suffix in SHEET_SUFFIXES:
-        headed = [i for i, (_, cells) in enumerate(rows[:5]) if column_name(cells[0]) in _HEADINGS]
+    file = replace(Input.of(source), encoding_flag=flag)
+    rows = [cells for _, cells in _rows(file, encoding)]
+    if len(rows) == 1:
+        return rows[0]
+    # R and pandas put a column of row numbers first, under an empty heading.
+    if all(len(cells) == len(rows[0]) + 1 and cells[0].isdigit() for cells in rows[1:]):
+        return [cells[1] for cells in rows[1:]]
+    if file.suffix in SHEET_SUFFIXES or len(rows[0]) > 1:
+        headed = [i for i, cells in enumerate(rows[:5]) if column_name(cells[0]) in _HEADINGS]
         rows = rows[headed[0] + 1 :] if headed else rows
-    return [cells[0] for _, cells in rows]
+    return [cells[0] for cells in rows]
 
 
-def read_pairs(source: Any, encoding: str = "utf-8") -> list[tuple[str, str, str]]:
+def read_pairs(
+    source: Any, encoding: str = "utf-8", flag: str = "--encoding"
+) -> list[tuple[str, str, str]]:
     """Each pair of a two-column file or a mapping, after where it stands."""
     if isinstance(source, Mapping):
         return [(f"The entry {key!r}", str(key), str(value)) for key, value in source.items()]
     if not isinstance(source, str | os.PathLike):
         raise OptionError(f"Expected a file or a dictionary, got {type(source).__name__}.")
-    file, pairs = Input.of(source), []
+    file, pairs = replace(Input.of(source), encoding_flag=flag), []
     for position, (line, cells) in enumerate(_rows(file, encoding)):
         if len(cells) == 1:
             spaced = re.fullmatch(r"(.+?)(?:,? +(?:-> +|=> +|→ +)?)([^ ]+)", cells[0])

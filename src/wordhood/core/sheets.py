@@ -43,7 +43,16 @@ def read_sheet(
     filled = [sum(map(bool, row)) + (not row[0]) for row in names]
     enough = max(median(filled), min(2, max(filled)))
     full = (i for i, count in enumerate(filled) if count >= enough)
-    first = next(chain((i for i, row in enumerate(names) if is_header(row)), full))
+    # A cell of data may read like a heading, but then a row as full stands above it.
+    titles = [
+        0 if row[0].endswith(":") else count for row, count in zip(names, filled, strict=True)
+    ]
+    known = (
+        i
+        for i, row in enumerate(names)
+        if is_header(row) and max(titles[:i], default=0) < max(filled[i], 2)
+    )
+    first = next(chain(known, full))
     header = [name or f"column {place}" for place, name in enumerate(names[first], 1)]
     if repeated := [name for name, count in Counter(header).items() if count > 1]:
         raise file.error(
@@ -103,6 +112,12 @@ def _delimited(file: Input, encoding: str) -> Iterator[Line]:
     reader, line = csv.reader(chain(sample, lines), **dialect), 1
     try:
         for cells in reader:
+            if (
+                separator == "\t"
+                and reader.line_num > line
+                and _hides_rows(cells, reader.line_num - line)
+            ):
+                raise csv.Error("it swallows the next rows")
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -122,7 +137,12 @@ def _regularity(sample: list[str], separator: str) -> tuple[float, int, bool]:
 def _has_bare_quotes(sample: list[str]) -> bool:
     """Many programs write tab-separated text without treating quotation marks specially."""
     try:
-        list(csv.reader(sample, delimiter="\t", strict=True))
+        rows = list(csv.reader(sample, delimiter="\t", strict=True))
     except csv.Error as error:
         return "end of data" not in str(error) or len(sample) < _SAMPLE
-    return False
+    return any(_hides_rows(cells, "".join(cells).count("\n")) for cells in rows)
+
+
+def _hides_rows(cells: list[str], line_ends: int) -> bool:
+    """Whether a row of several lines has as many tabs as that many rows would."""
+    return 0 < line_ends <= "".join(cells).count("\t")

@@ -22,17 +22,33 @@ TOKENIZER_ADVICE = (
 )
 
 
+def check_lists(corpus: Corpus, stop_words_removed: int, split_here: bool) -> None:
+    """Name what the user listed to no effect."""
+    spelling = corpus.spelling
+    if spelling.stop_words and not stop_words_removed:
+        notify(f"No stop word occurs in the text, such as {listing(sorted(spelling.stop_words))}.")
+    if unmet := sorted(p for p in spelling.phrases if p.replace(" ", "_") not in corpus.index):
+        notify(
+            f"Never joined: {len(unmet):,} of {counted(len(spelling.phrases), 'phrase')}: "
+            f"{listing(unmet)}."
+        )
+    if spelling.word_map and not any(word in corpus.index for word in spelling.word_map.values()):
+        notify(
+            "The word map changed nothing. Its first column should be the spellings in the text."
+        )
+    split = [form for form in spelling.word_map if regex.search(r"[\s-]|^\W|\W$", form)]
+    if split and split_here and not spelling.tokenized:
+        notify(
+            f"The word map has {counted(len(split), 'spelling')} that cannot be one word of the "
+            f"text: {listing(split)}. To join words, list them as phrases."
+        )
+
+
 def check_words(corpus: Corpus, broken_words: int, split_here: bool) -> None:
     """`split_here` says that wordhood's own tokeniser found the words."""
     foreign = [(word, i) for i, word in enumerate(corpus.words) if not word.isascii()]
     if split_here:
         _check_scripts(corpus, [(word, i) for word, i in foreign if _NEEDS_TOKENIZER.search(word)])
-    if (targets := corpus.spelling.word_map.values()) and not any(
-        w in corpus.index for w in targets
-    ):
-        notify(
-            "The word map changed nothing. Its first column should be the spellings in the text."
-        )
     if corpus.spelling.historical:
         return
     old = [i for word, i in foreign if _OLD.search(word)]

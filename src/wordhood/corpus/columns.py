@@ -3,6 +3,8 @@
 import datetime
 import json
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -31,21 +33,49 @@ def tidy(
 ) -> dict[str, list[Any]]:
     """What cannot be read is added to `problems`. A `year` column is derived from `date`."""
     tidied: dict[str, list[Any]] = {}
+    years = {}
     for name, given in columns.items():
         cells = list(map(_text, given))
         if _UNNAMED.fullmatch(name) and not any(cells):
             continue
         is_year = _YEAR_COLUMN.fullmatch(name)
         if not (is_year or _DATE_COLUMN.fullmatch(name)):
-            tidied[name] = _numbers(name, cells, given, problems) or cells
+            tidied[name] = _numbers(name, cells, given, problems) or (
+                cells if name in ID_COLUMNS else _one_spelling(cells)
+            )
             continue
         found = _dates(name, cells, place_of, date_order, not is_year, problems)
         tidied[name] = [date and (date.year if is_year else str(date)) for date in found]
         if any(cell and not date for cell, date in zip(cells, found, strict=True)):
             tidied[f"{name} as written"] = cells
-        if name in ("date", "datum", "jahr") and "year" not in columns:
-            tidied["year"] = [date and date.year for date in found]
+        if name in ("date", "datum", "jahr"):
+            years[name] = [date and date.year for date in found]
+    # A stated year wins over a date's, and an unreadable one is not replaced.
+    for name in sorted(years, key="jahr".__ne__):
+        stated = tidied.get("year as written") or tidied.get("year") or [None] * len(years[name])
+        derived = [None if cell else year for cell, year in zip(stated, years[name], strict=True)]
+        tidied = overlaid(tidied, {"year": derived})
     return tidied
+
+
+def overlaid(columns: dict[str, list[Any]], over: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """Both sets of columns. Where both have a cell, `over` wins."""
+    merged = columns | over
+    for name in columns.keys() & over.keys():
+        cells = [
+            old if new is None else new for old, new in zip(columns[name], over[name], strict=True)
+        ]
+        is_text = any(isinstance(cell, str) for cell in cells)
+        merged[name] = list(map(_text, cells)) if is_text else cells
+    return merged
+
+
+def _one_spelling(cells: list[str | None]) -> list[str | None]:
+    """Values that differ only in letter case take their commonest form."""
+    forms: dict[str, str] = {}
+    for cell, _ in Counter(filter(None, cells)).most_common():
+        forms.setdefault(cell.casefold(), cell)
+    return [cell and forms[cell.casefold()] for cell in cells]
 
 
 def _text(cell: Any) -> str | None:
@@ -55,9 +85,9 @@ def _text(cell: Any) -> str | None:
         cell = cell.date()
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return (
-        None if cell is None or cell != cell else str(cell).replace("\u00a0", " ").strip() or None
-    )
+    if cell is None or cell != cell:
+        return None
+    return unicodedata.normalize("NFC", str(cell)).replace("\u00a0", " ").strip() or None
 
 
 def _numbers(
@@ -87,6 +117,10 @@ def _numbers(
             "Save it without thousands separators, or with another number of decimals."
         )
         return None
+    if len({(v, re.sub(r"[.,]0*$", "", c)) for c, v in readings[0].items()}) > len(
+        set(readings[0].values())
+    ):
+        return None  # Shelf marks such as 1.1 and 1.10 must stay apart.
     kind = int if all(value.is_integer() for value in readings[0].values()) else float
     return [kind(readings[0][cell]) if cell in written else None for cell in cells]
 

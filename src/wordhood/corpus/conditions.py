@@ -2,6 +2,7 @@
 
 import operator
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 
 def column(corpus: "Corpus", name: str) -> list[Any]:
-    columns = {"document": corpus.names} | corpus.metadata
+    columns = corpus.metadata | {"document": corpus.names}
     if column_name(name) not in columns:
         hint = "" if corpus.metadata else " Give a sheet with --metadata."
         raise OptionError(f"There is no column {name!r}, only {listing(list(columns), 20)}.{hint}")
@@ -66,6 +67,11 @@ def _test(name: str, sign: str, wanted: list[str], known: list[Any]) -> Callable
 
     def holds(compare: Any, value: Any, text: str) -> bool:
         if is_number:
+            if re.search(r",(?:\d{3}|.*,)", text):
+                raise OptionError(
+                    f"The comma in {text!r} is ambiguous. Write 1000 or 1.5, "
+                    "and put | between alternatives."
+                )
             try:
                 return compare(value, float(text.replace(",", ".")))
             except ValueError:
@@ -75,7 +81,7 @@ def _test(name: str, sign: str, wanted: list[str], known: list[Any]) -> Callable
                 raise OptionError(f"{name} holds dates. Write {text!r} like 1850-03-24.")
             # A year or a month stands for all of its days.
             return compare(value[: len(str(date))], str(date))
-        return compare(value.casefold(), text.casefold())
+        return compare(value.casefold(), unicodedata.normalize("NFC", text).casefold())
 
     def equals(value: Any, text: str) -> bool:
         low, dots, high = text.partition("..")

@@ -56,6 +56,9 @@ def parse(cell: Any, order: str | None) -> Date | None:
         return _checked("".join(filter(None, whole.groups())))
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
         return _checked(*compact.groups())
+    span = re.fullmatch(r"\d\d(\d\d)/(\d\d)", text)  # 1711/12 is two years, not December.
+    if span and int(span[2]) == int(span[1]) + 1:
+        return None
     if not re.fullmatch(r"\w[\w\s.,/-]*", text):
         return None
     parts = re.findall(
@@ -72,7 +75,7 @@ def parse(cell: Any, order: str | None) -> Date | None:
         return _checked(years[0], *others)
     if is_ambiguous(cell) and order is None:
         return _checked(years[0])
-    day_first = "." in text or int(others[0]) > 12 or (order == "dmy" and int(others[1]) <= 12)
+    day_first = int(others[1]) <= 12 and (int(others[0]) > 12 or (order or "dmy") == "dmy")
     return _checked(years[0], *(others[::-1] if day_first else others))
 
 

@@ -30,3 +30,7 @@ class Reading:
     options: ReadOptions
     dropped: Counter[str] = field(default_factory=Counter)
     """How much was left out, by a phrase such as "tokens of other parts of speech"."""
+    files: list[str] = field(default_factory=list)
+    """The file of each document."""
+    tags: set[str] = field(default_factory=set)
+    """The parts of speech met, if some were asked for."""

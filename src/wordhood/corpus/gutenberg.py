@@ -1,5 +1,6 @@
 """Removes Project Gutenberg's header and licence from a text."""
 
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -17,7 +18,7 @@ def without_boilerplate(pieces: Iterator[str], removed: list[int]) -> Iterator[s
         yield from chain([first], pieces)
         return
     in_book, held, size = False, [], 0
-    for line in _lines(chain([first], pieces)):
+    for line in whole_lines(chain([first], pieces)):
         if in_book and not _END.match(line):
             yield line
             continue
@@ -25,16 +26,16 @@ def without_boilerplate(pieces: Iterator[str], removed: list[int]) -> Iterator[s
         in_book, size = bool(_START.search(line)), size + len(line)
         if in_book:
             removed.append(size)
-            held, size = ["\n\n"], 0
+            held, size = ["\n"] * len(held), 0  # Lines keep their numbers.
         if in_book or size > _LONGEST_BOILERPLATE:
             yield "".join(held)
             in_book, held, size = True, [], 0
     removed.append(size)
 
 
-def _lines(pieces: Iterator[str]) -> Iterator[str]:
+def whole_lines(pieces: Iterator[str]) -> Iterator[str]:
     rest = ""
     for piece in pieces:
-        *lines, rest = (rest + piece).splitlines(keepends=True)
+        *lines, rest = io.StringIO(rest + piece, newline="").readlines() or [""]
         yield from lines
     yield rest

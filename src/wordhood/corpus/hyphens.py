@@ -13,7 +13,7 @@ _BREAKS = [
     for ending in [rb"[ \t]*(?:\r*\n|\r)%b[ \t]*(?:\xe2\x80\x9e)*" % (b"?" * (hyphen == "¬"))]
 ]
 # In "Ein-\nund Ausgang" the hyphen stands for a missing part.
-_CONJUNCTION = re.compile(r"(?:und|oder)\b")
+_CONJUNCTION = re.compile(r"(?:[uv]nd|oder)\b")
 
 
 def join_hyphenated(text: bytes) -> bytes:
@@ -21,7 +21,7 @@ def join_hyphenated(text: bytes) -> bytes:
 
     def fill(match: re.Match[bytes]) -> bytes:
         before = text[max(0, match.start() - 4) : match.start()].decode(errors="ignore")
-        after = text[match.end() : match.end() + 8].decode(errors="ignore")
+        after = text[match.end() : match.end() + 10].decode(errors="ignore")
         in_word = before.rstrip("\u0364\u0308")[-1:].isalpha() and after[:1].islower()
         return (
             FILLER.encode() * len(match[0])

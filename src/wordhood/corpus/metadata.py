@@ -18,12 +18,16 @@ def join_sheet(
     rows: list[Line],
     place: str,
     names: Sequence[str],
+    files: Sequence[str],
     date_order: str | None,
     problems: list[str],
 ) -> dict[str, list[Any]]:
-    """The sheet's columns, with one value or None for each document."""
+    """The sheet's columns, with one value or None for each document, which has one of `files`."""
     finder = _Finder(names)
-    key = _key_column(header, rows, finder)
+    key = _key_column(header, rows, finder, place)
+    if key is None and files:  # The sheet may describe files that each hold several documents.
+        finder, names = _Finder(files), files
+        key = _key_column(header, rows, finder, place)
     if key is None:
         raise CorpusError(f"No column of {place} names the texts, such as {names[0]}. Add one.")
     if finder.find(header[key]) and header[key] not in ID_COLUMNS:
@@ -48,24 +52,45 @@ def join_sheet(
                 )
     if missing:
         problems.append(f"{counted(len(missing), 'row')} for missing files: {listing(missing)}.")
-    if unlisted := [name for position, name in enumerate(names) if position not in row_of]:
+    if unlisted := list(dict.fromkeys(name for i, name in enumerate(names) if i not in row_of)):
         problems.append(f"{counted(len(unlisted), 'file')} with no row: {listing(unlisted)}.")
     joined = [row_of.get(position, (0, [None] * len(header))) for position in range(len(names))]
     columns = {name: [cells[i] for _, cells in joined] for i, name in enumerate(header)}
     return tidy(columns, lambda position: f"line {joined[position][0]}", date_order, problems)
 
 
-def _key_column(header: list[str], rows: list[Line], finder: "_Finder") -> int | None:
-    sample = rows[:: len(rows) // 5000 + 1]
+def _key_column(header: list[str], rows: list[Line], finder: "_Finder", place: str) -> int | None:
+    sample = [cells for _, cells in rows[:: len(rows) // 5000 + 1]]
+    joins = [[finder.find(cells[column])[:1] for cells in sample] for column in range(len(header))]
+    hits = [len({match for matches in join for match in matches}) for join in joins]
 
-    def merit(column: int) -> tuple[int, bool, bool]:
-        hits = {match for _, cells in sample for match in finder.find(cells[column])[:1]}
+    def standing(column: int) -> tuple[bool, int]:
         # A running number may match files called 1.txt, 2.txt by accident.
-        in_words = any(not str(cells[column]).isdigit() for _, cells in sample)
-        return len(hits), in_words, header[column] in ID_COLUMNS
+        in_words = any(not str(cells[column] or 0).isdigit() for cells in sample)
+        return in_words, -(*ID_COLUMNS, header[column]).index(header[column])
 
-    best = max(range(len(header)), key=merit)
-    return best if merit(best)[0] else None
+    likely = [column for column, count in enumerate(hits) if count and 2 * count >= max(hits)]
+    if not likely:
+        return None
+    best = max(
+        likely,
+        key=lambda column: (
+            standing(column)[0],
+            hits[column] * standing(column)[0],
+            standing(column),
+        ),
+    )
+    for rival in likely:
+        if (
+            standing(rival) == standing(best)
+            and not standing(best)[0]
+            and joins[rival] != joins[best]
+        ):
+            raise CorpusError(
+                f"Both {header[best]} and {header[rival]} in {place} could name the texts. "
+                "Call the right column file."
+            )
+    return best
 
 
 class _Finder:
@@ -93,7 +118,8 @@ class _Finder:
             for position, own, own_suffix in self._by_stem.get(stem, ())
             if all(a == b for a, b in zip(folders[::-1], own[::-1], strict=False))
         }
-        return [position for position, fit in fits.items() if fit == max(fits.values())]
+        best = max(fits.values(), default=None)
+        return [position for position, fit in fits.items() if fit == best]
 
 
 def _parts(name: str) -> tuple[list[str], str, str]:

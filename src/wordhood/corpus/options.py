@@ -8,6 +8,8 @@ from wordhood.core.errors import OptionError
 from wordhood.core.inputs import check_encoding
 from wordhood.core.options import Options, option
 
+SIDE_FLAG = "--sheet-encoding (or --encoding, if the texts share it)"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
@@ -19,6 +21,7 @@ class ReadOptions(Options):
     )
     date_order: Literal["dmy", "mdy"] | None = option(None, "How to read dates such as 03/04/1850.")
     encoding: str = option("utf-8", "Encoding of the files, such as cp1252 or utf-16.")
+    sheet_encoding: str | None = option(None, "Encoding of the sheet and lists, if it differs.")
     per_line: bool = option(False, "Each line of a text file is a document.")
     text_column: str = option("text", "The column or key that holds the text, in tables and JSON.")
     tokenized: bool = option(
@@ -46,5 +49,10 @@ class ReadOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_encoding(self.encoding)
+        check_encoding(self.side_encoding)
         if self.tokenized and self.tokenizer is not None:
             raise OptionError("Text that is tokenized needs no tokenizer. Give one of the two.")
+
+    @property
+    def side_encoding(self) -> str:
+        return self.sheet_encoding or self.encoding

@@ -16,13 +16,14 @@ from wordhood.core.sheets import Line, read_sheet
 from wordhood.core.workers import Workers
 from wordhood.corpus import checks, editing, sources, tokenizers
 from wordhood.corpus.building import build
-from wordhood.corpus.columns import tidy
+from wordhood.corpus.columns import overlaid, tidy
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.documents import Document, Reading
 from wordhood.corpus.finding import Found
+from wordhood.corpus.formats.annotated import check_tags
 from wordhood.corpus.formats.records import ID_COLUMNS
 from wordhood.corpus.metadata import join_sheet
-from wordhood.corpus.options import ReadOptions
+from wordhood.corpus.options import SIDE_FLAG, ReadOptions
 from wordhood.corpus.spelling import Spelling, make_spelling
 
 
@@ -98,6 +99,7 @@ def _prepare(
     corpus, broken_words, split_here = build(documents, spelling, workers)
     if spelling.phrases or spelling.stop_words:
         corpus, shared.dropped["stop words"] = editing.apply_lists(corpus)
+    check_tags(shared)
     dropped = {what: count for what, count in shared.dropped.items() if count}
     for what, count in dropped.items():
         notify(f"Left out {count:,} {what}.")
@@ -106,12 +108,14 @@ def _prepare(
         raise CorpusError(
             f"There are no words{where}. Check the input{' and options' * bool(dropped)}."
         )
+    checks.check_lists(corpus, shared.dropped["stop words"], split_here)
     checks.check_words(corpus, broken_words, split_here)
 
     problems: list[str] = []
     metadata = tidy(corpus.metadata, corpus.names.__getitem__, options.date_order, problems)
     if sheet:
-        metadata |= join_sheet(*sheet, corpus.names, options.date_order, problems)
+        joined = join_sheet(*sheet, corpus.names, shared.files, options.date_order, problems)
+        metadata = overlaid(metadata, joined)
     # Token lists are sentences, which often repeat.
     problems += checks.document_problems(corpus) if kind != "tokens" else []
     if problems:
@@ -140,7 +144,9 @@ def _documents(
 def _sheet(options: ReadOptions, file: Any) -> tuple[list[str], list[Line], str] | None:
     """The metadata's header, rows and name. It is read first, so that a mistake shows at once."""
     if file:
-        header, rows = read_sheet(file, options.encoding, _names_files)
+        header, rows = read_sheet(
+            replace(file, encoding_flag=SIDE_FLAG), options.side_encoding, _names_files
+        )
         return header, list(rows), file.place
     if hasattr(options.metadata, "itertuples"):
         header, rows = sources.frame_rows(options.metadata)

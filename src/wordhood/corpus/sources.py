@@ -85,4 +85,6 @@ def file_documents(files: list[Input], reading: Reading, workers: Workers) -> It
                 f"lemma and pos need CoNLL-U or TEI files, and {file.place} is neither."
             )
         workers.report("Reading", position / len(files) if len(files) > 1 else None)
-        yield from format.read(file, reading)
+        for document in format.read(file, reading):
+            reading.files.append(file.name)
+            yield document

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from wordhood.core.errors import FormatError
 from wordhood.core.lists import read_pairs, read_words
-from wordhood.corpus.options import ReadOptions
+from wordhood.corpus.options import SIDE_FLAG, ReadOptions
 
 FILLER = "\x01"
 """Stands for the hyphen and line end within a word, so that positions in the text do not shift."""
@@ -83,13 +83,13 @@ def make_spelling(options: ReadOptions) -> Spelling:
         fold_numbers=options.fold_numbers,
     )
 
+    encoding = options.side_encoding, SIDE_FLAG
+
     def listed(source: Any) -> list[str]:
-        return [] if source is None else read_words(source, options.encoding)
+        return [] if source is None else read_words(source, *encoding)
 
     word_map: dict[str, str] = {}
-    for where, *pair in (
-        [] if options.word_map is None else read_pairs(options.word_map, options.encoding)
-    ):
+    for where, *pair in [] if options.word_map is None else read_pairs(options.word_map, *encoding):
         form, word = plain.words(pair)
         if word_map.setdefault(form, word) != word:
             raise FormatError(

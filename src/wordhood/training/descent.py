@@ -213,13 +213,17 @@ def next_tile(board: Array, shift: Shift) -> tuple[int, int, int]:
 
 
 @kernel
-def _fill(stream: Array, scales: Array, first: int, text: Text, trained: Array) -> None:
-    at, sentence = first, 0
+def _fill(stream: Array, scales: Array, reach: int, text: Text, trained: Array) -> None:
+    at, sentence, last = reach, 0, 0
     for row in stream:
         if row >= 0:
             here, word = np.uint64(at), np.uint32(row)
             text.rows[here], text.sentences[here], text.scales[here] = row, sentence, scales[word]
-            if not trained[word]:  # Writing every time would pass the array between cores.
-                trained[word] = True
+            other = np.uint32(text.rows[np.uint64(last)])
+            # Writing every time would pass the array between cores.
+            is_new = not (trained[word] & trained[other])
+            if is_new and at - last <= reach and text.sentences[last] == sentence:
+                trained[word] = trained[other] = True
+            last = at
         sentence += row == BREAK
         at += row != BREAK

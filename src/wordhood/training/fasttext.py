@@ -13,6 +13,7 @@ from wordhood.training.fit import Fit, Method
 from wordhood.training.negative_sampling import Ngrams, SamplingOptions
 from wordhood.training.sample import Sample
 from wordhood.vectors.ngrams import ngram_buckets
+from wordhood.vectors.processing import NO_SUBWORDS
 from wordhood.vectors.subwords import Subwords
 
 
@@ -51,7 +52,8 @@ def fit(sample: Sample, options: FasttextOptions, workers: Workers) -> Fit:
     found = negative_sampling.fit(
         sample, options, workers, cbow=options.architecture == "cbow", ngrams=ngrams
     )
-    return replace(found, subwords=Subwords(table, used, *hashing))
+    notices = found.notices + [NO_SUBWORDS] * options.add_context
+    return replace(found, subwords=Subwords(table, used, *hashing), notices=notices)
 
 
 def memory(sample: Sample, options: FasttextOptions) -> int:

@@ -53,7 +53,13 @@ def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:
     gradient.uniform(generator, weights[:, 0], dim, 0.5 / dim)
     gradient.uniform(generator, biases, 1, 0.5 / dim)
     weights[:, 1] = biases[:, 1] = 1
-    gradient.copy_start(sample, options, weights[:size, 0], weights[size:, 0])
+    if gradient.copy_start(sample, options, weights[:size, 0], weights[size:, 0]).size:
+        # Long vectors make steep slopes, so begin as if AdaGrad had already met them.
+        steepness = (
+            options.learning_rate
+            * np.square(weights[:, 0], dtype=np.float64).cumsum(axis=1)[:, -1].max()
+        )
+        weights[:, 1] = max(1, steepness**2)
 
     def train_block(block: int) -> float:
         own = cells[starts[block] : starts[block + 1]]

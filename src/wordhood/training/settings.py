@@ -1,8 +1,10 @@
 """Sorts the keywords of `train` into options, and refuses those that would have no effect."""
 
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError
 from wordhood.corpus.options import ReadOptions
 from wordhood.training.methods import METHODS
@@ -21,14 +23,26 @@ def sort_settings(method: str, settings: dict[str, Any]) -> Settings:
     reading = {name: settings.pop(name) for name in ReadOptions.names() if name in settings}
     repeating = {name: settings.pop(name) for name in ReplicateOptions.names() if name in settings}
     options, repeats = _method_options(method, settings), ReplicateOptions(**repeating)
+    _refuse_ignored(method, options, repeats)
+    if repeats.vary != "documents" and not repeats.replicates:
+        raise OptionError("vary says how replicates differ, but there are none. Set replicates.")
+    return Settings(options, repeats, reading)
+
+
+def check_variation(
+    method: str, options: MethodOptions, repeats: ReplicateOptions, counts: Array
+) -> None:
+    """Sampling varies nothing if no word is frequent enough to be sampled."""
+    if counts.max() <= options.subsample * counts.sum():
+        _refuse_ignored(method, replace(options, subsample=0), repeats)
+
+
+def _refuse_ignored(method: str, options: MethodOptions, repeats: ReplicateOptions) -> None:
     if repeats.vary in METHODS[method].ignores(options):
         raise OptionError(
             f"With these options, {method} gives the same vectors for any {repeats.vary}, so such "
             "replicates would agree perfectly and measure nothing. Vary documents instead."
         )
-    if repeats.vary != "documents" and not repeats.replicates:
-        raise OptionError("vary says how replicates differ, but there are none. Set replicates.")
-    return Settings(options, repeats, reading)
 
 
 def _method_options(method: str, settings: dict[str, Any]) -> MethodOptions:

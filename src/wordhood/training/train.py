@@ -16,7 +16,7 @@ from wordhood.training.methods import METHODS
 from wordhood.training.options import MethodOptions
 from wordhood.training.resampling import Plan, make_plan
 from wordhood.training.sample import Sample
-from wordhood.training.settings import sort_settings
+from wordhood.training.settings import check_variation, sort_settings
 from wordhood.training.vocabulary import Vocabulary, choose_words
 from wordhood.vectors.omitted import OmittedWords
 from wordhood.vectors.processing import Processing
@@ -48,6 +48,7 @@ def train(
         options = options.suited_to(corpus.tokens.size)
         vocabulary = choose_words(corpus, options)
         sample = Sample(corpus, vocabulary, np.array([[0, corpus.tokens.size]]))
+        check_variation(method, options, repeats, vocabulary.counts)
         plan = make_plan(corpus, repeats) if repeats.replicates else None
         fit = _fit(trainer, sample, options, workers)
         for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wordhood.core.errors import FormatError, OptionError, listing, notify
 from wordhood.core.folders import PathLike, check_new_files, check_output, new_files
-from wordhood.core.inputs import uncompressed
+from wordhood.core.inputs import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, uncompressed
 from wordhood.core.limits import MAX_DIM, MAX_WORD_BYTES
 from wordhood.vectors.formats.table import WRITERS
 from wordhood.vectors.space import is_sparse
@@ -16,6 +16,11 @@ FORMATS = ("model", *WRITERS)
 def choose_format(path: PathLike, format: str | None, overwrite: bool) -> str:
     """The format to write, once it is clear that `path` can be written."""
     suffix = uncompressed(Path(path).name).suffix.lower()
+    last = Path(path).suffix
+    if suffix in ARCHIVE_SUFFIXES or (last.lower() in COMPRESSED_SUFFIXES and not last.islower()):
+        raise OptionError(
+            f"To compress {path}, end its name in one of {', '.join(COMPRESSED_SUFFIXES)}."
+        )
     implied = [name for name, writer in WRITERS.items() if suffix in writer.suffixes]
     format = format or next(iter(implied), None if suffix else "model")
     if format not in FORMATS:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError
+from wordhood.core.errors import OptionError, notify
 from wordhood.core.options import Options, option
 from wordhood.vectors.space import Matrix, inverse, is_sparse, row_lengths, scaled
 from wordhood.vectors.subwords import Subwords
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wordhood.vectors.vectors import Vectors
 
 Normalize = Literal["none", "row", "column", "both"]
+NO_SUBWORDS = "With context vectors added, the model can make no vectors for unknown words."
 
 
 class Processed(NamedTuple):
@@ -56,6 +57,7 @@ class Processing(Options):
         if self.add_context != done.add_context and contexts is not None:
             added = contexts * matrix.any(axis=1, keepdims=True)  # An empty word stays empty.
             matrix = matrix + added if self.add_context else matrix - added
+            subwords = None  # An unknown word has no context vector, so it would not compare.
         if self.normalize in ("column", "both"):
             squares = matrix.power(2) if is_sparse(matrix) else np.square(matrix)
             scales = inverse(np.sqrt(squares.sum(axis=0, dtype=np.float64)))
@@ -100,6 +102,8 @@ def postprocess(
     parts = wanted.apply(
         vectors.matrix, vectors.contexts, vectors.singular_values, vectors.subwords, done
     )
+    if vectors.subwords and not parts.subwords:
+        notify(NO_SUBWORDS)
     changed = {name: value for name, value in wanted.record().items() if name in settings}
     return vectors.replace(
         **parts._asdict(),

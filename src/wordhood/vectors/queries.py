@@ -111,7 +111,14 @@ def _to_sum(signs: list[int], metric: Metric) -> Answer:
         if metric == "cosine":
             return cosines
         dots = cosines * length * space.lengths
-        return dots if metric == "dot" else np.sqrt(np.abs(length**2 + space.lengths**2 - 2 * dots))
+        if metric == "dot":
+            return dots
+        distances = np.sqrt(np.abs(length**2 + space.lengths**2 - 2 * dots))
+        # That formula loses its digits where the distance is small beside the lengths.
+        close = np.flatnonzero(distances < 0.1 * length)
+        for rows in np.array_split(close, close.size * total.size // (1 << 22) + 1):
+            distances[rows] = np.linalg.norm(space.vectors(rows.tolist()) - total, axis=1)
+        return distances
 
     return score
 

@@ -60,7 +60,7 @@ class Space:
         return bool(self.norms[list(rows)].all())
 
     def vectors(self, rows: Sequence[int]) -> Array:
-        at = list(rows)
+        at = np.array(rows, np.int64)
         return dense(self.matrix[at]) * (self.lengths[at] / self.norms[at])[:, None]
 
     def cosines(self, units: Array) -> Array:

@@ -136,10 +136,10 @@ def _look_up(vectors: "Vectors", words: list[str]) -> tuple[Array, Array]:
     """Each word's row, or -1. Rows past the model's stand for vectors made from subwords."""
     rows, composed, empty = [], list[Array](), vectors.empty
     for word in words:
-        row = vectors.index.get(word, -1)
+        row = vectors.index.get(word, vectors.index.get(vectors.spelling.word(word), -1))
         if row < 0 and "corpus" not in vectors.provenance:  # A file does not say how it was cased.
             row = vectors.index.get(word.lower(), -1)
-        if row < 0 and vectors.subwords and (made := vectors.subwords.vector(word)).any():
+        if row < 0 and (made := vectors.from_subwords(word)) is not None:
             rows.append(len(vectors) + len(composed))
             composed.append(made)
         else:
@@ -152,6 +152,11 @@ def _without_common_direction(matrix: Array) -> Array:
     precise = matrix.astype(np.float64)
     if len(matrix) > matrix.shape[1]:
         common = np.linalg.eigh(precise.T @ precise)[1][:, -1]
-        return (precise - np.outer(precise @ common, common)).astype(np.float32)
-    loadings = np.linalg.eigh(precise @ precise.T)[1][:, -1] * matrix.any(axis=1)
-    return (precise - np.outer(loadings, loadings @ precise)).astype(np.float32)
+        rest = precise - np.outer(precise @ common, common)
+    else:
+        loadings = np.linalg.eigh(precise @ precise.T)[1][:, -1]
+        rest = precise - np.outer(loadings, loadings @ precise)
+    # Of a text that is nothing but the common direction, only rounding error is left.
+    rest[row_lengths(rest) <= 1e-5 * row_lengths(precise)] = 0
+    rest[~matrix.any(axis=1)] = 0
+    return rest.astype(np.float32)

@@ -16,7 +16,7 @@ from wordhood.vectors import queries
 from wordhood.vectors.omitted import OmittedWords
 from wordhood.vectors.processing import postprocess
 from wordhood.vectors.replicates import Replicates
-from wordhood.vectors.space import Matrix, Space, dense, is_sparse
+from wordhood.vectors.space import Matrix, Space, dense, is_sparse, unit
 from wordhood.vectors.subwords import Subwords
 from wordhood.vectors.support import UNMEASURED
 from wordhood.vectors.texts import TextVectors, Weighting
@@ -151,8 +151,7 @@ class Vectors:
         """The word's vector. A model with subwords makes one for a word that it lacks."""
         row = self.find(word)
         if row is None:
-            vector = self.subwords and self.subwords.vector(self.spelling.word(word))
-            if vector is None or not vector.any():
+            if (vector := self.from_subwords(word)) is None:
                 raise WordError(explain_unknown(self, word))
             return vector
         if not self.space.has([row]):
@@ -170,6 +169,14 @@ class Vectors:
         if not isinstance(word, str):
             raise OptionError(f"A word must be a string, got {word!r}.")
         return self.index.get(word, self.index.get(self.spelling.word(word)))
+
+    def from_subwords(self, word: str) -> Array | None:
+        """A vector made from the word's n-grams alone, if the model knows any of them."""
+        vector = self.subwords and self.subwords.vector(self.spelling.word(word))
+        if vector is None or not vector.any():
+            return None
+        has_unit_rows = self.provenance.get("options", {}).get("normalize") in ("row", "both")
+        return unit(vector) if has_unit_rows else vector
 
     def neighbors(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from wordhood.core.errors import listing, notify
 from wordhood.corpus.documents import Reading, Sentence
 from wordhood.corpus.tokenizers import is_word
 
@@ -20,6 +21,7 @@ def sentence(text: str, tokens: Iterable[Token], reading: Reading) -> Sentence:
     for form, lemma, tags in tokens:
         if not (options.tokenized or is_word(form)):
             continue
+        reading.tags.update(tags if wanted else ())
         if wanted and wanted.isdisjoint(map(str.upper, tags)):
             reading.dropped["tokens of other parts of speech"] += 1
         elif options.lemma and not lemma:
@@ -28,6 +30,12 @@ def sentence(text: str, tokens: Iterable[Token], reading: Reading) -> Sentence:
         else:
             words.append(lemma if options.lemma and lemma else form)
     return Sentence(text, words)
+
+
+def check_tags(reading: Reading) -> None:
+    met = set(map(str.upper, reading.tags))
+    if unmet := sorted(_wanted_tags(reading.options.pos) - met):
+        notify(f"No token is tagged {listing(unmet)}. The files have {listing(sorted(met), 60)}.")
 
 
 @cache

@@ -4,21 +4,20 @@ from collections.abc import Iterator
 
 from wordhood.core.inputs import Input
 from wordhood.corpus.documents import Document, Reading
-from wordhood.corpus.gutenberg import without_boilerplate
+from wordhood.corpus.gutenberg import whole_lines, without_boilerplate
 
 
 def read(file: Input, reading: Reading) -> Iterator[Document]:
     options = reading.options
 
-    def text() -> Iterator[str]:
+    def text(pieces: Iterator[str]) -> Iterator[str]:
         removed: list[int] = []
-        pieces = file.pieces(options.encoding)
         yield from pieces if options.keep_boilerplate else without_boilerplate(pieces, removed)
         reading.dropped["characters of Project Gutenberg's headers and footers"] += sum(removed)
 
     if not options.per_line:
-        yield Document(file.name, text())
+        yield Document(file.name, text(file.pieces(options.encoding)))
         return
-    for number, line in enumerate(file.lines(options.encoding), 1):
-        if not line.isspace():
+    for number, line in enumerate(whole_lines(text(file.pieces(options.encoding))), 1):
+        if line.strip():
             yield Document(f"{file.name}:{number}", [line])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wordhood.core.errors import CorpusError
-from wordhood.core.inputs import Input
+from wordhood.core.inputs import Input, is_utf8
 from wordhood.corpus.documents import Document, Reading, Sentence
 from wordhood.corpus.formats.annotated import Token, sentence
 
@@ -14,11 +14,19 @@ Element = Any
 
 _BLOCKS = {
     *("ab", "cell", "closer", "dateline", "head", "item", "lg", "opener", "p", "s", "salute"),
-    *("signed", "sp", "stage", "trailer", "u", "div", *(f"div{n}" for n in range(1, 8))),
+    *("argument", "epigraph", "postscript", "trailer"),
+    *("signed", "sp", "stage", "u", "div", *(f"div{n}" for n in range(1, 8))),
 }
-_LINE_ENDS = {"lb", "pb", "cb", "l"}
+_LINE_ENDS = {"lb", "pb", "cb", "l", "addrLine", "byline", "space", "forename", "surname"}
 _NOT_TEXT = {"del", "figure", "formula", "fw", "gap", "index", "interp", "speaker"}
 _PREFERRED = ("corr", "expan", "orig", "lem", "rdg")
+_DATES = (
+    ".//{*}creation/{*}date",
+    ".//{*}origDate",
+    ".//{*}correspAction[@type='sent']/{*}date",
+    ".//{*}sourceDesc//{*}bibl[@type='firstEdition']//{*}date",
+    ".//{*}sourceDesc//{*}date",
+)
 
 # Marks that XML cannot hold: the end of a block, and a line end within a word.
 _END, _JOIN = "\x02", "\x03"
@@ -27,7 +35,9 @@ _END, _JOIN = "\x02", "\x03"
 def read(file: Input, reading: Reading) -> Iterator[Document]:
     from lxml import etree
 
+    encoding = reading.options.encoding
     parser = etree.XMLParser(
+        encoding=None if is_utf8(encoding) else encoding,  # By default, as the file declares.
         resolve_entities=False,
         no_network=True,
         load_dtd=False,
@@ -38,6 +48,8 @@ def read(file: Input, reading: Reading) -> Iterator[Document]:
         with file.open() as stream:
             tree = etree.parse(stream, parser)
     except etree.XMLSyntaxError as error:
+        if "encoding" in error.msg.lower():
+            raise file.wrong_encoding(error.lineno, encoding) from None
         raise CorpusError(
             f"{file.place}, line {error.lineno}, is not well-formed XML, "
             "or passes a limit on depth "
@@ -114,12 +126,14 @@ class _Walk:
             options = {_name(child): child for child in reversed(element)}
             for chosen in [*(options[n] for n in _PREFERRED if n in options), *element][:1]:
                 yield from self.inside(chosen)
+        elif name == "subst":
+            yield from (item for child in element for item in self._element(child))
         elif name == "note":
             self.notes += [element] * (element.get("type") != "editorial")
         elif name in ("w", "pc") and element.find("{*}w") is None:
             parts = (part if isinstance(part, str) else part.form for part in self.inside(element))
             tags = tuple(filter(None, map(element.get, ("pos", "type", "ctag"))))
-            yield Token(_tidy("".join(parts)).replace("\n", ""), element.get("lemma"), tags)
+            yield Token(re.sub(r"[-¬⸗]?\n", "", _tidy("".join(parts))), element.get("lemma"), tags)
         elif name not in _NOT_TEXT:
             edge = _END if name in _BLOCKS else "\n" if name in _LINE_ENDS else ""
             edge = _JOIN if element.get("break") == "no" else edge
@@ -130,8 +144,7 @@ class _Walk:
         if re.search(r"&\w+;|<", text):
             raise CorpusError(
                 f"{self.place}, line {reference.sourceline}, uses the entity {reference.text}, "
-                "which "
-                "is external or nested. Those are never loaded; write out its text."
+                "which is external or nested. Those are never loaded; write out its text."
             )
         return text
 
@@ -152,12 +165,14 @@ def _metadata(header: Element) -> dict[str, Any]:
         return list(filter(None, map(text, header.iterfind(path))))
 
     # The file's own publication date is that of the digital edition, so it is never used.
+    aside = "author", "editor", "acquisition", "provenance", "respStmt"
     dates = [
-        *header.iterfind(".//{*}creation/{*}date"),
-        *header.iterfind(".//{*}sourceDesc//{*}bibl[@type='firstEdition']//{*}date"),
-        *header.xpath(
-            ".//*[local-name()='sourceDesc']//*[local-name()='date'][not(ancestor::*[@type='digitalSource'])]"
-        ),
+        date
+        for path in _DATES
+        for date in header.iterfind(path)
+        if not any(
+            _name(a) in aside or a.get("type") == "digitalSource" for a in date.iterancestors()
+        )
     ]
     languages = [element.get("ident") for element in header.iterfind(".//{*}langUsage/{*}language")]
     return {

@@ -1,6 +1,5 @@
 """Gathers the entries of a vector file, and deals with the faults that any format can have."""
 
-import codecs
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.errors import FormatError, counted, listing, notify
-from wordhood.core.inputs import Input, uncompressed
+from wordhood.core.inputs import Input, is_utf8, uncompressed
 from wordhood.core.limits import MAX_DIM, MAX_WORD_BYTES
 from wordhood.core.lists import read_words
 from wordhood.vectors.options import LoadOptions
@@ -29,7 +28,7 @@ class Entries:
         self._places: dict[str, int] = {}
         self._numbers = bytearray()
         self._faults: dict[str, list[str]] = {}
-        self._utf8 = codecs.lookup(options.encoding).name.startswith("utf-8")
+        self._utf8 = is_utf8(options.encoding)
 
     @property
     def room(self) -> int:

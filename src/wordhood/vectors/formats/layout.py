@@ -52,6 +52,8 @@ class Layout:
         parts = len(fields) - self.dim
         if len(numbers) < self.dim or (extra and not (in_word and self.separator == " ")):
             raise ValueError(f"has {len(extra) + len(numbers)} numbers instead of {self.dim}.")
+        if any(b"." in part and self.trailing_numbers([part]) for part in fields[1:parts]):
+            raise ValueError("has numbers within its word, as if two rows had run together.")
         cut = rb"[ \t]+" if self.separator == " " else re.escape(self.separator.encode())
         ends = [match.start() for match in re.finditer(cut, line)]
         word = line[: ends[parts - 1]] if parts else b""
@@ -79,7 +81,7 @@ def find_layout(lines: Sequence[bytes]) -> Layout | None:
     rows = [layout.fields(lines[number]) for number in filled]
     full = [len(layout.trailing_numbers(row)) for row in rows]
     headings = 0
-    while headings < min(len(rows) - 1, 5) and _is_heading(rows[headings], full[headings], layout):
+    while headings < min(len(rows) - 1, 5) and _is_heading(rows[headings:], layout):
         headings += 1
     if full[headings:] == list(map(len, rows[headings:])) and any(
         not _WHOLE.fullmatch(row[0].strip(b' "')) and b'"' not in row[0] for row in rows[headings:]
@@ -103,14 +105,16 @@ def _measured(layout: Layout, lines: Sequence[bytes]) -> tuple[int, Layout]:
     return rows * -dim * enough, replace(layout, dim=-dim * enough)
 
 
-def _is_heading(fields: list[bytes], numbers: int, layout: Layout) -> bool:
-    """A title, column names, or columns numbered as pandas and R number them."""
-    last = [field.strip(b' "') for field in fields[-layout.dim :]]
-    numbered = [[b"%d" % (i + first) for i in range(layout.dim)] for first in (0, 1)]
-    if last in numbered:
-        return layout.dim > 1 or not fields[0]
-    if fields[0].count(b'"') % 2:  # A word in quotes that goes on over the next line.
+def _is_heading(rows: list[list[bytes]], layout: Layout) -> bool:
+    """Whether the first row is a title, names, or columns numbered as pandas and R number them."""
+    fields = [field.strip(b' "') for field in rows[0]]
+    if rows[0][0].count(b'"') % 2:  # A word in quotes that goes on over the next line.
         return False
-    return not any(layout.trailing_numbers([field]) for field in fields[1:]) or (
-        numbers <= 1 and len(fields) < layout.dim
-    )
+    numbers = [field for field in fields[1:] if layout.trailing_numbers([field])]
+    if not all(map(_WHOLE.fullmatch, numbers)):
+        return False
+    has_decimals = not all(map(_WHOLE.fullmatch, layout.trailing_numbers(rows[-1])))
+    numbered = [[b"%d" % (i + first) for i in range(len(numbers))] for first in (0, 1)]
+    is_title = len(numbers) == 1 and len(fields) < layout.dim
+    is_numbered = numbers in numbered and (len(numbers) > 1 or not fields[0])
+    return not numbers or not fields[0] or (has_decimals and (is_numbered or is_title))

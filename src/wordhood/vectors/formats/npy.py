@@ -6,6 +6,7 @@ from tokenize import TokenError
 
 import numpy as np
 
+from wordhood.core.errors import notify
 from wordhood.vectors.formats.entries import Entries, read_up_to
 from wordhood.vectors.vectors import Vectors
 
@@ -42,6 +43,7 @@ def read(entries: Entries) -> Vectors:
         counted = [re.fullmatch(r"(.+)[ \t](\d{1,18})", line) for line in words]
         counts = [int(match[2]) for match in counted if match] if all(counted) else None
         if counts:
+            notify(f"Every line of {source} ends in a number, which is taken as its word's count.")
             words = [match[1] for match in counted if match]
 
         kept: list[int] = []

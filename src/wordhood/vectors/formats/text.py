@@ -10,6 +10,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.errors import FormatError, NotVectorsError, listing, notify
+from wordhood.core.inputs import is_utf8
 from wordhood.core.limits import MAX_DIM
 from wordhood.core.table import spreadsheet_safe
 from wordhood.core.workers import Workers
@@ -42,13 +43,7 @@ def read(entries: Entries) -> Vectors:
         )
     entries.check_dim(layout.dim)
     *headings, rest = first.split(b"\n", layout.skipped)
-    if layout.declared is None and len(list(filter(bytes.strip, headings))) > (
-        layout.separator != " "
-    ):
-        notify(
-            f"{entries.file.place}: what stands above line {layout.skipped + 1} is taken as a "
-            "heading."
-        )
+    _check_columns(entries, layout, list(filter(bytes.strip, headings)), rest)
     labels, source = ([], "") if layout.has_words else _labels(entries)
 
     def parse(chunk: bytes) -> tuple[bytes, Array, Array]:
@@ -62,6 +57,8 @@ def read(entries: Entries) -> Vectors:
         for chunk, matrix, lines in workers.map(parse, body):
             _add_lines(entries, layout, labels, chunk, line, matrix, lines)
             line += chunk.count(b"\n")
+            if entries.room and len(lines) == len(matrix):
+                _check_ending(entries, layout, chunk, line)
             if not entries.room:
                 break
     if layout.declared is not None:
@@ -72,11 +69,55 @@ def read(entries: Entries) -> Vectors:
     return entries.finish(plain if layout.separator == " " else "table")
 
 
+def _check_columns(entries: Entries, layout: Layout, headings: list[bytes], body: bytes) -> None:
+    """Refuse columns besides the word and its vector, and name what is skipped as a heading."""
+    rows = [
+        layout.fields(line)
+        for line in body[:_SAMPLE_BYTES].split(b"\n")[:-1][:_SAMPLE_LINES]
+        if line.strip()
+    ]
+    if len(rows) > 1 and all(len(row) > layout.dim + 1 for row in rows):
+        numbered = all(row[0].strip(b'"').isdigit() for row in rows)
+        if numbered or all(layout.trailing_numbers(row[: -layout.dim]) for row in rows):
+            raise entries.error(
+                layout.skipped + 1,
+                f"and those after it have a column besides the word and {layout.dim} numbers. Save "
+                "the table without row numbers (index=False, row.names=FALSE), "
+                "or correct its header.",
+            )
+    if layout.declared is not None or not headings:
+        return
+    names = [name.strip(b' "').lower() for name in layout.fields(headings[-1])]
+    if {b"count", b"freq", b"frequency"} & set(names[1:]):
+        raise entries.error(
+            layout.skipped, "has a column of counts. Move it to a file for --counts."
+        )
+    if len(headings) > 1 or layout.separator == " ":
+        shown = listing([repr(line[:40].decode(errors="replace")) for line in headings])
+        notify(f"{entries.file.place}: skipped as a heading: {shown}.")
+
+
+def _check_ending(entries: Entries, layout: Layout, chunk: bytes, line: int) -> None:
+    """A last line without its newline may have lost digits. The lines before it can tell."""
+    *before, last = chunk.rsplit(b"\n", 10)
+    if not last.strip() or last[-1:].isspace() or len(before) < 10:
+        return
+
+    def ending(text: bytes) -> int:
+        return len(text.rstrip(b"\r").rpartition(layout.point.encode())[2])
+
+    endings = set(map(ending, before[1:]))
+    if all(text.endswith(b" ") for text in before[1:]) or (
+        len(endings) == 1 and ending(last) < min(endings)
+    ):
+        entries.cut_short(line, "ends within its last number: the file is truncated.")
+
+
 def _chunks(entries: Entries) -> Iterator[bytes]:
     """Whole lines in UTF-8. Only the last chunk may lack its final newline."""
 
     def pieces() -> Iterator[bytes]:
-        if not codecs.lookup(entries.options.encoding).name.startswith("utf-8"):
+        if not is_utf8(entries.options.encoding):
             yield from map(str.encode, entries.file.pieces(entries.options.encoding))
             return
         with entries.file.open() as stream:
