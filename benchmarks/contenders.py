@@ -63,13 +63,11 @@ def gensim(text, raw, threads, mode, model="Word2Vec", sample=SUBSAMPLE, **optio
     return vectors.index_to_key, vectors.vectors
 
 
-def fasttext(text, threads, seed, **_):
+def fasttext(text, threads, **_):
     from fasttext import train_unsupervised
 
     with clock():
-        model = train_unsupervised(
-            text, "skipgram", thread=threads, seed=seed, t=SUBSAMPLE, verbose=0
-        )
+        model = train_unsupervised(text, "skipgram", thread=threads, t=SUBSAMPLE, verbose=0)
     return model.words, np.array([model[word] for word in model.words])
 
 

@@ -10,7 +10,7 @@ from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import HEADER
 from wordhood.vectors.vectors import Vectors
 
-_CHUNK_BYTES = 1 << 22
+_CHUNK_BYTES = 1 << 19
 
 
 def recognises(head: bytes) -> bool:
@@ -42,16 +42,17 @@ def read(entries: Entries) -> Vectors:
         data, size = b"", 4 * dim
         while entries.room and (piece := stream.read(_CHUNK_BYTES)):
             data, at = data + piece, 0
+            view, last = memoryview(data), len(data) - size
             words: list[str] = []
-            rows, room, first = list[bytes](), entries.room, entries.seen + 1
-            while 0 <= (space := data.find(b" ", at)) < len(data) - size and len(rows) < room:
+            rows, room, first = list[memoryview](), entries.room, entries.seen + 1
+            while 0 <= (space := data.find(b" ", at)) < last and len(rows) < room:
                 # The C program ends each entry with a newline, and gensim does not.
                 word = data[at:space].removeprefix(b"\r").removeprefix(b"\n")
                 if b"\n" in word:
                     raise _out_of_step(entries, first + len(words), dim)
                 words.append(entries.decode(word, first + len(words)))
                 at = space + 1 + size
-                rows.append(data[space + 1 : at])
+                rows.append(view[space + 1 : at])
             matrix = np.frombuffer(b"".join(rows), "<f4").reshape(-1, dim)
             entries.add(words, range(first, first + len(words)), matrix)
             data = data[at:]

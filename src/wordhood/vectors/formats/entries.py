@@ -91,7 +91,7 @@ class Entries:
                 )
             else:
                 kept.append(i)
-        self._numbers += (matrix if len(kept) == len(matrix) else matrix[kept]).tobytes()
+        self._numbers += np.ravel(matrix if len(kept) == len(matrix) else matrix[kept]).data
         return kept
 
     def cut_short(self, place: int | None, problem: str) -> None:

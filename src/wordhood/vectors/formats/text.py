@@ -14,7 +14,6 @@ from wordhood.core.inputs import is_utf8
 from wordhood.core.limits import MAX_DIM
 from wordhood.core.table import spreadsheet_safe
 from wordhood.core.workers import Workers
-from wordhood.vectors.formats import numbers
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import Layout, find_layout
 from wordhood.vectors.vectors import Vectors
@@ -26,6 +25,8 @@ _LABEL_FILES = ("{}.metadata.tsv", "{}_metadata.tsv", "metadata.tsv", "meta.tsv"
 
 
 def read(entries: Entries) -> Vectors:
+    from wordhood.vectors.formats import numbers
+
     entries.unit = "line"
     chunks = _chunks(entries)
     first = next(chunks, b"")
@@ -246,6 +247,8 @@ def write_projector_labels(vectors: Vectors, stream: IO[bytes]) -> None:
 def _write_rows(
     vectors: Vectors, stream: IO[bytes], separator: str, label: Callable[[str], str]
 ) -> None:
+    from wordhood.vectors.formats import numbers
+
     step = max(1, _CHUNK_BYTES // (10 * vectors.dim))
 
     def format_from(first: int) -> Array:
