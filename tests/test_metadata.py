@@ -205,6 +205,8 @@ def test_info_by_a_column(read, cli, tmp_path):
     ]
     assert cli("info", tmp_path / "corpus", "--by", "Author", "--json").rows == expected
     assert cli("info", tmp_path / "corpus", "--where", "year>1850", "--json").rows[0]["tokens"] == 4
+    both = "--where", "year>1850", "--where", "score<2", tmp_path / "corpus"
+    assert cli("info", *both, "--json").rows[0]["tokens"] == 3
     assert cli("info", tmp_path / "texts" / "b.txt", "--json").rows[0]["tokens"] == 3
 
 

@@ -47,7 +47,7 @@ def flags(group: str, classes: Mapping[str, type[Options]], *, changes: bool = F
         made.append((name, Annotated[kind | None, parameter], field(default=None)))
     made_class = make_dataclass(group.replace(" ", ""), made, frozen=True, kw_only=True)
     made_class.__module__ = __name__  # Otherwise cyclopts takes it for a standard type.
-    return Parameter(name="*", group=Group.create_ordered(group))(made_class)
+    return Parameter(name="*", group=Group(group, sort_key=group.startswith("Reading")))(made_class)
 
 
 def given(*flag_sets: Any) -> dict[str, Any]:

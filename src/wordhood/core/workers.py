@@ -127,6 +127,10 @@ class Workers:
                 self.report(stage, finished / len(items))
                 yield result
 
+    def wait_for(self, task: Callable[..., Result], *arguments: Any) -> Result:
+        """Run one long call on another thread, so that this one still hears Ctrl-C."""
+        return _result(self.start(task, *arguments))
+
     def start(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
         """Run one task in the background."""
 

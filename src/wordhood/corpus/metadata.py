@@ -64,28 +64,15 @@ def _key_column(header: list[str], rows: list[Line], finder: "_Finder", place: s
     joins = [[finder.find(cells[column])[:1] for cells in sample] for column in range(len(header))]
     hits = [len({match for matches in join for match in matches}) for join in joins]
 
-    def standing(column: int) -> tuple[bool, int]:
-        # A running number may match files called 1.txt, 2.txt by accident.
-        in_words = any(not str(cells[column] or 0).isdigit() for cells in sample)
-        return in_words, -(*ID_COLUMNS, header[column]).index(header[column])
-
     likely = [column for column, count in enumerate(hits) if count and 2 * count >= max(hits)]
-    if not likely:
-        return None
-    best = max(
-        likely,
-        key=lambda column: (
-            standing(column)[0],
-            hits[column] * standing(column)[0],
-            standing(column),
-        ),
-    )
-    for rival in likely:
-        if (
-            standing(rival) == standing(best)
-            and not standing(best)[0]
-            and joins[rival] != joins[best]
-        ):
+    worded = [c for c in likely if any(not str(cells[c] or 0).isdigit() for cells in sample)]
+    if worded or not likely:
+        return max(worded, key=lambda c: (hits[c], header[c] in ID_COLUMNS), default=None)
+    # A running number may match files called 1.txt, 2.txt by accident, so only a heading can tell.
+    named = [c for name in ID_COLUMNS for c in likely if header[c] == name]
+    best, *rivals = named[:1] or likely
+    for rival in rivals:
+        if joins[rival] != joins[best]:
             raise CorpusError(
                 f"Both {header[best]} and {header[rival]} in {place} could name the texts. "
                 "Call the right column file."

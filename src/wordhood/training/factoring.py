@@ -114,7 +114,7 @@ def _leading_eigenpairs(
         block *= 2
     workers.report("Factoring", None)
     dense = transpose.times(np.eye(matrix.height, dtype=np.float32), workers).astype(np.float64)
-    values, vectors = np.linalg.eigh(dense.T @ dense)
+    values, vectors = workers.wait_for(lambda: np.linalg.eigh(dense.T @ dense))
     return _Eigenpairs(
         vectors[:, : -dim - 1 : -1].astype(np.float32, order="C"), values[: -dim - 1 : -1], 0.0
     )
@@ -151,7 +151,7 @@ def _lanczos(
         workers.report("Factoring", min(size / capacity + restarts, 0.99))
 
         if size >= min(next_check, capacity):
-            values, vectors = np.linalg.eigh(projected[:size, :size], UPLO="U")
+            values, vectors = workers.wait_for(np.linalg.eigh, projected[:size, :size], "U")
             values, vectors = values[::-1], vectors[:, ::-1]
             tails = vectors[-block:, :dim]
             residuals = np.sqrt(np.abs(np.sum(tails * (gram @ tails), axis=0)))

@@ -80,8 +80,8 @@ class Entries:
                     raise self.error(
                         place,
                         f"gives {word!r} a vector with NaN, infinity or vast numbers, "
-                        "as a diverged "
-                        "trainer writes. To leave such rows out, use --drop-invalid.",
+                        "as a diverged trainer writes. "
+                        "To leave such rows out, use --drop-invalid.",
                     )
                 self._fault("Left out rows that are not finite", f"{word} ({self.unit} {place})")
             elif (first := self._places.setdefault(word, place)) != place:
