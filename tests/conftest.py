@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import tarfile
 from importlib.resources import files
 from pathlib import Path
@@ -78,3 +79,15 @@ def samples(shared, tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--fuzz", type=int, default=3000, help="mutated vector files to try")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium from the PATH, or from WORDHOOD_CHROMIUM."""
+    from playwright.sync_api import sync_playwright
+
+    program = os.environ.get("WORDHOOD_CHROMIUM") or shutil.which("chromium")
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

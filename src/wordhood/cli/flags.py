@@ -17,6 +17,7 @@ Threads = Annotated[
 Overwrite = Annotated[bool, Parameter(help="Replace the output, if wordhood made it.")]
 Destination = Annotated[Path, Parameter(name=["--output", "-o"], help="The folder to write.")]
 Model = Annotated[Path, Parameter(help="A model folder, or a vector file of any format.")]
+Models = Annotated[list[Path], Parameter(help="Model folders, or vector files of any format.")]
 Texts = Annotated[
     list[Path], Parameter(help="A prepared corpus, or files, folders and archives of text.")
 ]

@@ -2,11 +2,14 @@
 
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from cyclopts import Parameter
 
 from wordhood.core.errors import OptionError
-from wordhood.core.table import Table
+from wordhood.core.folders import check_new_files
+from wordhood.core.result import Result
+from wordhood.core.table import Table, printable
 
 
 @Parameter(name="*", group="Output")
@@ -30,11 +33,34 @@ class Output:
         else:
             print((_sideways(table) if sideways else table).to_text())
         sys.stdout.flush()
-        for note in table.notes:
-            print(note, file=sys.stderr)
+        for note in table.remarks() if isinstance(table, Result) else table.notes:
+            print(printable(note), file=sys.stderr)
+
+
+@Parameter(name="*", group="Output")
+@dataclass(frozen=True, kw_only=True)
+class ResultOutput(Output):
+    table: str | None = None
+    """Print this one of the result's further tables, instead of the main one."""
+    report: Path | None = None
+    """Also write a self-contained HTML page, with findings and charts."""
+    overwrite: bool = False
+    """Replace what the command writes, if it is there already."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_new_files([self.report] if self.report else [], self.overwrite)
+
+    def show_result(self, result: Result) -> None:
+        if self.report:
+            result.report(self.report, overwrite=self.overwrite)
+        self.show(result if self.table is None else result.part(self.table))
+        if self.table is None and result.parts:
+            print(f"Further tables, with --table: {', '.join(result.parts)}.", file=sys.stderr)
 
 
 TEXT = Output()
+RESULT = ResultOutput()
 
 
 def _sideways(table: Table) -> Table:

@@ -5,7 +5,7 @@ import html
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -76,6 +76,27 @@ class Table(Sequence[Row]):
         notes = dict.fromkeys(note for table in tables.values() for note in table.notes)
         return cls(columns, title=title, notes=list(notes))
 
+    @classmethod
+    def from_rows(
+        cls, rows: Iterable[Mapping[str, Any]], *, title: str = "", notes: Sequence[str] = ()
+    ) -> "Table":
+        """A row that lacks a column has None there."""
+        rows = list(rows)
+        names = dict.fromkeys(name for row in rows for name in row)
+        columns = {name: [row.get(name) for row in rows] for name in names}
+        return Table(columns, title=title, notes=notes)
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any]) -> "Table":
+        return Table(**record)
+
+    def record(self) -> dict[str, Any]:
+        """Everything, as JSON values."""
+        return {"columns": self.to_dict(), "title": self.title, "notes": self.notes}
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        return {name: list(values) for name, values in self._columns.items()}
+
     def to_pandas(self) -> "pd.DataFrame":
         import pandas as pd
 
@@ -105,12 +126,12 @@ class Table(Sequence[Row]):
 
         padded = []
         for heading, (cells, is_text) in self._display().items():
-            cells = [_printable(cell) for cell in (heading, *cells)]
+            cells = [printable(cell) for cell in (heading, *cells)]
             width = max(map(cell_len, cells))
             gaps = [" " * (width - cell_len(cell)) for cell in cells]
             padded.append([c + g if is_text else g + c for c, g in zip(cells, gaps, strict=True)])
         lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
-        return "\n".join([_printable(self.title), *lines] if self.title else lines)
+        return "\n".join([printable(self.title), *lines] if self.title else lines)
 
     def __repr__(self) -> str:
         return "\n".join([self.to_text(), *self.notes])
@@ -162,6 +183,6 @@ def _cell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Keep users' text from steering the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)

@@ -1,5 +1,6 @@
 """`train`: from a corpus to vectors and their replicates."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -42,7 +43,6 @@ def train(
     The result does not depend on `threads`.
     """
     options, repeats, reading = sort_settings(method, settings)
-    trainer = METHODS[method]
     with reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         options = options.suited_to(corpus.tokens.size)
@@ -50,11 +50,26 @@ def train(
         sample = Sample(corpus, vocabulary, np.array([[0, corpus.tokens.size]]))
         check_variation(method, options, repeats, vocabulary.counts)
         plan = make_plan(corpus, repeats) if repeats.replicates else None
-        fit = _fit(trainer, sample, options, workers)
-        for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:
-            notify(notice)
-        replicates = _replicates(trainer, sample, options, plan, workers) if plan else None
+        vectors = train_sample(method, sample, options, workers, notify)
+        if plan is None:
+            return vectors
+        return vectors.replace(
+            replicates=_replicates(METHODS[method], sample, options, plan, workers)
+        )
 
+
+def train_sample(
+    method: str,
+    sample: Sample,
+    options: MethodOptions,
+    workers: Workers,
+    on_notice: Callable[[str], None] = lambda notice: None,
+) -> Vectors:
+    """One model, without replicates. `options` must be `suited_to` the sample already."""
+    corpus, vocabulary = sample.corpus, sample.vocabulary
+    fit = _fit(METHODS[method], sample, options, workers)
+    for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:
+        on_notice(notice)
     provenance = {
         "method": method,
         "options": options.record(),
@@ -67,10 +82,9 @@ def train(
     return Vectors(
         vocabulary.words,
         fit.matrix,
-        counts=vocabulary.counts,
+        counts=sample.counts,
         contexts=fit.contexts,
         singular_values=fit.singular_values,
-        replicates=replicates,
         subwords=fit.subwords,
         omitted=lambda: OmittedWords.of(corpus, vocabulary.rows < 0),
         spelling=corpus.spelling,

@@ -1,0 +1,1 @@
+"""A module for each kind of result, named after it, with a function `figures(result)`."""

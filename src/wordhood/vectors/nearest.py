@@ -1,0 +1,89 @@
+"""The exact top k of many words at once, by blocked matrix products."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.blas import single_threaded_blas
+from wordhood.core.kernel import kernel
+from wordhood.core.workers import Workers
+from wordhood.vectors.space import Matrix, Space, dense, inverse, is_sparse, scaled
+
+_QUERIES = 1024
+_CANDIDATES = 1024
+_SPARSE_QUERIES = 64
+_GLANCE = 64
+
+
+class Nearest(NamedTuple):
+    """(queries, k), best first. Places that cannot be filled hold row -1 and NaN."""
+
+    rows: Array
+    scores: Array
+
+
+def unit_rows(space: Space, rows: Array | slice = slice(None)) -> Matrix:
+    """Those rows at length 1, as float32. A word with no vector stays zero."""
+    return scaled(space.matrix[rows], inverse(space.norms[rows]), axis=0)
+
+
+def nearest(
+    space: Space,
+    queries: Array,
+    k: int,
+    precedence: Array,
+    workers: Workers,
+    *,
+    among: Array | None = None,
+) -> Nearest:
+    """The `k` rows of highest cosine with each of the rows `queries`, which never get themselves.
+
+    `among` limits the candidates to those rows. Ties go to the lower `precedence`. The blocks are
+    fixed, so the result does not depend on the threads.
+    """
+    queries = np.asarray(queries, np.int64)
+    candidates = np.arange(len(space.norms)) if among is None else np.asarray(among, np.int64)
+    candidates = candidates[space.norms[candidates] > 0]
+    # In this order, a later candidate must be strictly better to displace an earlier one.
+    candidates = candidates[np.argsort(precedence[candidates], kind="stable")]
+    found = Nearest(
+        np.full((queries.size, k), -1, np.int64), np.full((queries.size, k), -np.inf, np.float32)
+    )
+    sparse = is_sparse(space.matrix)
+    step, width = (_SPARSE_QUERIES, max(1, candidates.size)) if sparse else (_QUERIES, _CANDIDATES)
+    whole = unit_rows(space, candidates) if sparse else None
+
+    def search(first: int) -> None:
+        part = slice(first, first + step)
+        units = dense(unit_rows(space, queries[part]))
+        for start in range(0, candidates.size, width):
+            workers.check()
+            block = candidates[start : start + width]
+            if whole is None:
+                cosines = units @ unit_rows(space, block).T
+            else:
+                cosines = np.ascontiguousarray((whole @ units.T).T)
+            _keep_best(cosines, block, queries[part], found.rows[part], found.scores[part])
+
+    with single_threaded_blas():
+        workers.run(search, range(0, queries.size if k else 0, step))
+    found.rows[space.norms[queries] == 0] = -1
+    return Nearest(found.rows, np.where(found.rows < 0, np.nan, found.scores.clip(-1, 1)))
+
+
+@kernel
+def _keep_best(cosines: Array, block: Array, queries: Array, rows: Array, scores: Array) -> None:
+    last = rows.shape[1] - 1
+    for i in range(len(queries)):
+        for first in range(0, block.size, _GLANCE):
+            glance, bar, better = cosines[i, first : first + _GLANCE], scores[i, last], False
+            for j in range(glance.size):  # Without a branch, so that it runs on vector units.
+                better |= glance[j] > bar
+            for j in range(glance.size if better else 0):
+                if glance[j] > scores[i, last] and block[first + j] != queries[i]:
+                    place = last
+                    while place and scores[i, place - 1] < glance[j]:
+                        scores[i, place], rows[i, place] = scores[i, place - 1], rows[i, place - 1]
+                        place -= 1
+                    scores[i, place], rows[i, place] = glance[j], block[first + j]
