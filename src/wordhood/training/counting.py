@@ -82,7 +82,19 @@ class PairCounter:
 
 
 def count_windows(sample: Sample, options: WindowOptions, workers: Workers) -> SparseRows:
-    return PairCounter(sample, options, workers).count(options.distance_weights())
+    kept, key = {} if sample.kept_counts is None else sample.kept_counts, counts_key(options)
+    if key not in kept:
+        kept[key] = PairCounter(sample, options, workers).count(options.distance_weights())
+    # A list of its own, since weighting uses it up.
+    return SparseRows(list(kept[key].bands), kept[key].width)
+
+
+def counts_key(options: WindowOptions) -> tuple[object, ...]:
+    """Over one sample, options with the same key give the same counts."""
+    threshold = None if options.subsampling == "none" else options.subsample
+    seed = None if "seed" in ignored(options) else options.seed
+    window = options.window, options.window_weighting, options.delete_rare
+    return *window, options.subsampling, threshold, seed
 
 
 def ignored(options: MethodOptions) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,8 @@ class Sample:
     vocabulary: Vocabulary
     stretches: Array
     """(n, 2): ranges of tokens, in order. A range may occur more than once."""
+    kept_counts: dict[Any, Any] | None = None
+    """Given a dictionary, co-occurrence counts are kept in it for the next model."""
 
     @property
     def size(self) -> int:
