@@ -4,6 +4,8 @@ MAX_DIM = 100_000
 MAX_WORD_BYTES = 10_000
 MAX_UNBROKEN_CHARACTERS = 1 << 24
 """The longest run of text without white space."""
+MAX_ITEMS = 1_000_000
+"""The most rows, questions or tokens of one test set or lexicon."""
 
 FREE_EXPANSION_BYTES = 1 << 27
 MAX_EXPANSION = 200

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from wordhood.core.inputs import Input
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 
 Line = tuple[int, list[Any]]
 """A row's line number and cells. An empty cell is None."""
@@ -76,7 +77,7 @@ def read_sheet(
 
 def read_rows(file: Input, encoding: str) -> Iterator[Line]:
     """Every row that is not empty."""
-    if file.suffix in (".xls", ".ods", ".numbers"):
+    if file.suffix in WORKBOOK_SUFFIXES[1:]:
         raise file.error(f"{file.place} is in a format that is not read. Save it as .xlsx or .csv.")
     for line, cells in _workbook(file) if file.suffix == ".xlsx" else _delimited(file, encoding):
         cells = [cell.strip() or None if isinstance(cell, str) else cell for cell in cells]
