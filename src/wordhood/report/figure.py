@@ -1,13 +1,17 @@
 """A chart with its title and caption, drawn offline in one style."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import altair as alt
 import vl_convert
 
+from wordhood.core.folders import checksum
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 
@@ -16,6 +20,8 @@ COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 GREY = "#8a8f98"
 WIDTH = 520
 
+_ID = re.compile(r'(?:(?<= id=")|(?<=="url\(#))(?:clip|gradient_)\d+')
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _STYLE = {
     "font": "Liberation Sans, Helvetica, Arial, sans-serif",
     "background": "white",
@@ -38,13 +44,15 @@ class Figure:
     chart: Any
 
     def svg(self) -> str:
-        return vl_convert.vegalite_to_svg(self._specification(), allowed_base_urls=[])
+        return self._drawing
 
     def png(self) -> bytes:
-        return vl_convert.vegalite_to_png(self._specification(), ppi=300, allowed_base_urls=[])
+        return vl_convert.svg_to_png(self._drawing, ppi=300)
 
-    def _specification(self) -> dict[str, Any]:
-        return self.chart.to_dict(validate=False) | {"config": _STYLE}
+    @cached_property
+    def _drawing(self) -> str:
+        specification = self.chart.to_dict(validate=False) | {"config": _STYLE}
+        return _tidy(vl_convert.vegalite_to_svg(specification, allowed_base_urls=[]))
 
 
 def chart_of(rows: Table | Sequence[dict[str, Any]]) -> Any:
@@ -53,4 +61,13 @@ def chart_of(rows: Table | Sequence[dict[str, Any]]) -> Any:
 
 
 def figures(result: Result) -> list[Figure]:
-    return import_module(f"wordhood.report.charts.{result.kind}").figures(result)
+    """The charts of a result. A kind with no module under `charts` has none."""
+    module = f"wordhood.report.charts.{result.kind}"
+    return import_module(module).figures(result) if find_spec(module) else []
+
+
+def _tidy(svg: str) -> str:
+    """Vega numbers its ids through the process. These repeat, and differ between the charts."""
+    svg = _NOT_XML.sub("\ufffd", svg)
+    prefix, numbers = checksum(_ID.sub("", svg).encode())[:8], dict[str, int]()
+    return _ID.sub(lambda found: f"c{prefix}-{numbers.setdefault(found[0], len(numbers))}", svg)

@@ -1,0 +1,54 @@
+"""Results as HTML: a self-contained report, and a fragment for notebooks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wordhood.core.folders import PathLike, new_files
+from wordhood.core.result import Result
+from wordhood.report import bibliography
+from wordhood.report.display import environment
+from wordhood.report.figure import Figure, figures
+
+_ENVIRONMENT = environment()
+
+
+class Section(NamedTuple):
+    heading: str
+    result: Result
+    figures: list[Figure]
+
+    @classmethod
+    def of(cls, result: Result, heading: str = "") -> "Section":
+        return cls(heading or result.title or result.kind.capitalize(), result, figures(result))
+
+
+def write_report(results: Sequence[Result], path: PathLike, *, overwrite: bool = False) -> None:
+    """Write one page, which needs no other file and no network."""
+    sections = [Section.of(result) for result in results]
+    page = report(sections, sections[0].heading if len(sections) == 1 else "Report")
+    with new_files([Path(path)], overwrite) as (draft,):
+        draft.write_bytes(page.encode(errors="backslashreplace"))
+
+
+def report(sections: Sequence[Section], title: str, lead: str = "") -> str:
+    """Findings, then charts, what not to conclude, tables and methods."""
+    results = [section.result for section in sections]
+    keys = bibliography.cited(results)
+    return _ENVIRONMENT.get_template("report.html").render(
+        title=title,
+        lead=lead,
+        sections=sections,
+        methods=methods(results),
+        citations=sorted(map(bibliography.citation, keys)),
+        bibtex=bibliography.bibtex(keys),
+    )
+
+
+def methods(results: Sequence[Result]) -> str:
+    return " ".join(dict.fromkeys(result.method for result in results if result.method))
+
+
+def fragment(result: Result) -> str:
+    """HTML that takes the notebook's own styles."""
+    return _ENVIRONMENT.get_template("fragment.html").render(section=Section.of(result))
