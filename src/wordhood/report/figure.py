@@ -1,5 +1,6 @@
 """A chart with its title and caption, drawn offline in one style."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +23,13 @@ WIDTH = 520
 
 _ID = re.compile(r'(?:(?<= id=")|(?<=="url\(#))(?:clip|gradient_)\d+')
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Vega keeps labels as keys of JavaScript objects, where the word "constructor" would leave the
+# chart blank. Such words get an invisible mark while they are drawn.
+_RESERVED = re.compile(
+    r'(?<!\\)"(constructor|to(?:Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|'
+    r'propertyIsEnumerable|__\w+__)"'
+)
+_JOINER = "\u2060"
 _STYLE = {
     "font": "Liberation Sans, Helvetica, Arial, sans-serif",
     "background": "white",
@@ -51,8 +59,10 @@ class Figure:
 
     @cached_property
     def _drawing(self) -> str:
-        specification = self.chart.to_dict(validate=False) | {"config": _STYLE}
-        return _tidy(vl_convert.vegalite_to_svg(specification, allowed_base_urls=[]))
+        specification = json.dumps(self.chart.to_dict(validate=False) | {"config": _STYLE})
+        specification = _RESERVED.sub(rf'"\1{_JOINER}"', specification)
+        svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+        return _tidy(svg.replace(_JOINER, ""))
 
 
 def chart_of(rows: Table | Sequence[dict[str, Any]]) -> Any:
