@@ -1,6 +1,5 @@
 """A chart with its title and caption, drawn offline in one style."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,12 +21,9 @@ GREY = "#8a8f98"
 WIDTH = 520
 
 _ID = re.compile(r'(?:(?<= id=")|(?<=="url\(#))(?:clip|gradient_)\d+')
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-# Vega keeps labels as keys of JavaScript objects, where the word "constructor" would leave the
-# chart blank. Such words get an invisible mark while they are drawn.
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _RESERVED = re.compile(
-    r'(?<!\\)"(constructor|to(?:Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|'
-    r'propertyIsEnumerable|__\w+__)"'
+    r"constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
 )
 _JOINER = "\u2060"
 _STYLE = {
@@ -59,8 +55,7 @@ class Figure:
 
     @cached_property
     def _drawing(self) -> str:
-        specification = json.dumps(self.chart.to_dict(validate=False) | {"config": _STYLE})
-        specification = _RESERVED.sub(rf'"\1{_JOINER}"', specification)
+        specification = _drawable(self.chart.to_dict(validate=False)) | {"config": _STYLE}
         svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
         return _tidy(svg.replace(_JOINER, ""))
 
@@ -76,8 +71,24 @@ def figures(result: Result) -> list[Figure]:
     return import_module(module).figures(result) if find_spec(module) else []
 
 
+def xml_safe(text: str) -> str:
+    """SVG cannot hold control characters, and the renderer ends the process at one."""
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def _drawable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _drawable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_drawable, value))
+    if not isinstance(value, str):
+        return value
+    # Vega keeps labels as keys of JavaScript objects, where the word "constructor" would leave
+    # the chart blank. Such words get an invisible mark while they are drawn.
+    return value + _JOINER if _RESERVED.fullmatch(value) else xml_safe(value)
+
+
 def _tidy(svg: str) -> str:
     """Vega numbers its ids through the process. These repeat, and differ between the charts."""
-    svg = _NOT_XML.sub("\ufffd", svg)
     prefix, numbers = checksum(_ID.sub("", svg).encode())[:8], dict[str, int]()
     return _ID.sub(lambda found: f"c{prefix}-{numbers.setdefault(found[0], len(numbers))}", svg)
