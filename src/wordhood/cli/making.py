@@ -17,15 +17,18 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import TEXT, Output
 from wordhood.core.folders import check_output
+from wordhood.core.resources import ResourceOptions, using
 from wordhood.training.methods import METHODS
 from wordhood.training.options import ReplicateOptions
 
 if TYPE_CHECKING:
     TrainFlags = Any
     ReplicateFlags = Any
+    ResourceFlags = Any
 else:
     TrainFlags = flags("Training", {name: method.options for name, method in METHODS.items()})
     ReplicateFlags = flags("Reliability", {"": ReplicateOptions})
+    ResourceFlags = flags("Resources", {"": ResourceOptions})
 
 
 def prepare(
@@ -36,13 +39,15 @@ def prepare(
     threads: Threads = None,
     overwrite: Overwrite = False,
     quiet: Quiet = False,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: Output = TEXT,
 ) -> None:
     """Tokenise texts once, and store them as a corpus."""
     check_output(destination, "corpus", overwrite)
-    corpus = wordhood.Corpus.read(texts, threads=threads, progress=not quiet, **given(reading))
-    corpus.save(destination, overwrite=overwrite)
+    with using(destination, **given(resources)):
+        corpus = wordhood.Corpus.read(texts, threads=threads, progress=not quiet, **given(reading))
+        corpus.save(destination, overwrite=overwrite)
     output.show(corpus.info(), sideways=True)
 
 
@@ -57,12 +62,14 @@ def train(
     quiet: Quiet = False,
     training: TrainFlags = None,
     repeating: ReplicateFlags = None,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: Output = TEXT,
 ) -> None:
     """Train word vectors, and store them as a model."""
     check_output(destination, "model", overwrite)
     settings = given(training, repeating, reading)
-    vectors = wordhood.train(texts, method, threads=threads, progress=not quiet, **settings)
-    vectors.save(destination, overwrite=overwrite)
+    with using(destination, **given(resources)):
+        vectors = wordhood.train(texts, method, threads=threads, progress=not quiet, **settings)
+        vectors.save(destination, overwrite=overwrite)
     output.show(vectors.info(), sideways=True)

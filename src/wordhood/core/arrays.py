@@ -1,7 +1,11 @@
 """The array type used in annotations, and arrays that grow on disk instead of in memory."""
 
 import mmap
+import os
 import tempfile
+from collections.abc import Iterator
+from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,14 +15,20 @@ from wordhood.core.errors import writing
 
 Array = NDArray[Any]
 
-_CACHE_LINE = 64
+CACHE_LINE = 64
+
+SCRATCH_FOLDER: ContextVar[Path | None] = ContextVar("scratch_folder", default=None)
+"""Where temporary files go unless TMPDIR is set, since the system's own folder may be memory."""
+
+_PIECE_BYTES = 1 << 24
+_NEIGHBOURHOOD = 1 << 21
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> Array:
     """Zeros that start on a cache line, so that no vector load straddles two."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
+    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
@@ -27,14 +37,65 @@ def offsets(lengths: Any) -> Array:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
 
 
+def map_file(path: Path) -> Array:
+    """A file's bytes, read-only."""
+    with path.open("rb") as file:
+        return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+
+
+def mapping_of(array: Any) -> mmap.mmap | None:
+    while isinstance(array, np.ndarray | memoryview):
+        array = array.base if isinstance(array, np.ndarray) else array.obj
+    return array if isinstance(array, mmap.mmap) else None
+
+
+def release(*arrays: Array) -> None:
+    """Let the system take back the memory of mapped arrays. Their content stays in their files."""
+    for array in arrays:
+        mapping = mapping_of(array)
+        # Any other writable mapping may be a private copy, whose changes would be lost.
+        shared = mapping and (isinstance(mapping, _Scratch) or memoryview(mapping).readonly)
+        if mapping and shared and hasattr(mapping, "madvise"):  # Windows has no such call.
+            _release_range(mapping, array)
+
+
+def _release_range(mapping: mmap.mmap, array: Array) -> None:
+    origin = np.frombuffer(mapping, np.uint8).ctypes.data
+    low, high = (bound - origin for bound in np.lib.array_utils.byte_bounds(array))
+    # Reading one page also maps those around it.
+    low = max(0, low - low % _NEIGHBOURHOOD - _NEIGHBOURHOOD)
+    mapping.madvise(mmap.MADV_DONTNEED, low, high - low + _NEIGHBOURHOOD)
+
+
+def pieces(array: Array) -> Iterator[Array]:
+    """A long flat array in pieces, each released once the next is asked for."""
+    step = _PIECE_BYTES // array.itemsize
+    for start in range(0, array.size, step):
+        yield array[start : start + step]
+        release(array[start : start + step])
+
+
+def copy_into(out: Array, mapped: Array) -> None:
+    """Fill a contiguous array from a mapped one, without holding both in memory."""
+    flat, done = out.reshape(-1), 0
+    for piece in pieces(mapped.reshape(-1)):
+        flat[done : done + piece.size] = piece
+        done += piece.size
+
+
+class _Scratch(mmap.mmap):
+    """The mapping of a `Spool`."""
+
+
 class Spool:
     """A flat array appended to a nameless temporary file, which even a killed process frees."""
 
     def __init__(self, dtype: DTypeLike) -> None:
         self._dtype = np.dtype(dtype)
-        self._place = f"the temporary folder {tempfile.gettempdir()} (set TMPDIR to move it)"
+        folder = ("TMPDIR" not in os.environ and SCRATCH_FOLDER.get()) or tempfile.gettempdir()
+        self._place = f"the temporary folder {folder} (set TMPDIR to move it)"
         with writing(self._place):
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         self.size = 0
 
     def __del__(self) -> None:
@@ -53,4 +114,4 @@ class Spool:
             if not self.size:
                 return np.empty(0, self._dtype)
             access = mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ
-            return np.frombuffer(mmap.mmap(self._file.fileno(), 0, access=access), self._dtype)
+            return np.frombuffer(_Scratch(self._file.fileno(), 0, access=access), self._dtype)

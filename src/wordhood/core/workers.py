@@ -8,11 +8,16 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import copy_context
+from copy import copy
 from typing import Any, Self, TypeVar
 
 from wordhood.core.blas import follow_blas_limit
+from wordhood.core.memory import Budget
 from wordhood.core.options import checked
 from wordhood.core.progress import Progress, silent
+from wordhood.core.resources import Resources, current
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,13 +32,17 @@ def available_cores() -> int:
 
 
 class Workers:
-    """The threads, progress callback and stop signal of one piece of work. A context manager."""
+    """The threads, resources, progress callback and stop signal of one piece of work.
+
+    A context manager. The resources are its parent's, or else those of the `using` block around it.
+    """
 
     def __init__(
         self, threads: int | None = None, progress: Progress = silent, parent: Self | None = None
     ) -> None:
         threads = available_cores() if threads is None else threads
         self.threads: int = checked("threads", threads, int, 1, MAX_THREADS)
+        self.resources: Resources = parent.resources if parent else current()
         self._progress = progress
         self._parent = parent
         self._stopped = False
@@ -47,6 +56,18 @@ class Workers:
         self._stopped = True
         # After a failure, running tasks end by themselves at their next check.
         self._pool.shutdown(wait=failure is None, cancel_futures=True)
+
+    @property
+    def budget(self) -> Budget:
+        return self.resources.budget
+
+    @contextmanager
+    def scope(self, *key: Any) -> Iterator[Self]:
+        """The same threads, with checkpoints apart from all others. See `Resources.scope`."""
+        inner = copy(self)
+        with self.resources.scope(*key) as inner.resources:
+            inner._parent = self
+            yield inner
 
     def check(self) -> None:
         """Raise if this work, or the work that it is part of, has been given up."""
@@ -138,7 +159,7 @@ class Workers:
             follow_blas_limit()
             return task(*arguments)
 
-        return self._pool.submit(call)
+        return self._pool.submit(copy_context().run, call)
 
 
 def _result(future: Future[Result]) -> Result:

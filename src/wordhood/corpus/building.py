@@ -1,6 +1,7 @@
 """Streams documents through the tokeniser into arrays on disk."""
 
 import threading
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import regex
 
-from wordhood.core.arrays import Array, Spool, offsets
+from wordhood.core.arrays import Array, Spool, offsets, pieces
 from wordhood.core.errors import CorpusError
 from wordhood.core.kernel import kernel
 from wordhood.core.limits import MAX_UNBROKEN_CHARACTERS, MAX_WORD_BYTES
@@ -27,6 +28,8 @@ BATCH_BYTES = 1 << 20
 
 # Each thread meets most forms anew, so more threads only add work for the one that collects.
 _MOST_THREADS = 4
+_WORD_BYTES, _FORM_BYTES, _DOCUMENT_BYTES = 150, 100, 200
+_NOTABLE_BYTES = 20_000_000
 _DOCUMENT_END = b"\n\n\n"
 _LAST_SAFE_CUT = regex.compile(rf"(?r)(?<=[^{HYPHENS}\s]\s+)[^\s\x1c-\x1f\u200b]")
 
@@ -75,9 +78,11 @@ def build(documents: Iterable[Document], spelling: Spelling, outer: Workers) -> 
         for scanned in workers.map(scan, catalogue.batches(documents)):
             collector.add(scanned)
             broken_words += scanned.broken_words
+            _check_memory(collector.memory, len(catalogue.names), outer)
             outer.pulse()
     parts = collector.finish()
-    firsts = np.searchsorted(parts["sentence_bytes"][:, 1], catalogue.starts, side="right")
+    # Starts and stops rise in turn, and searching only the stops would copy them.
+    firsts = _edges_passed(parts["sentence_bytes"].reshape(-1), catalogue.starts) // 2
     corpus = Corpus(
         **parts,
         document_starts=np.append(firsts, len(parts["sentence_bytes"])),
@@ -86,6 +91,25 @@ def build(documents: Iterable[Document], spelling: Spelling, outer: Workers) -> 
         spelling=spelling,
     )
     return Built(corpus, broken_words, catalogue.has_running_text)
+
+
+def _check_memory(of_words: int, documents: int, workers: Workers) -> None:
+    """The words and the names of the documents stay in memory, and cannot be foreseen."""
+    need = of_words + _DOCUMENT_BYTES * documents
+    # With less, it is more use to go on, and to say what training will need.
+    if need > _NOTABLE_BYTES:
+        remedy = "Make fewer distinct words (fold_numbers) or documents (no per_line)"
+        workers.budget.check(need, f"Reading as far as document {documents:,}", remedy)
+
+
+def _edges_passed(edges: Array, places: list[int]) -> Array:
+    """How many of the sorted `edges` are at or before each of the sorted `places`."""
+    marks, passed = np.array(places, np.int64), np.zeros(len(places) + 1, np.int64)
+    for piece in pieces(edges):
+        low, high = np.searchsorted(marks, piece[[0, -1]])
+        passed[low:high] += np.searchsorted(piece, marks[low:high], side="right")
+        passed[high:] += piece.size
+    return passed[:-1]
 
 
 def _check_lengths(forms: list[str]) -> None:
@@ -189,21 +213,25 @@ class _Collector:
     def __init__(self, spelling: Spelling) -> None:
         self._spelling = spelling
         self._word_numbers: dict[str, int] = defaultdict(count().__next__)
-        self._words_of_forms: dict[FormTable, Array] = defaultdict(lambda: np.empty(0, np.int32))
+        self._words_of_forms: dict[FormTable, array[int]] = defaultdict(lambda: array("i"))
         self._counts = np.zeros(0, np.int64)
         self._text, self._tokens = Spool(np.uint8), Spool(np.int32)
         self._sentence_starts, self._sentence_bytes = Spool(np.int64), Spool(np.int64)
         self._sentence_starts.append(np.zeros(1))
         self._last_break = np.zeros((1, 2), np.int64)
 
+    @property
+    def memory(self) -> int:
+        forms = sum(map(len, self._words_of_forms.values()))
+        return _WORD_BYTES * len(self._word_numbers) + _FORM_BYTES * forms
+
     def add(self, scanned: _Scanned) -> None:
         words = self._spelling.words(scanned.new_forms)
-        numbers = np.fromiter(map(self._word_numbers.__getitem__, words), np.int32, len(words))
-        known = np.concatenate([self._words_of_forms[scanned.table], numbers])
-        self._words_of_forms[scanned.table] = known
+        known = self._words_of_forms[scanned.table]
+        known.extend(map(self._word_numbers.__getitem__, words))
         if self._counts.size < len(self._word_numbers):
             self._counts = np.append(self._counts, np.zeros(len(self._word_numbers), np.int64))
-        _renumber(scanned.numbers, known, self._counts)
+        _renumber(scanned.numbers, np.frombuffer(known, np.int32), self._counts)
 
         before = np.array([self._tokens.size, self._text.size])
         breaks = np.concatenate([self._last_break, scanned.breaks + before])

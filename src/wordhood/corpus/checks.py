@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 import regex
 
+from wordhood.core.arrays import Array, pieces, release
 from wordhood.core.errors import CorpusError, counted, listing, notify
 from wordhood.core.folders import checksum
 from wordhood.corpus.corpus import Corpus
@@ -89,6 +90,17 @@ def _check_scripts(corpus: Corpus, unspaced: list[tuple[str, int]]) -> None:
         notify(message)
 
 
+def _token_sums(tokens: Array, starts: Array) -> Array:
+    """The sum from each start to the next. It may wrap around, since it only serves as a hash."""
+    sums, done = np.zeros(starts.size, np.int32), 0
+    for piece in pieces(tokens):
+        first, stop = np.searchsorted(starts, [done, done + piece.size - 1], side="right")
+        cuts = np.maximum(starts[first - 1 : stop] - done, 0)
+        sums[first - 1 : stop] += np.add.reduceat(piece, cuts, dtype=np.int32)
+        done += piece.size
+    return sums
+
+
 def document_problems(corpus: Corpus) -> list[str]:
     """Documents that are empty, or have the same words as an earlier one."""
     edges = corpus.sentence_starts[corpus.document_starts]
@@ -97,13 +109,15 @@ def document_problems(corpus: Corpus) -> list[str]:
     if empty := [corpus.names[i] for i in np.flatnonzero(lengths == 0)]:
         problems.append(f"No words in {counted(len(empty), 'document')}: {listing(empty)}.")
     filled = np.flatnonzero(lengths)
-    sums = np.add.reduceat(corpus.tokens, edges[filled], dtype=np.int32)
+    sums = _token_sums(corpus.tokens, edges[filled])
     _, group, sizes = np.unique(
         (lengths[filled] << 32) + sums, return_inverse=True, return_counts=True
     )
     alike = defaultdict(list)
     for i in filled[sizes[group] > 1].tolist():
-        alike[checksum(corpus.tokens[edges[i] : edges[i + 1]])].append(corpus.names[i])
+        tokens = corpus.tokens[edges[i] : edges[i + 1]]
+        alike[checksum(tokens)].append(corpus.names[i])
+        release(tokens)
     if copies := [
         f"{copy} is identical to {names[0]}" for names in alike.values() for copy in names[1:]
     ]:

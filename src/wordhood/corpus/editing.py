@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordhood.core.arrays import Array, Spool, offsets
+from wordhood.core.arrays import Array, Spool, offsets, release
 from wordhood.core.kernel import kernel
 from wordhood.corpus.corpus import Corpus
 
@@ -36,33 +36,30 @@ def _rewritten(
     numbers[[index[word] for word in dropped if word in index]] = -2
 
     tokens, text = Spool(np.int32), Spool(np.uint8)
-    lengths, spans, sources, word_count = (
-        [np.empty(0, np.int64)],
-        [np.empty((0, 2), np.int64)],
-        [np.empty(0, np.int64)],
-        0,
-    )
+    sentence_starts, sentence_bytes, word_count = Spool(np.int64), Spool(np.int64), 0
+    sentence_starts.append(np.zeros(1))
+    edges, lengths = corpus.document_starts[documents], np.zeros(len(documents), np.int64)
     for first, stop in _runs(corpus.document_starts, documents):
         starts, places = corpus.sentence_starts[first : stop + 1], corpus.sentence_bytes[first:stop]
         out, kept = np.empty(starts[-1] - starts[0], np.int32), np.empty(stop - first, np.int64)
         word_count = _rewrite(corpus.tokens, starts, *trie, numbers, word_count, counts, out, kept)
         filled = np.flatnonzero(kept)
-        lengths.append(kept[filled])
-        spans.append(places[filled] - places[0, 0] + text.size)
-        sources.append(first + filled)
+        sentence_starts.append(tokens.size + np.cumsum(kept[filled]))
+        sentence_bytes.append(places[filled] - places[0, 0] + text.size)
+        np.add.at(lengths, np.searchsorted(edges, first + filled, side="right") - 1, 1)
         tokens.append(out[: kept.sum()])
         text.append(corpus.text[places[0, 0] : places[-1, 1]])
+        release(corpus.tokens, corpus.text, starts, places)
 
     words, order = list(index), np.argsort(numbers)[len(numbers) - word_count :]
-    edges = corpus.document_starts[[*documents, documents[-1] + 1]]
     rewritten = replace(
         corpus,
         words=[words[old] for old in order.tolist()],
         counts=counts[:word_count],
         tokens=tokens.finish(),
-        sentence_starts=offsets(np.concatenate(lengths)),
-        sentence_bytes=np.concatenate(spans),
-        document_starts=np.searchsorted(np.concatenate(sources), edges),
+        sentence_starts=sentence_starts.finish(),
+        sentence_bytes=sentence_bytes.finish().reshape(-1, 2),
+        document_starts=offsets(lengths),
         text=text.finish(),
         names=[corpus.names[i] for i in documents],
         metadata={name: [cells[i] for i in documents] for name, cells in corpus.metadata.items()},

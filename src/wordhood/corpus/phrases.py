@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordhood.core.arrays import release
 from wordhood.core.options import checked
 from wordhood.core.table import Table
 from wordhood.corpus.corpus import Corpus
@@ -22,6 +23,7 @@ def find_phrases(corpus: Corpus, min_count: int, threshold: float) -> Table:
         low, high = np.searchsorted(corpus.sentence_starts, [start + 1, start + piece.size])
         possible[corpus.sentence_starts[low:high] - start - 1] = False
         pairs, tally = np.unique((piece[:-1] * size + piece[1:])[possible], return_counts=True)
+        release(corpus.tokens, corpus.sentence_starts)
         found.append(pairs)
         tallies.append(tally)
     pairs, which = np.unique(np.concatenate(found), return_inverse=True)

@@ -7,11 +7,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+from wordhood.core.arrays import release
 from wordhood.core.errors import CorpusError, OptionError, listing, notify, reading
 from wordhood.core.folders import stored_kind
 from wordhood.core.inputs import Input
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
+from wordhood.core.resources import take_resources, using
 from wordhood.core.sheets import Line, read_sheet
 from wordhood.core.workers import Workers
 from wordhood.corpus import checks, editing, sources, tokenizers
@@ -36,6 +38,19 @@ def read(
     **settings: Any,
 ) -> Corpus:
     """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
+    with using(**take_resources(settings)):
+        corpus = _read(source, kind, threads, progress, settings)
+    release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
+    return corpus
+
+
+def _read(
+    source: Any,
+    kind: str | None,
+    threads: int | None,
+    progress: bool | Progress,
+    settings: dict[str, Any],
+) -> Corpus:
     options = ReadOptions.of(settings)
     if kind is None and not isinstance(source, Corpus):
         kind, source = sources.classify(source)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from wordhood.core.arrays import Array, pieces
 from wordhood.core.sheets import column_name
 from wordhood.core.table import Table
 from wordhood.corpus.conditions import column
@@ -28,12 +29,19 @@ def summarise(corpus: Corpus, by: str | None) -> Table:
     )
     rows = []
     for documents in map(groups.__getitem__, values):
-        tokens = np.concatenate([corpus.tokens[edges[i] : edges[i + 1]] for i in documents])
+        texts = [corpus.tokens[edges[i] : edges[i + 1]] for i in documents]
+        tokens = sum(text.size for text in texts)
         words = (
-            np.count_nonzero(np.bincount(tokens))
-            if tokens.size > 10_000
-            else np.unique(tokens).size
+            _distinct(texts, corpus) if tokens > 10_000 else np.unique(np.concatenate(texts)).size
         )
-        rows.append((len(documents), sentences[documents].sum(), tokens.size, words))
+        rows.append((len(documents), sentences[documents].sum(), tokens, words))
     name = column_name(by) + " (metadata)" * (column_name(by) in _SIZES)
     return Table({name: values, **dict(zip(_SIZES, zip(*rows, strict=True), strict=True))})
+
+
+def _distinct(texts: list[Array], corpus: Corpus) -> int:
+    seen = np.zeros(len(corpus.words), bool)
+    for text in texts:
+        for piece in pieces(text):
+            seen[piece] = True
+    return int(np.count_nonzero(seen))

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
+from wordhood.core.arrays import Array, release
+from wordhood.core.checkpoints import Parts
 from wordhood.core.workers import Workers
 
 _PANEL = 2048
@@ -21,11 +22,24 @@ class Basis:
     def __init__(self, length: int, capacity: int, workers: Workers) -> None:
         self._cuts = [slice(i, min(i + _PANEL, length)) for i in range(0, length, _PANEL)]
         self._panels = [
-            np.empty((capacity, cut.stop - cut.start), np.float32) for cut in self._cuts
+            workers.budget.empty(capacity * (cut.stop - cut.start), np.float32).reshape(
+                capacity, -1
+            )
+            for cut in self._cuts
         ]
         self._workers = workers
         self._generator = np.random.default_rng(0)
         self.length, self.size = length, 0
+
+    def state(self) -> Parts:
+        panels = {f"panel {i}": panel[: self.size] for i, panel in enumerate(self._panels)}
+        return panels | {"size": self.size, "generator": self._generator.bit_generator.state}
+
+    def restore(self, state: Parts) -> None:
+        self.size, self._generator.bit_generator.state = state["size"], state["generator"]
+        for i, panel in enumerate(self._panels):
+            panel[: self.size] = state[f"panel {i}"]
+            release(panel, state[f"panel {i}"])
 
     def random(self, count: int) -> Array:
         return self._generator.standard_normal((self.length, count), np.float32)
@@ -84,9 +98,12 @@ class Basis:
         self.size = size
 
     def _each(self, task: Callable[[Array, slice], Any]) -> list[Any]:
-        return self._workers.run(
-            lambda pair: task(*pair), list(zip(self._panels, self._cuts, strict=True))
-        )
+        def run(number: int) -> Any:
+            result = task(self._panels[number], self._cuts[number])
+            release(self._panels[number])
+            return result
+
+        return self._workers.run(run, range(len(self._panels)))
 
     def _sum(self, task: Callable[[Array, slice], Array]) -> Array:
         return np.add.reduce(self._each(task), dtype=np.float64)

@@ -15,5 +15,8 @@ class CbowOptions(SamplingOptions):
 
 
 METHOD = Method(
-    options=CbowOptions, fit=partial(negative_sampling.fit, cbow=True), memory=gradient.memory
+    options=CbowOptions,
+    fit=partial(negative_sampling.fit, cbow=True),
+    memory=gradient.memory,
+    least_memory=gradient.memory,
 )

@@ -1,28 +1,46 @@
-"""Counts which words occur near which, one row at a time through an index of positions.
+"""Counts which words occur near which: at once if the text fits in memory, else by shard."""
 
-Sums are in whole numbers, so neither the threads nor the order of documents can change them.
-"""
-
+from collections.abc import Iterator
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, offsets
-from wordhood.core.kernel import kernel
-from wordhood.core.machine import address, prefetch, trailing_zeros
+from wordhood.core.arrays import Array, Spool, offsets, release
+from wordhood.core.checkpoints import Parts
 from wordhood.core.random import new_key
 from wordhood.core.workers import Workers
+from wordhood.training import shards
 from wordhood.training.options import MethodOptions, WindowOptions
-from wordhood.training.sample import BREAK, GAP, Sample
+from wordhood.training.sample import Sample
+from wordhood.training.shards import Index, Tally
 from wordhood.training.sparse import Band, SparseRows
 
-_BAND_PAIRS = 1 << 21
+_BAND_PAIRS = 1 << 20
 _LEAST_BANDS = 16
-_AHEAD = 8
+_MOST_SHARD_LOADS = 256
+
+
+class _Text(NamedTuple):
+    sample: Sample
+    options: MethodOptions
+    keep: Array
+    """The chance that each word stays, or its weight."""
+    loads: list[tuple[Array, int]]
+    """Each with its random key."""
+
+    def streams(self, shard: range, workers: Workers) -> Iterator[Array]:
+        stream = self.sample.streamer(self.options, self.keep)
+        return workers.map(lambda number: stream(*self.loads[number]), shard)
+
+    def indexed(self, shard: range, workers: Workers) -> Index:
+        tokens = sum(np.diff(self.loads[number][0][:, :2]).sum() for number in shard)
+        return shards.make_index(self.streams(shard, workers), tokens, self.sample.size, workers)
 
 
 class PairCounter:
-    """A sample, subsampled as the options say, with the positions of each word."""
+    """A sample, subsampled as the options say."""
 
     def __init__(self, sample: Sample, options: MethodOptions, workers: Workers) -> None:
         workers.report("Counting", 0)
@@ -33,20 +51,22 @@ class PairCounter:
         self.weights = keep if options.subsampling == "weighted" else np.ones(sample.size)
         """What each occurrence of each word counts for."""
 
-        generator, stream = np.random.default_rng(options.seed), sample.streamer(options, keep)
-        streams = workers.run(
-            lambda job: stream(*job), [(load, new_key(generator)) for load in sample.loads()]
-        )
-        self._stream = np.concatenate([np.full(1, BREAK, np.int32), *streams])
-        pieces = offsets([1, *map(len, streams)])
-        del streams
-        ends = offsets(sample.counts)
-        self._starts, self._stops = ends[:-1], ends[:-1].copy()
-        self._positions = np.zeros(ends[-1], np.int32 if self._stream.size < 2**31 else np.int64)
-        for first, stop in pairwise(pieces):
-            workers.check()
-            _index(self._stream, first, stop, self._stops, self._positions)
-        self.occurrences = self._stops - self._starts
+        generator = np.random.default_rng(options.seed)
+        loads = [(load, new_key(generator)) for load in sample.loads()]
+        self._text, self._all = _Text(sample, options, keep, loads), range(len(loads))
+        step = _shard_loads(sample, workers)
+        self._shards = [self._all[first : first + step] for first in self._all[::step]]
+        self._index = self._text.indexed(self._all, workers) if len(self._shards) <= 1 else None
+
+    @cached_property
+    def occurrences(self) -> Array:
+        """How often each word is left, in sentences of more than one."""
+        if self._index:
+            return np.diff(self._index.starts)
+        occurrences = np.zeros(self.weights.size, np.int64)
+        for stream in self._text.streams(self._all, self._workers):
+            shards.add_occurrences(stream, occurrences)
+        return occurrences
 
     def count(
         self, distance_weights: Array, sides: tuple[int, ...] = (-1, 1), height: int | None = None
@@ -56,29 +76,78 @@ class PairCounter:
         A pair d tokens apart adds distance_weights[d] / max(distance_weights), times both words'
         `weights`. `height` limits it to the first rows.
         """
-        size = self.occurrences.size
-        pairs = self.occurrences[:height] * len(sides) * np.count_nonzero(distance_weights)
-        most_cells = np.minimum(pairs, size)
-        cost = offsets(most_cells + pairs // 8 + 1)
-        marks = np.arange(0, cost[-1], min(_BAND_PAIRS, cost[-1] // _LEAST_BANDS + 1))
-        edges = np.unique(np.append(np.searchsorted(cost, marks), pairs.size)).tolist()
-        index = self._stream, self._positions, self._starts, self._stops
-        window = np.array(sides), distance_weights, distance_weights.max(), self.weights
+        workers, window = self._workers, (np.array(sides), distance_weights)
+        counts = self._text.sample.counts[:height]
+        bands = _cut(counts * len(sides) * np.count_nonzero(distance_weights), self.weights.size)
+        job = partial(_count_shard, self._text, *window, bands)
+        counted = [] if self._index else self._shards
+        parts = list(workers.jobs(job, counted, stage="Counting", at_once=1))
+
+        def count_band(number: int) -> Band:
+            rows, tally = bands[number], Tally.of(self.weights, distance_weights.max())
+            if self._index:
+                band = shards.count_rows(self._index, rows, *window, tally)
+            else:
+                band = shards.added(_rows_of(parts, rows), tally)
+            workers.report("Counting" if self._index else "Adding up counts", number / len(bands))
+            return band.kept(workers.budget)
+
+        return SparseRows(workers.run(count_band, range(len(bands))), self.weights.size)
+
+
+def _shard_loads(sample: Sample, workers: Workers) -> int:
+    """A power of two, so that a resumed run with a little more or less room cuts the same."""
+    fitting = workers.budget.spare // (shards.INDEX_BYTES * sample.longest_load + 1)
+    if len(sample.loads()) <= min(fitting, _MOST_SHARD_LOADS):
+        return _MOST_SHARD_LOADS
+    return 1 << int(np.clip(fitting, 1, _MOST_SHARD_LOADS)).bit_length() - 1
+
+
+def _cut(pairs: Array, width: int) -> list[slice]:
+    """Bands of about equal work, for rows with so many pairs."""
+    cost = offsets(np.minimum(pairs, width) + pairs // 8 + 1)
+    marks = np.arange(0, cost[-1], min(_BAND_PAIRS, cost[-1] // _LEAST_BANDS + 1))
+    edges = np.unique(np.append(np.searchsorted(cost, marks), pairs.size)).tolist()
+    return [slice(*edge) for edge in pairwise(edges)]
+
+
+def _count_shard(
+    text: _Text,
+    sides: Array,
+    distance_weights: Array,
+    bands: list[slice],
+    shard: range,
+    workers: Workers,
+) -> Parts:
+    """The shard's whole-number totals, as compressed sparse rows on disk."""
+
+    def count() -> Parts:
+        index = text.indexed(shard, workers)
+        starts, columns, values = Spool(np.int64), Spool(np.int32), Spool(np.int64)
+        starts.append(np.zeros(1))
 
         def count_band(rows: slice) -> Band:
-            room, starts = (
-                most_cells[rows].sum() + 1,
-                np.zeros(rows.stop - rows.start + 1, np.int64),
-            )
-            band = Band(rows.start, starts, np.empty(room, np.int32), np.empty(room, np.float32))
-            totals, bits = np.zeros(size, np.int64), np.zeros((2, size // 64 + 1), np.uint64)
-            _count(*index, *window, totals, bits, band)
-            self._workers.report("Counting", cost[rows.stop] / cost[-1])
-            return trimmed(band)
+            return shards.count_rows(index, rows, sides, distance_weights, Tally.of(text.keep, 0))
 
-        return SparseRows(
-            self._workers.run(count_band, [slice(*edge) for edge in pairwise(edges)]), size
-        )
+        for band in workers.map(count_band, bands):
+            starts.append(band.starts[1:] + values.size)
+            columns.append(band.columns)
+            values.append(band.values)
+            workers.pulse()
+        return {"starts": starts.finish(), "columns": columns.finish(), "values": values.finish()}
+
+    key = shard.start, shard.stop, sides.tolist(), distance_weights.tolist(), bands[-1].stop
+    return workers.resources.checkpoint("counts", *key).remember(count)
+
+
+def _rows_of(parts: list[Parts], rows: slice) -> Iterator[Band]:
+    for part in parts:
+        starts = part["starts"][rows.start : rows.stop + 1]
+        cells = slice(starts[0], starts[-1])
+        mapped = part["columns"][cells], part["values"][cells]
+        band = Band(rows.start, starts - starts[0], *(array.copy() for array in mapped))
+        release(*part.values())
+        yield band
 
 
 def count_windows(sample: Sample, options: WindowOptions, workers: Workers) -> SparseRows:
@@ -106,78 +175,3 @@ def memory(sample: Sample, options: MethodOptions) -> int:
     """Roughly the bytes of the counts, their scores and a factorisation."""
     cells = np.minimum(sample.counts * options.window, sample.size // 2).sum()
     return int(16 * cells + 24 * sample.size * getattr(options, "dim", 1))
-
-
-def trimmed(band: Band) -> Band:
-    """Free the room that a band did not need."""
-    cells = band.starts[-1]
-    return band._replace(columns=band.columns[:cells].copy(), values=band.values[:cells].copy())
-
-
-@kernel
-def _index(stream: Array, first: int, stop: int, next_free: Array, positions: Array) -> None:
-    for at in range(first, stop):
-        row = stream[np.uint64(at)]
-        if row >= 0:
-            positions[np.uint64(next_free[np.uint32(row)])] = at
-            next_free[np.uint32(row)] += 1
-
-
-@kernel
-def _count(
-    stream: Array,
-    positions: Array,
-    starts: Array,
-    stops: Array,
-    sides: Array,
-    distance_weights: Array,
-    full_weight: int,
-    keep: Array,
-    totals: Array,
-    bits: Array,
-    band: Band,
-) -> None:
-    columns = band.columns
-    for i in range(len(band.starts) - 1):
-        word = band.first + i
-        cells = first = band.starts[i]
-        for occurrence in range(starts[word], stops[word]):
-            prefetch(address(stream, positions[min(occurrence + _AHEAD, positions.size - 1)] - 4))
-            prefetch(address(stream, positions[min(occurrence + _AHEAD, positions.size - 1)] + 4))
-            for side in sides:
-                for distance in range(1, len(distance_weights)):
-                    other = stream[np.uint64(positions[occurrence] + side * distance)]
-                    if other == BREAK:
-                        break
-                    if other == GAP or not distance_weights[np.uint64(distance)]:
-                        continue
-                    columns[np.uint64(cells)] = other
-                    cells += totals[np.uint32(other)] == 0
-                    totals[np.uint32(other)] += distance_weights[np.uint64(distance)]
-        _sort_distinct(columns[first:cells], bits)
-        scale = keep[word] / full_weight
-        for cell in range(first, cells):
-            other = np.uint32(columns[cell])
-            band.values[cell] = totals[other] * scale * keep[other]
-            totals[other] = 0
-        band.starts[i + 1] = cells
-
-
-@kernel
-def _sort_distinct(numbers: Array, bits: Array) -> None:
-    """Sort through a bitmap, and a second one that marks the first's filled words."""
-    one = np.uint64(1)
-    for number in numbers:
-        bits[0, number >> 6] |= one << np.uint64(number & 63)
-        bits[1, number >> 12] |= one << np.uint64((number >> 6) & 63)
-    done = 0
-    for top in range(bits.shape[1] // 64 + 1):
-        words, bits[1, top] = bits[1, top], 0
-        while words:
-            word = 64 * top + trailing_zeros(words)
-            marks, bits[0, word] = bits[0, word], 0
-            while marks:
-                numbers[np.uint64(done)] = 64 * word + trailing_zeros(marks)
-                done += 1
-                marks &= marks - one
-            words &= words - one

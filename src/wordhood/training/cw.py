@@ -305,4 +305,4 @@ def _rank(
     return total(losses) / 4, total(examples) / 4
 
 
-METHOD = Method(options=CwOptions, fit=fit, memory=gradient.memory)
+METHOD = Method(options=CwOptions, fit=fit, memory=gradient.memory, least_memory=gradient.memory)

@@ -6,12 +6,13 @@ weights. Then the steps are added to the weights in tile order. A `Learner` says
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array
+from wordhood.core.arrays import Array, copy_into
+from wordhood.core.checkpoints import Parts
 from wordhood.core.kernel import kernel
 from wordhood.core.random import GOLDEN, new_key
 from wordhood.core.workers import Workers
@@ -82,6 +83,27 @@ class Shift(NamedTuple):
     rounds_done: int
 
 
+@dataclass
+class _Tally:
+    """How far training has come."""
+
+    losses: list[float | None] = field(default_factory=list)
+    """The mean of each finished epoch."""
+    generator: Any = None
+    """Its state when this epoch began."""
+    loads: int = 0
+    loss: float = 0
+    examples: float = 0
+
+    def add(self, text: Text) -> None:
+        self.loads += 1
+        self.loss += math.fsum(text.losses[..., 0].ravel().tolist())
+        self.examples += math.fsum(text.losses[..., 1].ravel().tolist())
+
+    def next_epoch(self) -> "_Tally":
+        return _Tally([*self.losses, self.loss / self.examples if self.examples else None])
+
+
 class Descent:
     def __init__(self, sample: Sample, options: GradientOptions, workers: Workers) -> None:
         self._sample, self._options, self._workers = sample, options, workers
@@ -102,20 +124,30 @@ class Descent:
 
     def run(self, learner: Learner) -> list[float | None]:
         """Train the learner's weights, and return the mean loss of each epoch."""
-        crew, epochs, losses = _Crew(learner, self._tiles, self._workers), self._options.passes, []
-        for epoch in range(epochs):
-            loss = examples = 0.0
-            for text, before, after in self._texts(learner, epoch, epochs):
+        checkpoint, epochs = self._workers.resources.checkpoint("descent"), self._options.passes
+        tally = _Tally()
+        if saved := checkpoint.load():
+            copy_into(learner.weights, saved["weights"])
+            self.trained[:], tally = saved["trained"], _Tally(**saved["tally"])
+            self.generator.bit_generator.state = tally.generator
+        crew = _Crew(learner, self._tiles, self._workers)
+
+        def state() -> Parts:
+            return {"weights": learner.weights, "trained": self.trained, "tally": asdict(tally)}
+
+        for epoch in range(len(tally.losses), epochs):
+            tally.generator = self.generator.bit_generator.state
+            for text, before, after in self._texts(learner, epoch, epochs, tally.loads):
                 crew.train(text, before, after)
-                loss += math.fsum(text.losses[..., 0].ravel().tolist())
-                examples += math.fsum(text.losses[..., 1].ravel().tolist())
-            losses.append(loss / examples if examples else None)
-        return losses
+                tally.add(text)
+                checkpoint.offer(state, learner.weights.nbytes)
+            tally = tally.next_epoch()
+        return tally.losses
 
     def _texts(
-        self, learner: Learner, epoch: int, epochs: int
+        self, learner: Learner, epoch: int, epochs: int, done: int
     ) -> Iterator[tuple[Text, float, float]]:
-        """Each load, and the shares of training that are done before and after it."""
+        """Each load after those `done`, and the shares of training before and after it."""
         loads = self._sample.loads(self.generator)
         keys = [new_key(self.generator) for _ in loads]
 
@@ -125,7 +157,7 @@ class Descent:
             generator = np.random.default_rng(keys[number])
             return self._lay_out(stream, learner, before, after, generator), before, after
 
-        for first in range(0, len(loads), self._workers.threads):
+        for first in range(done, len(loads), self._workers.threads):
             yield from self._workers.run(
                 prepare, range(len(loads))[first : first + self._workers.threads]
             )

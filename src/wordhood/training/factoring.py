@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, aligned_zeros
+from wordhood.core.arrays import Array, aligned_zeros, release
 from wordhood.core.blas import single_threaded_blas
+from wordhood.core.checkpoints import Parts
 from wordhood.core.errors import TrainingError
 from wordhood.core.workers import Workers
 from wordhood.training.basis import Basis
@@ -103,6 +104,12 @@ def _capacity(dim: int, block: int) -> int:
     return (4 * dim // block + 12) * block
 
 
+def working_memory(rows: int, dim: int) -> int:
+    """The working space for a matrix of so many rows. The basis may go to disk."""
+    side = min(rows, max(_DENSE_ROWS, _capacity(dim, STRIPE) + STRIPE))
+    return 16 * rows * STRIPE + 40 * side**2 + rows * side // 8
+
+
 def _leading_eigenpairs(
     matrix: Operator, transpose: Operator, dim: int, workers: Workers
 ) -> _Eigenpairs:
@@ -133,10 +140,23 @@ def _lanczos(
     capacity = _capacity(dim, block)
     basis, projected = Basis(matrix.height, capacity, workers), np.zeros((capacity, capacity))
     current, between = aligned_zeros((matrix.height, block)), aligned_zeros((matrix.width, STRIPE))
-    current[:] = basis.random(block)
-    basis.append(current, basis.gram(current), np.zeros((0, block)))
-    coupled, restarts, next_check = 0, 0, 3 * dim + 6 * block
+    checkpoint = workers.resources.checkpoint("lanczos", matrix.height, dim, block)
+    if saved := checkpoint.load():
+        basis.restore(saved)
+        current[:], projected[:] = saved["current"], saved["projected"]
+        coupled, restarts, next_check = saved["counters"]
+        release(saved["current"], saved["projected"])
+    else:
+        current[:] = basis.random(block)
+        basis.append(current, basis.gram(current), np.zeros((0, block)))
+        coupled, restarts, next_check = 0, 0, 3 * dim + 6 * block
+
+    def state() -> Parts:
+        counters = coupled, restarts, next_check
+        return {**basis.state(), "current": current, "projected": projected, "counters": counters}
+
     while True:
+        checkpoint.offer(state, 4 * basis.size * basis.length)
         if block == STRIPE:
             transpose.times_stripe(current, between, workers)
             matrix.times_stripe(between, current, workers)

@@ -60,4 +60,13 @@ def memory(sample: Sample, options: FasttextOptions) -> int:
     return 5 * gradient.memory(sample, options)
 
 
-METHOD = Method(options=FasttextOptions, fit=fit, memory=memory)
+def least_memory(sample: Sample, options: FasttextOptions) -> int:
+    lengths = np.array([len(word) + 2 for word in sample.vocabulary.words])
+    sizes = range(options.min_ngram, options.max_ngram + 1)
+    ngrams = sum(int(np.maximum(lengths - size + 1, 0).sum()) for size in sizes)
+    # In real vocabularies, about one n-gram in four is new.
+    table = min(options.buckets, ngrams // 4) * options.dim
+    return 2 * gradient.memory(sample, options) + 40 * ngrams + 10 * table
+
+
+METHOD = Method(options=FasttextOptions, fit=fit, memory=memory, least_memory=least_memory)

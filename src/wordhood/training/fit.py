@@ -35,5 +35,7 @@ class Method:
     fit: Callable[[Sample, Any, Workers], Fit]
     memory: Callable[[Sample, Any], int]
     """Roughly how many bytes `fit` needs, which limits how many replicates run side by side."""
+    least_memory: Callable[[Sample, Any], int]
+    """The bytes that cannot lie on disk, beyond those that `needs` counts for every method."""
     ignores: Callable[[Any], tuple[str, ...]] = lambda options: ()
     """Which of "seed" and "order" make no difference to the result."""

@@ -5,19 +5,21 @@ threads train them at once, and the result is that of training them in turn.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array, aligned_zeros, offsets
+from wordhood.core.arrays import Array, aligned_zeros, copy_into, offsets, release
+from wordhood.core.checkpoints import Parts
 from wordhood.core.kernel import kernel
 from wordhood.core.lanes import LANE_BYTES, fma, if_less, load, padded, splat, sqrt, store, total
 from wordhood.core.machine import address, prefetch_row
 from wordhood.core.options import default, option
 from wordhood.core.random import new_key, random_bits
 from wordhood.core.workers import Workers
-from wordhood.training import counting, gradient
+from wordhood.training import counting, gradient, needs
 from wordhood.training.fit import Fit, Method
 from wordhood.training.options import ContextOptions, Subsampling, WindowOptions
 from wordhood.training.sample import Sample
@@ -45,7 +47,7 @@ def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:
     size, dim, generator = sample.size, options.dim, np.random.default_rng([options.seed, 1])
     counts = counting.count_windows(sample, options, workers)
     trained = counts.row_sums(workers) > 0
-    cells, starts = _grid(counts, options.x_max, generator, workers)
+    blocks = _grid(counts, options.x_max, generator, workers)
     del counts
 
     # For each word, then each context: its vector and its squared steps, and likewise its bias.
@@ -61,50 +63,93 @@ def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:
         )
         weights[:, 1] = max(1, steepness**2)
 
-    def train_block(block: int) -> float:
-        own = cells[starts[block] : starts[block + 1]]
-        return train_cells(own, weights, biases, np.float32(options.learning_rate))
-
-    losses: list[float | None] = []
-    for epoch in range(options.passes):
-        terms = []
-        for done, shift in enumerate(generator.permutation(_PARTS)):
-            workers.report("Training", (epoch + done / _PARTS) / options.passes)
-            terms += workers.run(
-                train_block, [i * _PARTS + (i + shift) % _PARTS for i in range(_PARTS)]
-            )
-        losses.append(math.fsum(terms) / cells.size if cells.size else None)
-    untrained = np.einsum("i,i,i->", cells["weight"], cells["target"], cells["target"]) / max(
-        2 * cells.size, 1
-    )
-    gradient.check_health(weights[:, 0], losses, float(untrained) + 0.1, options)
+    losses = _train(blocks, weights, biases, generator, options, workers)
+    cells = sum(block.size for block in blocks)
+    untrained = math.fsum(_each(blocks, _untrained_loss, workers)) / max(cells, 1)
+    gradient.check_health(weights[:, 0], losses, untrained + 0.1, options)
     matrix, contexts = (
         gradient.trained_only(half, dim, trained) for half in np.split(weights[:, 0], 2)
     )
-    return Fit(matrix=matrix, contexts=contexts, figures={"cells": cells.size, "loss": losses})
+    return Fit(matrix=matrix, contexts=contexts, figures={"cells": cells, "loss": losses})
+
+
+def _train(
+    blocks: list[Array],
+    weights: Array,
+    biases: Array,
+    generator: np.random.Generator,
+    options: GloveOptions,
+    workers: Workers,
+) -> list[float | None]:
+    """Returns the mean loss of each epoch."""
+    cells, rate = sum(block.size for block in blocks), np.float32(options.learning_rate)
+    shifts = np.concatenate([generator.permutation(_PARTS) for _ in range(options.passes)])
+    # The loss of each block of each diagonal so far.
+    terms, done = np.zeros((shifts.size, _PARTS)), 0
+    checkpoint = workers.resources.checkpoint("glove")
+    if saved := checkpoint.load():
+        copy_into(weights, saved["weights"])
+        copy_into(biases, saved["biases"])
+        done = len(saved["terms"])
+        terms[:done] = saved["terms"]
+
+    def state() -> Parts:
+        return {"weights": weights, "biases": biases, "terms": terms[:done]}
+
+    while done < shifts.size:
+        workers.report("Training", done / shifts.size)
+        diagonal = [blocks[i * _PARTS + (i + shifts[done]) % _PARTS] for i in range(_PARTS)]
+        terms[done] = _each(diagonal, lambda own: train_cells(own, weights, biases, rate), workers)
+        done += 1
+        checkpoint.offer(state, weights.nbytes)
+    epochs = terms.reshape(options.passes, -1)
+    return [math.fsum(epoch) / cells if cells else None for epoch in epochs]
+
+
+def _each(blocks: list[Array], task: Callable[[Array], float], workers: Workers) -> list[float]:
+    def run(block: Array) -> float:
+        result = task(block)
+        release(block)
+        return result
+
+    return workers.run(run, blocks)
+
+
+def _untrained_loss(cells: Array) -> float:
+    return float(np.einsum("i,i,i->", cells["weight"], cells["target"], cells["target"])) / 2
 
 
 def _grid(
     counts: SparseRows, x_max: float, generator: np.random.Generator, workers: Workers
-) -> tuple[Array, Array]:
-    """The cells by block, shuffled within each, and where each block starts."""
-    workers.report("Shuffling", None)
-    sizes = np.zeros((len(counts.bands), _PARTS**2), np.int64)
-    numbered = list(enumerate(counts.bands))
-    workers.run(
-        lambda job: _place(job[1], counts.width, x_max, sizes[job[0]], np.empty(0, _CELL)), numbered
-    )
+) -> list[Array]:
+    """The cells of each block, shuffled. Only one row of the grid need be in memory at a time."""
+
+    def shuffled(job: tuple[Array, np.uint64]) -> Array:
+        _shuffle(job[0].view(np.uint64).reshape(-1, 2), job[1])
+        return workers.budget.keep(job[0])
+
+    blocks = []
+    for part in range(_PARTS):
+        workers.report("Shuffling", part / _PARTS)
+        keys = [np.uint64(new_key(generator)) for _ in range(_PARTS)]
+        blocks += workers.run(
+            shuffled, list(zip(_grid_row(counts, part, x_max, workers), keys, strict=True))
+        )
+    return blocks
+
+
+def _grid_row(counts: SparseRows, part: int, x_max: float, workers: Workers) -> list[Array]:
+    def measure(band: Band) -> Array:
+        sizes = np.zeros(_PARTS, np.int64)
+        _place(band, part, counts.width, x_max, sizes, np.empty(0, _CELL))
+        return sizes
+
+    sizes = np.array(counts.each(measure, workers))
     places = offsets(sizes.T.ravel())
-    cells, next_free = np.empty(places[-1], _CELL), places[:-1].reshape(sizes.T.shape).T.copy()
-    workers.run(lambda job: _place(job[1], counts.width, x_max, next_free[job[0]], cells), numbered)
-    starts = offsets(sizes.sum(axis=0))
-    keys = [np.uint64(new_key(generator)) for _ in range(_PARTS**2)]
-    pairs = cells.view(np.uint64).reshape(-1, 2)
-    workers.run(
-        lambda block: _shuffle(pairs[starts[block] : starts[block + 1]], keys[block]),
-        range(_PARTS**2),
-    )
-    return cells, starts
+    cells, firsts = np.empty(places[-1], _CELL), places[:-1].reshape(sizes.T.shape).T
+    next_free = {band.first: row.copy() for band, row in zip(counts.bands, firsts, strict=True)}
+    counts.each(lambda b: _place(b, part, counts.width, x_max, next_free[b.first], cells), workers)
+    return np.split(cells, firsts[0, 1:])
 
 
 @kernel
@@ -118,12 +163,12 @@ def _log(value: float) -> float:
 
 
 @kernel
-def _place(band: Band, words: int, x_max: float, next_free: Array, cells: Array) -> None:
-    """Write a band's cells into their blocks. With no `cells`, only count them."""
-    for i in range(len(band.starts) - 1):
+def _place(band: Band, part: int, words: int, x_max: float, next_free: Array, cells: Array) -> None:
+    """Write the cells of one part's words into their blocks. With no `cells`, only count them."""
+    for i in range((part - band.first) % _PARTS, len(band.starts) - 1, _PARTS):
         word = band.first + i
         for at in range(band.starts[i], band.starts[i + 1]):
-            block = word % _PARTS * _PARTS + np.uint32(band.columns[at]) % np.uint32(_PARTS)
+            block = np.uint32(band.columns[at]) % np.uint32(_PARTS)
             if cells.size:
                 cell, count = cells[next_free[block]], np.float64(band.values[at])
                 share = min(count / x_max, 1.0)
@@ -187,4 +232,13 @@ def memory(sample: Sample, options: GloveOptions) -> int:
     return 3 * counting.memory(sample, options) // 2
 
 
-METHOD = Method(options=GloveOptions, fit=fit, memory=memory, ignores=ignored)
+def least_memory(sample: Sample, options: GloveOptions) -> int:
+    """The weights and the result, or before them a row of the grid."""
+    grid_row = _CELL.itemsize * needs.expected_cells(sample.counts, options.window) // _PARTS
+    weights = sample.size * (16 * padded(options.dim) + 128)
+    return max(grid_row, weights + 2 * needs.rows(sample, options))
+
+
+METHOD = Method(
+    options=GloveOptions, fit=fit, memory=memory, least_memory=least_memory, ignores=ignored
+)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordhood.core.workers import Workers
-from wordhood.training import counting
-from wordhood.training.factoring import truncated_svd
+from wordhood.training import counting, needs
+from wordhood.training.factoring import truncated_svd, working_memory
 from wordhood.training.fit import Fit, Method
 from wordhood.training.options import FactorOptions, FrequentContextOptions, WindowOptions
 from wordhood.training.sample import Sample
@@ -36,4 +36,14 @@ def fit(sample: Sample, options: HpcaOptions, workers: Workers) -> Fit:
     )
 
 
-METHOD = Method(options=HpcaOptions, fit=fit, memory=counting.memory, ignores=counting.ignored)
+def least_memory(sample: Sample, options: HpcaOptions) -> int:
+    return 2 * needs.rows(sample, options) + working_memory(sample.size, options.dim)
+
+
+METHOD = Method(
+    options=HpcaOptions,
+    fit=fit,
+    memory=counting.memory,
+    least_memory=least_memory,
+    ignores=counting.ignored,
+)

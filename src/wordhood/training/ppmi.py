@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wordhood.core.workers import Workers
-from wordhood.training import counting
+from wordhood.training import counting, needs
 from wordhood.training.fit import Fit, Method
 from wordhood.training.options import NegativeOptions, WindowOptions
 from wordhood.training.sample import Sample
@@ -20,4 +20,15 @@ def fit(sample: Sample, options: PpmiOptions, workers: Workers) -> Fit:
     return Fit(matrix=scores.to_scipy(), figures={"cells": scores.cells})
 
 
-METHOD = Method(options=PpmiOptions, fit=fit, memory=counting.memory, ignores=counting.ignored)
+def least_memory(sample: Sample, options: PpmiOptions) -> int:
+    """The scores are the model, so they are all in memory, as are their squares for a while."""
+    return 24 * needs.expected_cells(sample.counts, options.window)
+
+
+METHOD = Method(
+    options=PpmiOptions,
+    fit=fit,
+    memory=counting.memory,
+    least_memory=least_memory,
+    ignores=counting.ignored,
+)

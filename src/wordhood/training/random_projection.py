@@ -6,7 +6,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.workers import Workers
-from wordhood.training import counting
+from wordhood.training import counting, needs
 from wordhood.training.fit import Fit, Method
 from wordhood.training.options import AssociationOptions, DenseOptions
 from wordhood.training.sample import Sample
@@ -36,4 +36,14 @@ def ignored(options: ProjectionOptions) -> tuple[str, ...]:
     return tuple(what for what in counting.ignored(options) if what != "seed")
 
 
-METHOD = Method(options=ProjectionOptions, fit=fit, memory=counting.memory, ignores=ignored)
+def least_memory(sample: Sample, options: ProjectionOptions) -> int:
+    return 4 * needs.rows(sample, options)
+
+
+METHOD = Method(
+    options=ProjectionOptions,
+    fit=fit,
+    memory=counting.memory,
+    least_memory=least_memory,
+    ignores=ignored,
+)

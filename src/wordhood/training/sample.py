@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array, offsets
+from wordhood.core.arrays import Array, offsets, release
+from wordhood.core.folders import checksum
 from wordhood.core.kernel import kernel
 from wordhood.core.random import random_bits
 from wordhood.corpus.corpus import Corpus
@@ -22,6 +23,7 @@ GAP = -2
 _CERTAIN = 2**32
 _SPAN_TOKENS = 2048
 _LOAD_TOKENS = 1 << 20
+_SPANS_AT_ONCE = 1 << 13
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,19 @@ class Sample:
         counts = np.zeros(self.size, np.int64)
         for load in self.loads():
             _count(self.corpus.tokens, load, self.vocabulary.rows, counts)
+            release(self.corpus.tokens)
         return counts
+
+    @cached_property
+    def longest_load(self) -> int:
+        """In tokens. A sentence is never cut, so a text without sentence ends is one load."""
+        return max((int(np.diff(load[:, :2]).sum()) for load in self.loads()), default=0)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A checksum of all that training sees."""
+        words = "\0".join([self.corpus.fingerprint, *self.vocabulary.words]).encode()
+        return checksum(words, self.vocabulary.rows, self.vocabulary.counts, self.stretches)
 
     def loads(self, shuffle: np.random.Generator | None = None) -> list[Array]:
         """Short spans of the text, in groups of about equal length that fit in memory."""
@@ -73,7 +87,9 @@ class Sample:
         def stream(load: Array, key: int) -> Array:
             out = np.empty(3 * (load[:, 1] - load[:, 0]).sum() // 2 + 2, np.int32)
             fates = self.vocabulary.rows, chances, gaps, bool(gaps.any())
-            return out[: _stream(*text, load, *fates, np.uint64(key), out)]
+            made = _stream(*text, load, *fates, np.uint64(key), out)
+            release(*text)
+            return out[:made]
 
         return stream
 
@@ -84,20 +100,34 @@ class Sample:
         sentences = np.searchsorted(starts, self.stretches[:, 0], side="right") - 1
         most = len(self.stretches) + np.diff(self.stretches).sum() // _SPAN_TOKENS
         spans = np.empty((most, 3), np.int64)
-        return spans[: _cut(self.stretches, sentences, starts, spans)]
+        # The stretch that is being cut, and the token and the sentence that it has reached.
+        place, made = np.array([-1, 0, 0]), 0
+        while place[0] < len(self.stretches):
+            made += _cut(self.stretches, sentences, starts, place, spans[made:][:_SPANS_AT_ONCE])
+            release(starts)
+        return spans[:made]
 
 
 @kernel
-def _cut(stretches: Array, sentences: Array, sentence_starts: Array, spans: Array) -> int:
-    made = 0
-    for i in range(len(stretches)):
-        start, stop, sentence = stretches[i, 0], stretches[i, 1], sentences[i]
-        while start < stop:
-            spans[made, 0], spans[made, 2] = start, sentence
-            while sentence_starts[sentence] < min(start + _SPAN_TOKENS, stop):
-                sentence += 1
-            start = spans[made, 1] = min(sentence_starts[sentence], stop)
-            made += 1
+def _cut(
+    stretches: Array, sentences: Array, sentence_starts: Array, place: Array, spans: Array
+) -> int:
+    """Go on from `place` until `spans` is full or the stretches end. Return how many were made."""
+    i, start, sentence, made = place[0], place[1], place[2], 0
+    while i < len(stretches):
+        if i < 0 or start >= stretches[i, 1]:
+            i += 1
+            if i < len(stretches):
+                start, sentence = stretches[i, 0], sentences[i]
+            continue
+        if made == len(spans):
+            break
+        spans[made, 0], spans[made, 2] = start, sentence
+        while sentence_starts[sentence] < min(start + _SPAN_TOKENS, stretches[i, 1]):
+            sentence += 1
+        start = spans[made, 1] = min(sentence_starts[sentence], stretches[i, 1])
+        made += 1
+    place[0], place[1], place[2] = i, start, sentence
     return made
 
 

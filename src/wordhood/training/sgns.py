@@ -9,4 +9,5 @@ METHOD = Method(
     options=negative_sampling.SamplingOptions,
     fit=partial(negative_sampling.fit, cbow=False),
     memory=gradient.memory,
+    least_memory=gradient.memory,
 )

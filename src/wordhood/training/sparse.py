@@ -1,14 +1,16 @@
 """A sparse matrix held in bands of rows, so that threads can build and multiply it piecemeal."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, aligned_zeros, offsets
+from wordhood.core.arrays import Array, aligned_zeros, offsets, release
 from wordhood.core.kernel import kernel
 from wordhood.core.lanes import LANE_BYTES, LANES, fma, load, splat, store
 from wordhood.core.machine import address, prefetch
+from wordhood.core.memory import Budget
 from wordhood.core.workers import Workers
 
 STRIPE = 2 * LANES
@@ -28,6 +30,18 @@ class Band(NamedTuple):
     @property
     def rows(self) -> slice:
         return slice(self.first, self.first + len(self.starts) - 1)
+
+    def used(self) -> "Band":
+        """Without the room that it did not need."""
+        cells = self.starts[-1]
+        return self._replace(columns=self.columns[:cells], values=self.values[:cells])
+
+    def kept(self, budget: Budget) -> "Band":
+        """A copy, on disk if there is no room for it."""
+        return self._replace(columns=budget.keep(self.columns), values=budget.keep(self.values))
+
+    def release(self) -> None:
+        release(self.columns, self.values)
 
 
 class Operator(ABC):
@@ -62,25 +76,29 @@ class SparseRows(Operator):
     def cells(self) -> int:
         return sum(band.values.size for band in self.bands)
 
+    def each(self, task: Callable[[Band], Any], workers: Workers) -> list[Any]:
+        """Run a task on every band, without keeping in memory those that lie on disk."""
+
+        def run(band: Band) -> Any:
+            result = task(band)
+            band.release()
+            return result
+
+        return workers.run(run, self.bands)
+
     def row_sums(self, workers: Workers, *, squared: bool = False) -> Array:
         sums = np.empty(self.height)
-        workers.run(lambda b: _row_sums(b.starts, b.values, squared, sums[b.rows]), self.bands)
+        self.each(lambda b: _row_sums(b.starts, b.values, squared, sums[b.rows]), workers)
         return sums
 
     def times_stripe(self, dense: Array, out: Array, workers: Workers) -> None:
-        workers.run(
-            lambda b: _multiply(b.starts, b.columns, b.values, dense, out[b.rows]), self.bands
-        )
+        self.each(lambda b: _multiply(b.starts, b.columns, b.values, dense, out[b.rows]), workers)
 
     def top(self, height: int) -> "SparseRows":
         """The first rows."""
         bands = [band for band in self.bands if band.first < height]
-        first, starts, columns, values = bands[-1]
-        starts = starts[: height - first + 1]
-        return SparseRows(
-            [*bands[:-1], Band(first, starts, columns[: starts[-1]], values[: starts[-1]])],
-            self.width,
-        )
+        last = bands[-1]._replace(starts=bands[-1].starts[: height - bands[-1].first + 1])
+        return SparseRows([*bands[:-1], last.used()], self.width)
 
     def to_scipy(self) -> Any:
         from scipy.sparse import csr_array

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from wordhood.core.workers import Workers
-from wordhood.training import counting
-from wordhood.training.factoring import truncated_svd
+from wordhood.training import counting, needs
+from wordhood.training.factoring import truncated_svd, working_memory
 from wordhood.training.fit import Fit, Method
 from wordhood.training.options import AssociationOptions, ContextOptions, FactorOptions
 from wordhood.training.sample import Sample
@@ -22,4 +22,14 @@ def fit(sample: Sample, options: SvdOptions, workers: Workers) -> Fit:
     return truncated_svd(matrix, transpose, options.dim, workers).fit(with_contexts=True)
 
 
-METHOD = Method(options=SvdOptions, fit=fit, memory=counting.memory, ignores=counting.ignored)
+def least_memory(sample: Sample, options: SvdOptions) -> int:
+    return 2 * needs.rows(sample, options) + working_memory(sample.size, options.dim)
+
+
+METHOD = Method(
+    options=SvdOptions,
+    fit=fit,
+    memory=counting.memory,
+    least_memory=least_memory,
+    ignores=counting.ignored,
+)

@@ -1,7 +1,6 @@
 """`train`: from a corpus to vectors and their replicates."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,11 @@ from wordhood.core.errors import TrainingError, counted, listing, notify
 from wordhood.core.folders import checksum
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
+from wordhood.core.resources import take_resources, using
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.training.fit import NOTHING_TO_LEARN, Fit, Method
+from wordhood.training import needs, resuming
+from wordhood.training.fit import Fit
 from wordhood.training.methods import METHODS
 from wordhood.training.options import MethodOptions
 from wordhood.training.resampling import Plan, make_plan
@@ -20,13 +21,11 @@ from wordhood.training.sample import Sample
 from wordhood.training.settings import check_variation, sort_settings
 from wordhood.training.vocabulary import Vocabulary, choose_words
 from wordhood.vectors.omitted import OmittedWords
-from wordhood.vectors.processing import Processing
-from wordhood.vectors.replicates import Packed, Replicates, pack
+from wordhood.vectors.replicates import Packed, Replicates
 from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 
 _SMALL_CORPUS = 100_000
-_SIDE_BY_SIDE_BYTES = 1_500_000_000
 
 
 def train(
@@ -39,23 +38,26 @@ def train(
 ) -> Vectors:
     """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
 
-    `settings` are the method's options, `replicates` and `vary`, and the options of `Corpus.read`.
-    The result does not depend on `threads`.
+    `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
+    those of `using`. The result does not depend on `threads` or `memory`.
     """
+    resources = take_resources(settings)
     options, repeats, reading = sort_settings(method, settings)
-    with reporting(progress) as report, Workers(threads, report) as workers:
+    with using(**resources), reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         options = options.suited_to(corpus.tokens.size)
         vocabulary = choose_words(corpus, options)
         sample = Sample(corpus, vocabulary, np.array([[0, corpus.tokens.size]]))
         check_variation(method, options, repeats, vocabulary.counts)
         plan = make_plan(corpus, repeats) if repeats.replicates else None
-        vectors = train_sample(method, sample, options, workers, notify)
         if plan is None:
-            return vectors
-        return vectors.replace(
-            replicates=_replicates(METHODS[method], sample, options, plan, workers)
-        )
+            return train_sample(method, sample, options, workers, notify, remember=True)
+        # Replicates are trained beside the finished model.
+        need = needs.least_memory(METHODS[method], sample, options, workers.threads)
+        needs.check(need + 3 * needs.rows(sample, options), sample, options, workers)
+        vectors = train_sample(method, sample, options, workers, notify, remember=True)
+        workers.budget.hold(vectors, 2 * needs.rows(sample, options))
+        return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
 
 
 def train_sample(
@@ -64,10 +66,16 @@ def train_sample(
     options: MethodOptions,
     workers: Workers,
     on_notice: Callable[[str], None] = lambda notice: None,
+    *,
+    remember: bool = False,
 ) -> Vectors:
-    """One model, without replicates. `options` must be `suited_to` the sample already."""
+    """One model, without replicates. `options` must be `suited_to` the sample already.
+
+    A resumed run goes on from the last checkpoint. To `remember` is to keep the finished model
+    among the checkpoints too, until the whole run is over.
+    """
     corpus, vocabulary = sample.corpus, sample.vocabulary
-    fit = _fit(METHODS[method], sample, options, workers)
+    fit = resuming.fitted(method, sample, options, workers, remember=remember)
     for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:
         on_notice(notice)
     provenance = {
@@ -92,19 +100,6 @@ def train_sample(
     )
 
 
-def _fit(trainer: Method, sample: Sample, options: MethodOptions, workers: Workers) -> Fit:
-    if not sample.counts.any():
-        raise TrainingError(NOTHING_TO_LEARN)
-    fit = trainer.fit(sample, options, workers)
-    if not row_lengths(fit.matrix).any():
-        raise TrainingError(NOTHING_TO_LEARN)
-    processing = Processing.within(options.record())
-    matrix, contexts, subwords = processing.apply(
-        fit.matrix, fit.contexts, fit.singular_values, fit.subwords
-    )
-    return replace(fit, matrix=matrix, contexts=contexts, subwords=subwords)
-
-
 def _notices(corpus: Corpus, vocabulary: Vocabulary, fit: Fit) -> list[str]:
     notices = []
     if corpus.tokens.size < _SMALL_CORPUS:
@@ -123,18 +118,17 @@ def _notices(corpus: Corpus, vocabulary: Vocabulary, fit: Fit) -> list[str]:
 
 
 def _replicates(
-    trainer: Method, sample: Sample, options: MethodOptions, plan: Plan, workers: Workers
+    method: str, sample: Sample, options: MethodOptions, plan: Plan, workers: Workers
 ) -> Replicates:
     def replicate(number: int, own: Workers) -> Packed:
         try:
-            fit = _fit(trainer, *plan.replicate(number, sample, options), own)
+            return resuming.packed(method, *plan.replicate(number, sample, options), own)
         except TrainingError as error:
             raise TrainingError(f"Replicate {number + 1} failed. {error}") from error
-        return pack(fit.matrix, fit.singular_values)
 
     if getattr(options, "start_from", None):
         notify("Every replicate starts from the same model, so support leaves out its uncertainty.")
-    at_once = _SIDE_BY_SIDE_BYTES // trainer.memory(sample, options)
+    at_once = workers.budget.spare // max(1, METHODS[method].memory(sample, options))
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once
     )

@@ -14,8 +14,8 @@ from wordhood.core.arrays import Array, aligned_zeros
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.options import default, option
 from wordhood.core.workers import Workers
-from wordhood.training import counting
-from wordhood.training.factoring import dense_svd, truncated_svd
+from wordhood.training import counting, needs
+from wordhood.training.factoring import dense_svd, truncated_svd, working_memory
 from wordhood.training.fit import Fit, Method
 from wordhood.training.options import FactorOptions, FrequentContextOptions
 from wordhood.training.sample import Sample
@@ -126,4 +126,16 @@ def fit(sample: Sample, options: TsccaOptions, workers: Workers) -> Fit:
     return second._replace(left=scaled, residual=first.residual).fit(with_contexts=False)
 
 
-METHOD = Method(options=TsccaOptions, fit=fit, memory=counting.memory, ignores=counting.ignored)
+def least_memory(sample: Sample, options: TsccaOptions) -> int:
+    positions = options.window * options.context_count(sample.vocabulary.counts)
+    first_step = working_memory(positions, options.dim) + 32 * positions * options.dim
+    return 4 * needs.rows(sample, options) + first_step
+
+
+METHOD = Method(
+    options=TsccaOptions,
+    fit=fit,
+    memory=counting.memory,
+    least_memory=least_memory,
+    ignores=counting.ignored,
+)

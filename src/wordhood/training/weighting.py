@@ -8,7 +8,7 @@ from wordhood.core.arrays import Array
 from wordhood.core.kernel import kernel
 from wordhood.core.random import exact_power
 from wordhood.core.workers import Workers
-from wordhood.training.counting import count_windows, trimmed
+from wordhood.training.counting import count_windows
 from wordhood.training.options import Association, NegativeOptions, WindowOptions
 from wordhood.training.sample import Sample
 from wordhood.training.sparse import Band, SparseRows
@@ -50,7 +50,9 @@ def rescored(
 
     def rescore(position: int) -> list[Band]:
         band, counts.bands[position] = counts.bands[position], None  # type: ignore[call-overload]
-        return [_rescored(band, score, *pair) for pair in factors]
+        scores = [_rescored(band, score, *pair).kept(workers.budget) for pair in factors]
+        band.release()
+        return scores
 
     workers.report("Weighting", None)
     bands = zip(*workers.run(rescore, range(len(counts.bands))), strict=True)
@@ -60,7 +62,7 @@ def rescored(
 def _rescored(band: Band, score: int, of_row: Array, of_column: Array) -> Band:
     out = Band(band.first, *map(np.empty_like, band[1:]))
     _score_cells(band, score, of_row, of_column, out)
-    out = trimmed(out)
+    out = out.used()
     if score in (LOG, ROOT):
         (np.log if score == LOG else np.sqrt)(out.values, out=out.values)
     return out

@@ -1,0 +1,122 @@
+"""The one place that says where, and within what, work runs. `Workers` hands it to all code."""
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from wordhood.core.arrays import SCRATCH_FOLDER
+from wordhood.core.checkpoints import Checkpoint
+from wordhood.core.errors import notify, writing
+from wordhood.core.folders import PathLike, checksum
+from wordhood.core.memory import Budget
+from wordhood.core.options import Options, option
+from wordhood.core.provenance import software
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResourceOptions(Options):
+    memory: Any = option(
+        None,
+        "The most memory to use, such as 6GB; by default 75% of what is free. "
+        "The result is the same.",
+        flag=str,
+    )
+    work_folder: Any = option(
+        None, "Where to keep checkpoints while running; by default beside the output.", flag=Path
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resources:
+    budget: Budget = field(default_factory=Budget)
+    folder: Path | None = None
+    """For checkpoints. It is wordhood's own, and is made when first needed."""
+    scope_folder: Path | None = None
+    started: float = field(default_factory=time.monotonic)
+
+    def result(self, *key: Any) -> Checkpoint:
+        """Kept until the whole run is over. `key` is JSON values that fix the content."""
+        return Checkpoint(_named(self.folder, key), self.started)
+
+    def checkpoint(self, *key: Any) -> Checkpoint:
+        """For a step of the work in `scope`. Outside a scope, it saves nothing."""
+        return Checkpoint(_named(self.scope_folder, key), self.started)
+
+    @contextmanager
+    def scope(self, *key: Any) -> Iterator[Self]:
+        """For the one piece of work that `key` fixes. Its checkpoints go when it is finished."""
+        inner = replace(self, scope_folder=_named(self.folder, key))
+        yield inner
+        if inner.scope_folder:
+            shutil.rmtree(inner.scope_folder, ignore_errors=True)
+
+
+def _named(folder: Path | None, key: Any) -> Path | None:
+    return folder and folder / checksum(json.dumps([key, software("numpy")]).encode())
+
+
+CURRENT: ContextVar[Resources | None] = ContextVar("resources", default=None)
+
+
+def current() -> Resources:
+    return CURRENT.get() or Resources()
+
+
+def take_resources(settings: dict[str, Any]) -> dict[str, Any]:
+    """Remove the keywords of `using` from `settings`, and return them."""
+    return {name: settings.pop(name) for name in ResourceOptions.names() if name in settings}
+
+
+@contextmanager
+def using(output: PathLike | None = None, /, **settings: Any) -> Iterator[Resources]:
+    """Run all of wordhood's work in this block with these `ResourceOptions`.
+
+    Those not given stay as they were. If the block writes an `output`, its checkpoints lie beside
+    that by default. They are removed if the block ends without an error.
+    """
+    options, resources = ResourceOptions.of(settings), current()
+    if options.memory is not None:
+        resources = replace(resources, budget=Budget(options.memory))
+    with _work_folder(options.work_folder, output) as folder:
+        resources = replace(resources, folder=folder or resources.folder)
+        with setting(CURRENT, resources):
+            yield resources
+
+
+@contextmanager
+def setting(variable: ContextVar[Any], value: Any) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+@contextmanager
+def _work_folder(chosen: PathLike | None, output: PathLike | None) -> Iterator[Path | None]:
+    if chosen is None and output is None:
+        yield None
+        return
+    target = Path(output or "wordhood").resolve()
+    folder = Path(chosen or target.parent).resolve() / f".{target.name}.work"
+    if chosen is not None:
+        with writing(chosen):
+            folder.parent.mkdir(parents=True, exist_ok=True)
+    if folder.exists():
+        notify(f"Resuming from the checkpoints in {folder}, as far as they are of the same work.")
+    try:
+        with setting(SCRATCH_FOLDER, next(filter(Path.exists, folder.parents))):
+            yield folder
+    except BaseException:
+        with suppress(OSError):
+            folder.rmdir()
+        if folder.exists():
+            notify(f"The work so far is in {folder}. Run the same again to resume, or delete it.")
+        raise
+    shutil.rmtree(folder, ignore_errors=True)
