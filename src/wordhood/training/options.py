@@ -137,3 +137,6 @@ class ReplicateOptions(Options):
     vary: Literal["documents", "seed", "order"] = option(
         "documents", "What differs between replicates: resampled documents, or their order or seed."
     )
+    unit: str | None = option(
+        None, "Resample by this metadata column, such as author, instead of by document."
+    )

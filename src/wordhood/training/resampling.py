@@ -1,17 +1,21 @@
 """Plans what each replicate is trained on."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import CorpusError, notify
+from wordhood.core.arrays import Array, offsets
+from wordhood.core.errors import CorpusError, counted, notify
+from wordhood.core.sheets import column_name
 from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.groups import document_stretches, group_documents
 from wordhood.training.options import MethodOptions, ReplicateOptions
 from wordhood.training.sample import Sample
 
 _FEWEST_DOCUMENTS = 10
 _BLOCKS = 100
+_MOST_NAMED = 100_000
 
 
 @dataclass(frozen=True)
@@ -19,31 +23,58 @@ class Plan:
     count: int
     vary: str
     unit: str
-    """What is resampled or reordered: "documents" or "blocks"."""
+    """What is resampled or reordered: "documents", "blocks", or such as "values of author"."""
     units: Array
-    """(n, 2): the range of tokens of each."""
+    """(n, 2): the range of tokens of each; or, if there are `members`, its range of those."""
+    names: list[str] | None = None
+    members: Array | None = None
+    """(documents, 2): their ranges of tokens, sorted by unit."""
 
     def replicate(
         self, number: int, sample: Sample, options: MethodOptions
     ) -> tuple[Sample, MethodOptions]:
         """It depends only on the seed and `number`, so more replicates extend a shorter series."""
-        generator = np.random.default_rng(np.random.SeedSequence(options.seed, spawn_key=[number]))
+        seed, drawn = self._draw(number, options.seed)
+        if drawn is not None:
+            sample = replace(sample, stretches=self._stretches(drawn))
+        return sample, replace(options, seed=seed)
+
+    def record(self, seed: int) -> dict[str, Any]:
+        """What `Replicates` keeps of the plan."""
+        kept = {"vary": self.vary, "unit": self.unit, "units": len(self.units)}
+        if self.vary != "documents" or not self.names or len(self.names) > _MOST_NAMED:
+            return kept
+        drawn = np.zeros((self.count, len(self.units)), bool)
+        for number in range(self.count):
+            drawn[number, self._draw(number, seed)[1]] = True
+        return kept | {"drawn": drawn, "names": self.names}
+
+    def _draw(self, number: int, seed: int) -> tuple[int, Array | None]:
+        """The replicate's own seed, and its units in order."""
+        generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number]))
         if self.vary == "order":
-            return replace(sample, stretches=generator.permutation(self.units)), options
-        reseeded = replace(options, seed=int(generator.integers(2**63)))
+            return seed, generator.permutation(len(self.units))
+        seed = int(generator.integers(2**63))
         if self.vary == "seed":
-            return sample, reseeded
+            return seed, None
         # Kept in the order drawn, which scatters the copies of a document.
-        drawn = generator.integers(len(self.units), size=len(self.units))
-        return replace(sample, stretches=self.units[drawn]), reseeded
+        return seed, generator.integers(len(self.units), size=len(self.units))
+
+    def _stretches(self, drawn: Array) -> Array:
+        if self.members is None:
+            return self.units[drawn]
+        return np.concatenate([self.members[first:stop] for first, stop in self.units[drawn]])
 
 
 def make_plan(corpus: Corpus, options: ReplicateOptions) -> Plan:
     count, vary = options.replicates, options.vary
-    edges = np.unique(corpus.sentence_starts[corpus.document_starts])
-    documents, largest = edges.size - 1, np.diff(edges).max() / edges[-1]
+    if options.unit is not None and column_name(options.unit) != "document":
+        return _plan_by_column(corpus, options, options.unit)
+    stretches = document_stretches(corpus)
+    filled = np.flatnonzero(np.diff(stretches)[:, 0])
+    documents, largest = filled.size, np.diff(stretches).max() / corpus.tokens.size
     if vary == "seed" or (documents >= _FEWEST_DOCUMENTS and largest <= 0.5):
-        return Plan(count, vary, "documents", np.column_stack([edges[:-1], edges[1:]]))
+        return Plan(count, vary, "documents", stretches[filled], [corpus.names[i] for i in filled])
     edges = _block_edges(corpus)
     reason = (
         f"There are too few documents ({documents})"
@@ -55,6 +86,37 @@ def make_plan(corpus: Corpus, options: ReplicateOptions) -> Plan:
         "documents. Blocks differ less than documents do, so support will be optimistic."
     )
     return Plan(count, vary, "blocks", np.column_stack([edges[:-1], edges[1:]]))
+
+
+def _plan_by_column(corpus: Corpus, options: ReplicateOptions, column: str) -> Plan:
+    """Documents that share a value are drawn together."""
+    labels, numbers = group_documents(corpus, column)
+    if blank := [corpus.names[i] for i in np.flatnonzero(numbers < 0)]:
+        # Taking each for a unit of its own could overstate how many independent sources there are.
+        notify(f"Resampled as one: {counted(len(blank), 'document')} with no {column}.")
+        labels, numbers = [*labels, f"(no {column})"], np.where(numbers < 0, len(labels), numbers)
+    stretches = document_stretches(corpus)
+    tokens = np.bincount(numbers, np.diff(stretches)[:, 0])
+    filled, share = np.flatnonzero(tokens), tokens.max() / tokens.sum()
+    if filled.size < 2:
+        raise CorpusError(
+            f"All documents have the same {column}, so there is nothing to resample. "
+            "Choose another unit."
+        )
+    if filled.size < _FEWEST_DOCUMENTS:
+        notify(f"There are only {filled.size} values of {column}, so support is a rough measure.")
+    elif share > 0.5:
+        notify(f"One {column}, {labels[tokens.argmax()]}, is {share:.0%} of the text.")
+    edges = offsets(np.bincount(numbers))
+    members = stretches[np.argsort(numbers, kind="stable")]
+    return Plan(
+        options.replicates,
+        options.vary,
+        f"values of {column_name(column)}",
+        np.column_stack([edges[filled], edges[filled + 1]]),
+        [str(labels[i]) for i in filled],
+        members,
+    )
 
 
 def _block_edges(corpus: Corpus) -> Array:

@@ -1,5 +1,6 @@
 """The exact top k of many words at once, by blocked matrix products."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,12 @@ _QUERIES = 1024
 _CANDIDATES = 1024
 _SPARSE_QUERIES = 64
 _GLANCE = 64
+
+Rescore = Callable[[Array, Array, Array, Array], Array]
+"""Turns a block of cosines into other scores, given its rows, its columns, and a bar for each row.
+
+A score under its bar does not matter, and may be any other number under the bar.
+"""
 
 
 class Nearest(NamedTuple):
@@ -36,6 +43,7 @@ def nearest(
     workers: Workers,
     *,
     among: Array | None = None,
+    rescore: Rescore | None = None,
 ) -> Nearest:
     """The `k` rows of highest cosine with each of the rows `queries`, which never get themselves.
 
@@ -64,26 +72,52 @@ def nearest(
                 cosines = units @ unit_rows(space, block).T
             else:
                 cosines = np.ascontiguousarray((whole @ units.T).T)
-            _keep_best(cosines, block, queries[part], found.rows[part], found.scores[part])
+            if rescore:
+                cosines = rescore(cosines, queries[part], block, found.scores[part, 0])
+            _keep_best(cosines, start, block, queries[part], found.rows[part], found.scores[part])
+        _sort_heaps(candidates, found.rows[part], found.scores[part])
 
     with single_threaded_blas():
         workers.run(search, range(0, queries.size if k else 0, step))
     found.rows[space.norms[queries] == 0] = -1
-    return Nearest(found.rows, np.where(found.rows < 0, np.nan, found.scores.clip(-1, 1)))
+    scores = found.scores if rescore else found.scores.clip(-1, 1)
+    return Nearest(found.rows, np.where(found.rows < 0, np.nan, scores))
 
 
 @kernel
-def _keep_best(cosines: Array, block: Array, queries: Array, rows: Array, scores: Array) -> None:
-    last = rows.shape[1] - 1
+def _sink(places: Array, scores: Array, size: int, place: int, score: float) -> None:
+    """Replace the root of a heap that has its worst entry there: the lowest, then the latest."""
+    at, child = 0, 1
+    while child < size:
+        if child + 1 < size:
+            left, right = scores[child], scores[child + 1]
+            child += (right < left) | ((right == left) & (places[child + 1] > places[child]))
+        if scores[child] > score or (scores[child] == score and places[child] < place):
+            break
+        places[at], scores[at] = places[child], scores[child]
+        at, child = child, 2 * child + 1
+    places[at], scores[at] = place, score
+
+
+@kernel
+def _keep_best(
+    cosines: Array, start: int, block: Array, queries: Array, places: Array, scores: Array
+) -> None:
     for i in range(len(queries)):
         for first in range(0, block.size, _GLANCE):
-            glance, bar, better = cosines[i, first : first + _GLANCE], scores[i, last], False
+            glance, bar, better = cosines[i, first : first + _GLANCE], scores[i, 0], False
             for j in range(glance.size):  # Without a branch, so that it runs on vector units.
                 better |= glance[j] > bar
             for j in range(glance.size if better else 0):
-                if glance[j] > scores[i, last] and block[first + j] != queries[i]:
-                    place = last
-                    while place and scores[i, place - 1] < glance[j]:
-                        scores[i, place], rows[i, place] = scores[i, place - 1], rows[i, place - 1]
-                        place -= 1
-                    scores[i, place], rows[i, place] = glance[j], block[first + j]
+                if glance[j] > scores[i, 0] and block[first + j] != queries[i]:
+                    _sink(places[i], scores[i], places.shape[1], start + first + j, glance[j])
+
+
+@kernel
+def _sort_heaps(candidates: Array, places: Array, scores: Array) -> None:
+    """Best first, and with rows instead of places among the candidates."""
+    for i in range(len(places)):
+        for last in range(places.shape[1] - 1, -1, -1):
+            place, score = places[i, 0], scores[i, 0]
+            _sink(places[i], scores[i], last, places[i, last], scores[i, last])
+            places[i, last], scores[i, last] = candidates[place] if place >= 0 else -1, score

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -44,12 +44,17 @@ class Replicates:
     """For sparse rows: the column of each number."""
     starts: Array | None = None
     """For sparse rows: the first number of each."""
+    drawn: Array | None = None
+    """(replicates, units): whether each unit is in each resample."""
+    names: list[str] | None = None
+    """The name of each unit."""
 
     SETTINGS = ("vary", "unit", "units", "dim")
-    ARRAYS = ("directions", "lengths", "singular_values", "columns", "starts")
+    ARRAYS = ("directions", "lengths", "singular_values", "columns", "starts", "drawn", "names")
 
     @classmethod
-    def collect(cls, packed: Iterable[Packed], *, vary: str, unit: str, units: int) -> Self:
+    def collect(cls, packed: Iterable[Packed], **plan: Any) -> Self:
+        """`plan` is the fields that say what each replicate was trained on."""
         numbers, columns = Spool(np.int16), Spool(np.int32)
         lengths, singular_values, cells = [], [], []
         for directions, own_lengths, own_values in packed:
@@ -60,9 +65,7 @@ class Replicates:
                 columns.append(directions.indices)
                 cells.append(np.diff(directions.indptr))
         return cls(
-            vary=vary,
-            unit=unit,
-            units=units,
+            **plan,
             dim=int(directions.shape[1]),
             directions=numbers.finish(),
             lengths=np.array(lengths),
@@ -95,7 +98,8 @@ class Replicates:
         """Apply `change(matrix, singular values)` to each replicate."""
         values = [None] * len(self) if self.singular_values is None else self.singular_values
         packed = (pack(change(self[i], own), own) for i, own in enumerate(values))
-        return self.collect(packed, vary=self.vary, unit=self.unit, units=self.units)
+        plan = {name: getattr(self, name) for name in ("vary", "unit", "units", "drawn", "names")}
+        return self.collect(packed, **plan)
 
     def describe(self) -> str:
         how = {

@@ -32,6 +32,11 @@ def named_models(models: Any, **loading: Any) -> dict[str, Vectors]:
     return dict(zip(names, opened, strict=True))
 
 
+def one_model(model: Any) -> Vectors:
+    """A model as it is, or opened from its path."""
+    return next(iter(named_models([model]).values()))
+
+
 def shared_rows(models: Iterable[Vectors]) -> Array:
     """(models, words): each one's rows of the words that all have a vector for.
 

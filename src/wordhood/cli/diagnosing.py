@@ -1,0 +1,85 @@
+"""Commands that show what is wrong with a model, and mend it."""
+
+from typing import TYPE_CHECKING, Any
+
+import wordhood
+from wordhood.cli.flags import (
+    Destination,
+    LoadFlags,
+    Model,
+    Models,
+    Overwrite,
+    Quiet,
+    Threads,
+    flags,
+    given,
+)
+from wordhood.cli.output import RESULT, TEXT, Output, ResultOutput
+from wordhood.core.folders import check_output
+from wordhood.diagnostics.audit import AuditOptions
+from wordhood.diagnostics.reliability import ReliabilityOptions
+from wordhood.diagnostics.remedies import MendOptions
+from wordhood.vectors.several import named_models
+
+if TYPE_CHECKING:
+    AuditFlags = Any
+    MendFlags = Any
+    ReliabilityFlags = Any
+else:
+    AuditFlags = flags("Audit", {"": AuditOptions})
+    MendFlags = flags("Mending", {"": MendOptions})
+    ReliabilityFlags = flags("Comparison", {"": ReliabilityOptions})
+
+
+def reliability(
+    models: Models,
+    /,
+    *,
+    threads: Threads = None,
+    quiet: Quiet = False,
+    comparing: ReliabilityFlags = None,
+    loading: LoadFlags = None,
+    output: ResultOutput = RESULT,
+) -> None:
+    """Measure how far neighbours agree between a model's replicates, or between models."""
+    opened, settings = named_models(models, **given(loading)), given(comparing)
+    output.show_result(
+        wordhood.reliability(opened, threads=threads, progress=not quiet, **settings)
+    )
+
+
+def audit(
+    models: Models,
+    /,
+    *,
+    threads: Threads = None,
+    quiet: Quiet = False,
+    auditing: AuditFlags = None,
+    loading: LoadFlags = None,
+    output: ResultOutput = RESULT,
+) -> None:
+    """Test vectors for frequency effects, hubs and oddities of vocabulary."""
+    opened, settings = named_models(models, **given(loading)), given(auditing)
+    output.show_result(wordhood.audit(opened, threads=threads, progress=not quiet, **settings))
+
+
+def mend(
+    model: Model,
+    /,
+    *,
+    destination: Destination,
+    threads: Threads = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+    mending: MendFlags = None,
+    loading: LoadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """Store a model with words dropped or remedies applied, and audit it before and after."""
+    check_output(destination, "model", overwrite)
+    before, settings = wordhood.load(model, **given(loading)), given(mending)
+    after = wordhood.mend(before, **settings)
+    after.save(destination, overwrite=overwrite)
+    both, language = {"before": before, "after": after}, settings.get("language")
+    result = wordhood.audit(both, language=language, threads=threads, progress=not quiet)
+    output.show(result if output.json or output.csv else result.part("summary"))

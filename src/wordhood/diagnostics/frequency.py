@@ -1,0 +1,129 @@
+"""How frequent each word is: by its count, or else estimated from its place in the file."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.stats import rankdata
+
+from wordhood.core.arrays import Array
+from wordhood.core.errors import OptionError, WordError, counted
+from wordhood.core.table import Table
+from wordhood.diagnostics.languages import LANGUAGES, guess_language
+from wordhood.vectors.several import one_model
+from wordhood.vectors.unknown import explain_unknown
+from wordhood.vectors.vectors import Vectors
+
+COUNTS, ESTIMATE = "counts", "estimated from rank"
+
+_SORTED = 0.95
+_GLANCE = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    rows: Array
+    """The words that have a vector, commonest first. In file order if nothing is known."""
+    percentiles: Array | None
+    """For each of `rows`, from 0 for the rarest to 1. Equal counts have equal percentiles."""
+    counts: Array | None
+    """For each of `rows`; a Zipf estimate if `source` says so."""
+    source: str | None
+    note: str = ""
+
+    @classmethod
+    def of(cls, vectors: Vectors, known_count: Any = None) -> Self:
+        rows = np.flatnonzero(~vectors.empty)
+        if vectors.counts is not None and vectors.counts[rows].any():
+            known = rows[vectors.counts[rows] > 0]
+            known = known[np.argsort(vectors.precedence[known])]
+            counts, lost = vectors.counts[known], rows.size - known.size
+            note = f"Left out {counted(lost, 'word')} with no count." if lost else ""
+            return cls(known, (rankdata(counts) - 0.5) / known.size, counts, COUNTS, note)
+        if reason := disorder(vectors):
+            note = (
+                f"There are no counts and {reason}, so frequency is unknown and gets no estimate. "
+                "Attach counts with --counts."
+            )
+            return cls(rows, None, None, None, note)
+        percentiles = (np.arange(rows.size, 0, -1) - 0.5) / rows.size
+        note = "There are no counts, so frequency is an estimate from each word's place in the file"
+        if known_count is None:
+            note += ". One known count, as in --known-count dog=243500, turns that into counts."
+            return cls(rows, percentiles, None, ESTIMATE, note)
+        constant = _zipf_constant(vectors, known_count)
+        note += f": by Zipf's law, {constant:,} divided by its rank. That is crude."
+        return cls(rows, percentiles, constant / (rows + 1), ESTIMATE, note)
+
+    def __len__(self) -> int:
+        return self.rows.size
+
+    def bands(self, number: int) -> Array:
+        """For each of `rows`, which of so many equal bands it is in; 0 is the commonest."""
+        return np.arange(len(self)) * min(number, len(self)) // len(self)
+
+
+def stratified(places: Array, size: int, generator: np.random.Generator) -> Array:
+    """One from each of `size` equal runs of `places`, in order; all, if there are no more."""
+    if places.size <= size:
+        return places
+    edges = np.arange(size + 1) * places.size // size
+    return places[generator.integers(edges[:-1], edges[1:])]
+
+
+def estimate_counts(model: Any, word: str, count: int) -> Table:
+    """Estimate every word's count from its rank by Zipf's law, given the count of one word."""
+    vectors = one_model(model).replace(counts=None)
+    found = Frequencies.of(vectors, (word, count))
+    if found.counts is None:
+        raise OptionError(found.note)
+    columns = {
+        "word": [vectors.words[row] for row in found.rows.tolist()],
+        "rank": found.rows + 1,
+        "estimated_count": found.counts,
+    }
+    return Table(columns, title="Counts estimated from rank", notes=[found.note])
+
+
+def disorder(vectors: Vectors) -> str:
+    """Why the words cannot be in order of frequency, if they cannot."""
+    if _alphabetical(vectors.words[:: len(vectors) // _GLANCE + 1]):
+        return "the words are in alphabetical order"
+    language = guess_language(vectors)
+    listed = LANGUAGES[language].function_words if language else []
+    rows = [vectors.index[word] for word in listed if word in vectors.index]
+    if len(rows) >= 10 and np.median(rows) > max(200, len(vectors) / 4):
+        return "the commonest words of the language do not come first"
+    return ""
+
+
+def _alphabetical(words: Sequence[str]) -> bool:
+    """Roughly, and in either direction, since tools collate case and accents differently."""
+    if len(words) < 3:
+        return False
+    folded = [re.sub(r"\W", "", unicodedata.normalize("NFKD", w.casefold())) for w in words]
+    places = np.arange(len(words))
+    orders = (sorted(range(len(words)), key=keys.__getitem__) for keys in (words, folded))
+    return any(abs(np.corrcoef(order, places)[0, 1]) > _SORTED for order in orders)
+
+
+def _zipf_constant(vectors: Vectors, known: Any) -> int:
+    word, count = parse_known_count(known)
+    row = vectors.find(word)
+    if row is None:
+        raise WordError(f"known_count needs a word of the model. {explain_unknown(vectors, word)}")
+    return (row + 1) * count
+
+
+def parse_known_count(known: Any) -> tuple[str, int]:
+    """From "dog=243500", or a pair."""
+    text = "=".join(map(str, known)) if isinstance(known, tuple | list) else str(known)
+    match = re.fullmatch(r"(.+?)\s*[=:]\s*([1-9]\d{0,14}|[1-9]\d{0,2}(?:[,_ ]\d{3}){1,4})", text)
+    if not match:
+        raise OptionError(
+            f"known_count must be a word and a whole count above 0, as in dog=243500; got {text!r}."
+        )
+    return match[1], int(re.sub(r"\D", "", match[2]))

@@ -1,0 +1,70 @@
+"""A few words of each of several languages, by which to probe a vocabulary."""
+
+import math
+from typing import NamedTuple
+
+from wordhood.vectors.vectors import Vectors
+
+_FEWEST_CLUES = 4
+
+
+class Language(NamedTuple):
+    function_words: list[str]
+    probes: list[str]
+    """Everyday words that are no ordinary words of the other languages here."""
+
+
+_LISTS = {
+    "english": (
+        "the of and to a in is that it for was with as on be at by not this but from or an he she",
+        "water people always yesterday because children woman bread country year thought great",
+    ),
+    "german": (
+        "der die das und in zu den von mit sich des auf für ist im dem nicht ein eine als auch er",
+        "wasser immer gestern vielleicht jahr mädchen zwischen wieder ohne etwas heute sagen",
+    ),
+    "french": (
+        "le la les de des du un une et à en que qui dans pour pas est il elle sur au avec ne",
+        "toujours beaucoup année peut être maintenant femme jamais pourquoi aussi enfant chaque",
+    ),
+    "spanish": (
+        "el la los las de del que y en un una por con no se su para es al lo como pero",
+        "siempre ayer mujer año también después trabajo hombre ciudad ahora tiempo hacer",
+    ),
+    "italian": (
+        "il lo la le di del della che e in un una per con non si è da al come ma",
+        "acqua ieri perché uomo città lavoro ancora giorno questo anche essere molto",
+    ),
+    "portuguese": (
+        "o a os as de do da que e em um uma para com não se por na no mas",
+        "ontem mulher também trabalho cidade homem muito depois você criança fazer coisa",
+    ),
+    "dutch": (
+        "de het een en van in is dat op te zijn met voor niet aan er ook als maar",
+        "altijd gisteren vrouw omdat misschien jaar tussen zonder vandaag mensen tijd zeggen",
+    ),
+    "russian": (
+        "и в не на я что он с как а по это она к но из у за от",
+        "вода всегда вчера женщина человек время год работа город сегодня потому очень",
+    ),
+}
+LANGUAGES = {name: Language(*map(str.split, lists)) for name, lists in _LISTS.items()}
+
+
+def row_of(vectors: Vectors, word: str) -> int | None:
+    """In lower case, or capitalised as German nouns are."""
+    return vectors.index.get(word, vectors.index.get(word.capitalize()))
+
+
+def guess_language(vectors: Vectors) -> str | None:
+    """Large vocabularies hold words of every language, so early rows count for more."""
+
+    def weight(name: str) -> float:
+        words = (word for words in LANGUAGES[name] for word in words if len(word) > 1)
+        rows = [row for word in words if (row := row_of(vectors, word)) is not None]
+        if len(rows) < _FEWEST_CLUES:
+            return 0
+        return sum(math.log(2 * len(vectors) / (row + 1)) for row in rows)
+
+    best = max(LANGUAGES, key=weight)
+    return best if weight(best) else None

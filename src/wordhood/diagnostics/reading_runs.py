@@ -1,0 +1,79 @@
+"""Puts agreement between runs into words, without letting seed noise pass for corpus noise."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wordhood.core.errors import counted
+from wordhood.diagnostics.runs import BOTH, CORPUS, SETTINGS, UNKNOWN, Runs, is_deterministic
+
+Tables = Mapping[str, list[dict[str, Any]]]
+
+MEASURES = (
+    "r@n is the share of the top n that all runs have, j@n their intersection over their union, "
+    "and overlap the share that two runs have in common. r and j fall as runs are added. "
+    "Intervals are 95%, over the words."
+)
+
+_RESAMPLE = "To learn whether other texts would agree, train with --replicates 20."
+_SAME_TEXT = f"Corpus noise is unmeasured, since every run read the same text. {_RESAMPLE}"
+_CAUTIONS = {
+    "seed": _SAME_TEXT,
+    "order": _SAME_TEXT,
+    SETTINGS: f"The models differ in their settings, so this is not noise alone. {_RESAMPLE}",
+    UNKNOWN: (
+        "The files do not say how the runs differ. If they read the same text, this is seed noise "
+        "only, and corpus noise is unmeasured."
+    ),
+    BOTH: (
+        "Each run has its own seed too. To see seed noise apart, also give a model trained with "
+        "--vary seed."
+    ),
+}
+
+
+def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
+    values = {row["measure"]: row["value"] for row in tables["main"]}
+    overlap = values[f"overlap@{k}"]
+    label = {SETTINGS: "Other settings", UNKNOWN: "Noise of unknown kind"}.get(
+        runs.noise, f"{runs.noise.capitalize()} noise"
+    )
+    if overlap == 1 and runs.noise not in (CORPUS, BOTH):
+        return [
+            f"{label}: none. The {runs.description} have the same neighbours, as a deterministic "
+            "method gives on a fixed corpus. That does not mean that these neighbours are true: "
+            "corpus noise is unmeasured."
+        ]
+    found = [
+        f"{label}: among {runs.description}, two runs share {overlap:.0%} of the top {k} of "
+        f"{anchors}, and all agree on the nearest neighbour of {values['r@1']:.0%} of them."
+    ]
+    if len(bands := tables["frequency"]) > 1:
+        found.append(
+            f"Two runs share {bands[0]['overlap']:.0%} in the commonest band of words, and "
+            f"{bands[-1]['overlap']:.0%} in the rarest."
+        )
+    if runs.noise == CORPUS:
+        found.append("The method is deterministic, so none of this is seed noise.")
+    return found
+
+
+def cautions(runs: Runs, tables: Tables) -> list[str]:
+    found = [_CAUTIONS[runs.noise]] if runs.noise in _CAUTIONS else []
+    if runs.noise == "seed" and is_deterministic(runs.models[0]):
+        found.append("The method ignores the seed, so these runs could not have disagreed.")
+    replicates = runs.models[0].replicates
+    if runs.models[0] is runs.models[-1] and replicates and runs.noise in (CORPUS, BOTH):
+        found += replicates.caveats()
+        found.append("Resamples share documents, so independent corpora may agree less.")
+    if lacked := sum(row["missing"] > 0 for row in tables["words"]):
+        found.append(f"Some run lacks {counted(lacked, 'word')}. Such a word's r and j are 0.")
+    return found
+
+
+def method(runs: Runs, anchors: str, k: int) -> str:
+    return (
+        f"The {k} nearest neighbours by cosine of {anchors} were compared among {runs.description}"
+        f", by r@n (Hellrich and Hahn, 2017), j@{k} (Hellrich et al., 2019) and pairwise overlap "
+        "(Wendlandt et al., 2018), keeping seed and corpus variation apart (Antoniak and Mimno, "
+        "2018)."
+    )

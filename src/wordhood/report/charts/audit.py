@@ -1,0 +1,186 @@
+"""A chart for each test of the audit. Several models share each chart."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import altair as alt
+
+from wordhood.core.result import Result
+from wordhood.core.table import Table
+from wordhood.report.figure import GREY, WIDTH, Figure, chart_of
+
+_LEGEND = alt.Legend(orient="bottom", direction="vertical", labelLimit=WIDTH, symbolOpacity=1)
+_MODEL = alt.Color("model:N", title=None, sort=None, legend=_LEGEND)
+_PANEL = {"width": 240, "height": 170}
+_PERCENTILE = alt.X("percentile:Q", title="Frequency percentile, common to rare").scale(
+    reverse=True
+)
+_LOG = alt.Scale(type="log", nice=False)
+
+
+def _panels(chart: Any, rows: Table, **size: int) -> Any:
+    """One for each model, each on its own scale."""
+    size = size or ({} if len(set(rows["model"])) == 1 else _PANEL)
+    facet = alt.Facet("model:N", title=None, sort=list(dict.fromkeys(rows["model"])))
+    return chart.properties(**size).facet(facet, columns=2).resolve_scale(y="independent")
+
+
+def _accuracy(x: Any, rows: Table) -> Any:
+    base, title = chart_of(rows).encode(x=x, color=_MODEL), "Accuracy"
+    band = base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
+    line = base.mark_line(point=True).encode(y=alt.Y("accuracy:Q", title=title).scale(zero=False))
+    return band + line + _rule("y", 0.5)
+
+
+def _rule(axis: str, at: float) -> Any:
+    rule = chart_of([{"at": at}]).mark_rule(color=GREY, strokeDash=[4, 4])
+    return rule.encode(**{axis: "at:Q"})
+
+
+def _cosines(rows: Table) -> Any:
+    x, y = alt.X("cosine:Q", title="Cosine"), alt.Y("share:Q", title="Share of pairs")
+    return chart_of(rows).mark_line().encode(x=x, y=y, color=_MODEL) + _rule("x", 0)
+
+
+def _heat_map(title: str, rows: Table) -> Any:
+    cells = chart_of(rows).mark_rect()
+    cells = cells.encode(
+        x=alt.X("other_band:O", title="Other word, common to rare").axis(labelAngle=0),
+        y=alt.Y("band:O", title="Word, common to rare"),
+        color=alt.Color("mean:Q", title=title).legend(gradientLength=130),
+    )
+    return _panels(cells, rows, width=165, height=165).resolve_scale(color="independent")
+
+
+def _power_law(rows: Table) -> Any:
+    title = "Mean frequency rank"
+    x = alt.X("position:Q", title="Place in the list of neighbours", scale=_LOG)
+    base = chart_of(rows).encode(x=x, color=_MODEL)
+    points = base.mark_circle(size=25).encode(y=alt.Y("rank:Q", title=title, scale=_LOG))
+    return points + base.mark_line(strokeWidth=1).encode(y=alt.Y("fitted:Q", title=title))
+
+
+def _dots(rows: Table) -> Any:
+    y = alt.Y("dot:Q", title="Dot product with the mean").axis(format="~g")
+    return _panels(chart_of(rows).mark_line().encode(x=_PERCENTILE, y=y), rows)
+
+
+def _dimensions(rows: Table) -> Any:
+    base = chart_of(rows).encode(x=alt.X("dimension:Q", title="Dimension").scale(nice=False))
+    outer = base.mark_rule(opacity=0.3).encode(y=alt.Y("p5:Q", title="Values"), y2="p95:Q")
+    inner = base.mark_rule().encode(y="p25:Q", y2="p75:Q")
+    y = alt.Y("correlation:Q", title="ρ with frequency").scale(domain=[-1, 1])
+    correlations = base.mark_circle(size=18).encode(y=y, color=_MODEL).properties(height=150)
+    return _panels(outer + inner, rows) & correlations
+
+
+def _hubs(rows: Table) -> Any:
+    ticks = [
+        n for n in (0, 1, 2, 5, 10, 20, 50, 100, 1000, 10**4, 10**5) if n <= max(rows["lists"])
+    ]
+    x = alt.X("lists:Q", title="Top-10 lists that have the word").scale(type="symlog", nice=False)
+    y = alt.Y("share:Q", title="Share of words", scale=_LOG)
+    points = chart_of(rows).mark_circle(size=25).encode(x=x.axis(values=ticks), y=y, color=_MODEL)
+    return points + _rule("x", 20)
+
+
+def _hub_shares(rows: Table) -> Any:
+    y = alt.Y("share:Q", title="Share of words that are hubs")
+    return chart_of(rows).mark_line().encode(x=_PERCENTILE, y=y, color=_MODEL)
+
+
+def _cone(rows: Table) -> Any:
+    lines = chart_of(rows).mark_line(point=True)
+    lines = lines.encode(
+        x=alt.X("band:O", title="Tenth of the words, common to rare").axis(labelAngle=0),
+        y=alt.Y("dot:Q", title="Dot product with the mean word").axis(format="~g"),
+        color=alt.Color("vectors:N", title=None, sort=None, legend=_LEGEND),
+    )
+    return _panels(lines, rows, **_PANEL)
+
+
+class _Chart(NamedTuple):
+    title: str
+    caption: str
+    draw: Callable[[Table], Any]
+
+
+_CHANCE = "The dashed line is chance, and bands are 95% intervals."
+_EVEN = "An even colour means that frequency plays no part; mind the range of the scale."
+_LAW = "A rising line means that nearer neighbours are more frequent words."
+_CHARTS = {
+    "frequency-encoded": _Chart(
+        "Telling frequent words from rare ones",
+        _CHANCE,
+        partial(_accuracy, alt.X("threshold:Q", title="Threshold, as a frequency percentile")),
+    ),
+    "similarity-skew": _Chart(
+        "Cosines of random pairs", "Unrelated words would be centred on zero.", _cosines
+    ),
+    "similarity-by-frequency": _Chart(
+        "Similarity by frequency", _EVEN, partial(_heat_map, "Cosine")
+    ),
+    "rank-by-frequency": _Chart(
+        "Rank among a word's neighbours, by frequency",
+        f"Ranks run from 0 for the nearest to 1 for the farthest. {_EVEN}",
+        partial(_heat_map, "Rank"),
+    ),
+    "reciprocity-by-frequency": _Chart(
+        "How differently two words rank each other", _EVEN, partial(_heat_map, "Gap")
+    ),
+    "power-law": _Chart("Frequency of near and far neighbours", _LAW, _power_law),
+    "power-law-sampled": _Chart("The same, for ten words of each percentile", _LAW, _power_law),
+    "mean-dot-product": _Chart(
+        "Dot product with the mean vector", "A level line means no effect of frequency.", _dots
+    ),
+    "dimension-values": _Chart(
+        "Values of each dimension",
+        "Above, the middle 50% and 90% of the values. Below, their correlation with frequency.",
+        _dimensions,
+    ),
+    "hubs": _Chart("Hubs", "Words to the right of the dashed line are hubs.", _hubs),
+    "hubs-by-frequency": _Chart(
+        "Hubs by frequency", "A level line means that hubs are of any frequency.", _hub_shares
+    ),
+    "frequency-classifier": _Chart(
+        "Telling frequent words from rare ones, by count",
+        _CHANCE,
+        partial(_accuracy, alt.X("threshold:Q", title="Threshold, as a count", scale=_LOG)),
+    ),
+    "cone": _Chart(
+        "Word and context vectors", "In a cone, the two lie on opposite sides of zero.", _cone
+    ),
+}
+
+
+def figures(result: Result) -> list[Figure]:
+    made, several = [], len(set(result["model"])) > 1
+    estimated = {row.test for row in result if row.frequency not in (None, "counts")}
+    for test, (title, caption, draw) in _CHARTS.items():
+        if test in result.parts:
+            said = [row.meaning for row in result.parts["meanings"] if row.test == test]
+            basis = ["Frequency is an estimate from rank."] * (test in estimated)
+            text = " ".join([*([] if several else said), caption, *basis])
+            made.append(Figure(test, title, text, draw(result.parts[test])))
+    return [*made, _vocabulary(result)]
+
+
+def _vocabulary(result: Result) -> Figure:
+    rows = [
+        {"model": row.model, "test": row.test, "words": row.value}
+        for row in result
+        if row.test not in _CHARTS and row.value is not None
+    ]
+    most = max(row["words"] for row in rows)
+    base = chart_of(rows).encode(
+        x=alt.X("words:Q", title="Words").scale(domain=[0, max(10, 1.15 * most)]),
+        y=alt.Y("test:N", title=None, sort=None),
+        yOffset=alt.YOffset("model:N", sort=None),
+    )
+    labels = base.mark_text(align="left", dx=3, color="black").encode(
+        alt.Text("words:Q", format=",")
+    )
+    bars = (base.mark_bar().encode(color=_MODEL) + labels).properties(width=WIDTH - 100)
+    caption = "How many words each check found. The table of the vocabulary has examples."
+    return Figure("vocabulary", "Checks of the vocabulary", caption, bars)

@@ -1,0 +1,50 @@
+"""Agreement between runs, by the size of the neighbourhood and by frequency."""
+
+import re
+from typing import Any
+
+import altair as alt
+
+from wordhood.core.result import Result
+from wordhood.report.figure import Figure, chart_of
+
+_SHARE = alt.Scale(domain=[0, 1])
+_WHOLE = alt.Axis(tickMinStep=1, format="d")
+
+
+def figures(result: Result) -> list[Figure]:
+    labels = {row.comparison: f"{row.comparison}: {row.noise} noise" for row in result}
+    sizes = [
+        {"n": int(size[1]), "runs": labels[row.comparison], **row}
+        for row in result
+        if (size := re.fullmatch(r"r@(\d+)", row.measure))
+    ]
+    made = [
+        Figure(
+            "reliability-by-size",
+            "Agreement by size of neighbourhood",
+            "The share of a word's n nearest neighbours that every run has among its own n "
+            "nearest. Bands are 95% intervals over the words.",
+            curves(sizes, alt.X("n:Q", title="Neighbours (n)", axis=_WHOLE), "r@n"),
+        )
+    ]
+    if bands := result.parts.get("frequency"):
+        rows = [
+            {"band": row.band, "runs": labels[row.comparison], "value": row.overlap}
+            | {"low": row.overlap_low, "high": row.overlap_high}
+            for row in bands
+        ]
+        x = alt.X("band:Q", title="Tenth of the words, commonest to rarest", axis=_WHOLE)
+        caption = "The share of neighbours that two runs have in common, with 95% intervals."
+        chart = curves(rows, x, "Overlap")
+        made.append(Figure("reliability-by-frequency", "Agreement by frequency", caption, chart))
+    return made
+
+
+def curves(rows: list[dict[str, Any]], x: Any, title: str) -> Any:
+    """A line of `value` for each of `runs`, in a band from `low` to `high`."""
+    legend = alt.Legend(orient="bottom", direction="vertical", labelLimit=500, symbolOpacity=1)
+    colour = alt.Color("runs:N", title=None, sort=None, legend=legend)
+    base = chart_of(rows).encode(x=x.scale(zero=False, nice=False), color=colour)
+    band = base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
+    return band + base.mark_line(point=True).encode(y=alt.Y("value:Q", title=title, scale=_SHARE))
