@@ -18,6 +18,15 @@ from wordhood.core.version import VERSION as __version__
 if TYPE_CHECKING:
     from wordhood.core.table import Table
     from wordhood.corpus.corpus import Corpus
+    from wordhood.diagnostics.audit import audit
+    from wordhood.diagnostics.frequency import estimate_counts
+    from wordhood.diagnostics.reliability import reliability
+    from wordhood.diagnostics.remedies import mend
+    from wordhood.evaluation.catalogue import benchmarks
+    from wordhood.evaluation.evaluate import evaluate
+    from wordhood.evaluation.survey.building import build_survey
+    from wordhood.evaluation.survey.scoring import score_survey
+    from wordhood.evaluation.sweep.running import sweep
     from wordhood.training.train import train
     from wordhood.vectors.gensim import from_gensim, to_gensim
     from wordhood.vectors.loading import load
@@ -32,6 +41,15 @@ _HOMES = {
     "load": "vectors.loading",
     "to_gensim": "vectors.gensim",
     "train": "training.train",
+    "build_survey": "evaluation.survey.building",
+    "score_survey": "evaluation.survey.scoring",
+    "reliability": "diagnostics.reliability",
+    "audit": "diagnostics.audit",
+    "mend": "diagnostics.remedies",
+    "estimate_counts": "diagnostics.frequency",
+    "evaluate": "evaluation.evaluate",
+    "benchmarks": "evaluation.catalogue",
+    "sweep": "evaluation.sweep.running",
 }
 
 __all__ = [
@@ -47,8 +65,17 @@ __all__ = [
     "WordError",
     "WordhoodError",
     "__version__",
+    "audit",
+    "benchmarks",
+    "build_survey",
+    "estimate_counts",
+    "evaluate",
     "from_gensim",
     "load",
+    "mend",
+    "reliability",
+    "score_survey",
+    "sweep",
     "to_gensim",
     "train",
 ]

@@ -29,6 +29,12 @@ COMMANDS = {
     "phrases": "inspecting",
     "convert": "converting",
     "postprocess": "converting",
+    "survey": "surveying",
+    "reliability": "diagnosing",
+    "audit": "diagnosing",
+    "mend": "diagnosing",
+    "evaluate": "evaluating",
+    "sweep": "sweeping",
 }
 """The module of each command. Only the one that runs is imported, so that queries start fast."""
 

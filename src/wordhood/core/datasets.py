@@ -23,6 +23,8 @@ class DataFile(NamedTuple):
     sha256: str
     credit: str
     licence: str
+    reference: str
+    """The key of its BibTeX entry."""
 
 
 @cache

@@ -27,7 +27,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
 _PIECE_BYTES = 1 << 24
-_DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def checksum(*buffers: Any) -> str:
@@ -64,7 +64,7 @@ def check_output(path: PathLike, kind: str, overwrite: bool) -> None:
             "(overwrite=True in Python)."
         )
     ours = {MANIFEST, *json.loads((target / MANIFEST).read_bytes()).get("files", ())}
-    if foreign := sorted({entry.name for entry in target.iterdir()} - ours - _DESKTOP_LITTER):
+    if foreign := sorted({entry.name for entry in target.iterdir()} - ours - DESKTOP_LITTER):
         raise StorageError(
             f"{path} holds files that wordhood did not write: {listing(foreign)}. "
             "Move them out, or choose another output name."
@@ -74,16 +74,21 @@ def check_output(path: PathLike, kind: str, overwrite: bool) -> None:
 def write_folder(
     path: PathLike, kind: str, about: Mapping[str, Any], parts: Mapping[str, Any], overwrite: bool
 ) -> None:
-    """Store each array of `parts` as NAME.npy, and anything else but None as NAME.json."""
+    """Store each array of `parts` as NAME.npy, bytes as NAME, and the rest but None as JSON."""
     check_output(path, kind, overwrite)
-    target = Path(path).resolve()
-    with writing(path), _draft(target) as draft:
+    with new_folder(path) as draft:
         files = dict(_write_part(draft, *part) for part in parts.items() if part[1] is not None)
-        manifest = {"wordhood": kind, "format": FORMAT_VERSION, **about, "files": files}
-        manifest["checksum"] = _manifest_checksum(manifest)
-        _write_file(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
+        _write_file(draft / MANIFEST, manifest_bytes(kind, about, files))
         # Another process may have taken the place meanwhile.
         check_output(path, kind, overwrite)
+
+
+@contextmanager
+def new_folder(path: PathLike) -> Iterator[Path]:
+    """Yield a draft, which takes the place of whatever is at `path` if all goes well."""
+    target = Path(path).resolve()
+    with writing(path), _draft(target) as draft:
+        yield draft
         _swap_in(draft, target)
 
 
@@ -95,7 +100,7 @@ class Folder:
 
     def __init__(self, path: PathLike, kind: str) -> None:
         self.path, self._kind = Path(path), kind
-        self.manifest = self._read_manifest()
+        self.manifest = read_manifest(self.path, kind)
         self._files = {Path(name).stem: self._map(name) for name in self.manifest["files"]}
 
     def read(self, part: str) -> Any:
@@ -112,29 +117,6 @@ class Folder:
         shape, _, dtype = np.lib.format.read_array_header_1_0(header)
         return np.frombuffer(data, dtype, offset=header.tell()).reshape(shape)
 
-    def _read_manifest(self) -> dict[str, Any]:
-        if not self.path.exists():
-            raise StorageError(f"There is no {self._kind} at {self.path}. Check the path.")
-        if not (self.path / MANIFEST).exists():
-            raise StorageError(
-                f"{self.path} has no {MANIFEST}, so it is not a wordhood {self._kind}, or a "
-                "damaged one. Check the path."
-            )
-        found = stored_kind(self.path)
-        if found is None:
-            raise self._damaged(f"{MANIFEST} is unreadable")
-        if found != self._kind:
-            raise StorageError(f"{self.path} is a {found}, but a {self._kind} is needed here.")
-        manifest = json.loads((self.path / MANIFEST).read_bytes())
-        if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT_VERSION:
-            raise StorageError(
-                f"{self.path} has format version {manifest['format']}, and this wordhood reads up "
-                f"to version {FORMAT_VERSION}. Upgrade wordhood."
-            )
-        if manifest.pop("checksum", None) != _manifest_checksum(manifest):
-            raise self._damaged(f"{MANIFEST} does not match its checksum")
-        return manifest
-
     def _map(self, name: str) -> tuple[str, mmap.mmap]:
         try:
             with (self.path / Path(name).name).open("rb") as file:
@@ -146,10 +128,42 @@ class Folder:
             raise self._damaged(f"{name} cannot be opened ({error.strerror})") from error
 
     def _damaged(self, how: str) -> StorageError:
-        return StorageError(
-            f"The {self._kind} at {self.path} is damaged: {how}. "
-            "Restore it from a copy, or make it again."
+        return damaged(self.path, self._kind, how)
+
+
+def read_manifest(path: Path, kind: str) -> dict[str, Any]:
+    if not path.exists():
+        raise StorageError(f"There is no {kind} at {path}. Check the path.")
+    if not (path / MANIFEST).exists():
+        raise StorageError(
+            f"{path} has no {MANIFEST}, so it is not a wordhood {kind}, or a "
+            "damaged one. Check the path."
         )
+    found = stored_kind(path)
+    if found is None:
+        raise damaged(path, kind, f"{MANIFEST} is unreadable")
+    if found != kind:
+        raise StorageError(f"{path} is a {found}, but a {kind} is needed here.")
+    manifest = json.loads((path / MANIFEST).read_bytes())
+    if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT_VERSION:
+        raise StorageError(
+            f"{path} has format version {manifest['format']}, and this wordhood reads up "
+            f"to version {FORMAT_VERSION}. Upgrade wordhood."
+        )
+    if manifest.pop("checksum", None) != _manifest_checksum(manifest):
+        raise damaged(path, kind, f"{MANIFEST} does not match its checksum")
+    return manifest
+
+
+def manifest_bytes(kind: str, about: Mapping[str, Any], files: Mapping[str, Any]) -> bytes:
+    manifest = {"wordhood": kind, "format": FORMAT_VERSION, **about, "files": files}
+    return json.dumps(manifest | {"checksum": _manifest_checksum(manifest)}, indent=1).encode()
+
+
+def damaged(path: Path, kind: str, how: str) -> StorageError:
+    return StorageError(
+        f"The {kind} at {path} is damaged: {how}. Restore it from a copy, or make it again."
+    )
 
 
 def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
@@ -172,6 +186,8 @@ def _write_part(folder: Path, part: str, value: Any) -> tuple[str, dict[str, Any
             header, np.lib.format.header_data_from_array_1_0(value)
         )
         name, buffers = f"{part}.npy", [header.getvalue(), value]
+    elif isinstance(value, bytes):
+        name, buffers = part, [value]
     else:
         name, buffers = f"{part}.json", [json.dumps(value, separators=(",", ":")).encode()]
     return name, {"bytes": _write_file(folder / name, *buffers), "xxh3_128": checksum(*buffers)}

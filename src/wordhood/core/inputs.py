@@ -75,6 +75,8 @@ class Input:
     allowance: Callable[[], Allowance]
     error: type[WordhoodError] = FormatError
     encoding_flag: str = "--encoding"
+    is_users: bool = True
+    """False for a published file, whose known oddities need no notice."""
 
     @classmethod
     def of(cls, path: PathLike, name: str = "", error: type[WordhoodError] = FormatError) -> Self:

@@ -125,7 +125,7 @@ class Table(Sequence[Row]):
         from rich.cells import cell_len
 
         padded = []
-        for heading, (cells, is_text) in self._display().items():
+        for heading, (cells, is_text) in self.display().items():
             cells = [printable(cell) for cell in (heading, *cells)]
             width = max(map(cell_len, cells))
             gaps = [" " * (width - cell_len(cell)) for cell in cells]
@@ -140,13 +140,13 @@ class Table(Sequence[Row]):
         def tags(name: str, texts: Any) -> str:
             return "".join(f"<{name}>{html.escape(text)}</{name}>" for text in texts)
 
-        display = self._display()
+        display = self.display()
         rows = zip(*(cells for cells, _ in display.values()), strict=True)
         body = "".join(f"<tr>{tags('td', row)}</tr>" for row in rows)
         head = f"{tags('caption', [self.title])}<tr>{tags('th', display)}</tr>"
         return f"<table>{head}{body}</table>{tags('p', self.notes)}"
 
-    def _display(self) -> dict[str, tuple[list[str], bool]]:
+    def display(self) -> dict[str, tuple[list[str], bool]]:
         """Cells for reading, and whether they are text. `x_low` and `x_high` become one range."""
         display = {}
         for name, values in self._columns.items():

@@ -114,11 +114,15 @@ def _separate(line: str) -> list[str]:
 
 def close_spellings(word: str, known: Iterable[str]) -> str:
     """A sentence that suggests some, or nothing."""
+    close = close_words(word, known)
+    return f" Close spellings: {', '.join(map(repr, close))}." if close else ""
+
+
+def close_words(word: str, known: Iterable[str]) -> list[str]:
     # Only words that start or end alike are compared, which keeps the message quick.
     folded, alike = word.lower(), dict[str, str]()
     for other in known:
         lower = other.lower()
         if lower[:1] == folded[:1] or lower[-2:] == folded[-2:]:
             alike.setdefault(lower, other)
-    close = [alike[lower] for lower in get_close_matches(folded, alike, 5, 0.7)]
-    return f" Close spellings: {', '.join(map(repr, close))}." if close else ""
+    return [alike[lower] for lower in get_close_matches(folded, alike, 5, 0.7)]

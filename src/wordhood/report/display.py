@@ -32,7 +32,7 @@ def grid(table: Table, most: int) -> Grid:
     """The first `most` rows, as a terminal shows them, with the kind of each cell."""
     shown = table[:most]
     headings, columns = [], []
-    for name, (texts, is_text) in shown._display().items():
+    for name, (texts, is_text) in shown.display().items():
         values = shown[name] if name in shown.columns else texts
         kind = _kind(name, values, is_text)
         headings.append(Cell(name.replace("_", " "), kind, None, name))

@@ -26,7 +26,7 @@ from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 
 _SMALL_CORPUS = 100_000
-_SIDE_BY_SIDE_BYTES = 1_500_000_000
+SIDE_BY_SIDE_BYTES = 1_500_000_000
 
 
 def train(
@@ -134,8 +134,8 @@ def _replicates(
 
     if getattr(options, "start_from", None):
         notify("Every replicate starts from the same model, so support leaves out its uncertainty.")
-    at_once = _SIDE_BY_SIDE_BYTES // trainer.memory(sample, options)
+    at_once = SIDE_BY_SIDE_BYTES // trainer.memory(sample, options)
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once
     )
-    return Replicates.collect(packed, vary=plan.vary, unit=plan.unit, units=len(plan.units))
+    return Replicates.collect(packed, **plan.record(options.seed))

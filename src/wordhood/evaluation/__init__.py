@@ -1,0 +1,1 @@
+"""`Vectors` → scores, with intervals and comparisons."""

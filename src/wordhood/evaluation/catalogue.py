@@ -1,0 +1,171 @@
+"""Turns what `on` names into tests: published sets, suites of them, and users' own files."""
+
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from wordhood.core import datasets
+from wordhood.core.errors import FormatError, OptionError, counted, notify
+from wordhood.core.folders import checksum
+from wordhood.core.inputs import Input, is_hidden
+from wordhood.core.result import Result
+from wordhood.core.table import Table
+from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.task import Downstream, Task
+from wordhood.evaluation.tasks.table import TASKS, guess_task
+
+_LANGUAGES = {"english": "en", "german": "de"}
+_FUNCTION_WORDS = {"english": ("the", "of", "and", "to"), "german": ("der", "die", "und", "zu")}
+
+
+class Entry(NamedTuple):
+    dataset: str
+    task: str
+    language: str
+
+
+class Benchmark(NamedTuple):
+    name: str
+    kind: str
+    """A key of `TASKS`."""
+    task: Task
+    checksum: str
+    """Of its files."""
+    credit: str = ""
+    licence: str = ""
+    reference: str = ""
+
+
+def entries() -> dict[str, Entry]:
+    """The published benchmarks by name, in the order of their tasks."""
+    found = {"conll2000-np": Entry("conll2000", "noun-chunking", "en")}
+    for name, (file, *_) in datasets.datasets().items():
+        first, *further = file.language.split(",")
+        if file.task in TASKS:
+            found[name] = Entry(name, file.task, first)
+            found |= {f"{name}-{code}": Entry(name, file.task, code) for code in further}
+    order = list(TASKS)
+    return dict(sorted(found.items(), key=lambda item: (order.index(item[1].task), item[0])))
+
+
+def suites() -> dict[str, list[str]]:
+    known = entries()
+    downstream = [name for name in known if issubclass(TASKS[known[name].task], Downstream)]
+    found = {
+        suite: [name for name in known if known[name].language == code and name not in downstream]
+        for suite, code in _LANGUAGES.items()
+    }
+    return found | {"extrinsic": [name for name in downstream if name != "conll2000-np"]}
+
+
+def default_names(words: Any) -> list[str]:
+    """The intrinsic suite of the language of a model or corpus; English if that is unclear."""
+
+    def prominence(language: str) -> float:
+        rows = [row for row in map(words.find, _FUNCTION_WORDS[language]) if row is not None]
+        return sum(1 / (1 + row) if words.counts is None else words.counts[row] for row in rows)
+
+    return suites()[max(_LANGUAGES, key=prominence)]
+
+
+def is_at_hand(name: str) -> bool:
+    return datasets.at_hand(entries()[name].dataset)
+
+
+def open_benchmarks(on: Any, options: BenchmarkOptions) -> list[Benchmark]:
+    """`on` is a name, suite, file or folder, or several. Names may also be joined by commas."""
+    if options.task is not None and options.task not in TASKS:
+        raise OptionError(f"There is no task {options.task!r}. Choose from {', '.join(TASKS)}.")
+    several = isinstance(on, Iterable) and not isinstance(on, str)
+    wanted = list(
+        dict.fromkeys(one for given in (on if several else [on]) for one in _expand(given))
+    )
+    if not wanted:
+        raise OptionError("Name at least one benchmark.")
+    paths = [one for one in wanted if isinstance(one, Path)]
+    for name in ("task", "train_on", "tag_column"):
+        if getattr(options, name) is not None and not paths:
+            raise OptionError(f"{name} describes your own test files, but none is given.")
+    stems = [path.stem for path in paths] + [one for one in wanted if isinstance(one, str)]
+    return [
+        _published(one, options)
+        if isinstance(one, str)
+        else _own(one, one.stem if stems.count(one.stem) == 1 else str(one), options)
+        for one in wanted
+    ]
+
+
+def benchmarks() -> Result:
+    """The published benchmarks, with credit and licence. The part `files` says where each goes."""
+    suite_of = {name: suite for suite, names in suites().items() for name in names}
+    rows, files = [], dict[str, Any]()
+    for name, entry in entries().items():
+        own = datasets.datasets()[entry.dataset]
+        about = {"task": entry.task, "language": entry.language, "suite": suite_of.get(name)}
+        credit = {"credit": own[0].credit, "licence": own[0].licence}
+        rows.append({"benchmark": name, **about, "at_hand": is_at_hand(name), **credit})
+        files |= {
+            file.path: {"path": file.path, "url": file.url, "sha256": file.sha256} for file in own
+        }
+    note = "Each set is its makers' work. Cite it, and read its licence before you pass it on."
+    parts = {"files": Table.from_rows(files.values())}
+    return Result(Table.from_rows(rows, notes=[note]), kind="benchmarks", parts=parts)
+
+
+def _expand(given: Any) -> list[str | Path]:
+    if not isinstance(given, str | os.PathLike):
+        raise OptionError(f"A benchmark is a name or a path, got {type(given).__name__}.")
+    known: dict[str, Any] = {name: [name] for name in entries()} | suites()
+    if isinstance(given, str):
+        names = [name.strip().lower() for name in given.split(",")]
+        if all(name in known for name in names) and not Path(given).is_file():
+            return [one for name in names for one in known[name]]
+    if Path(given).exists():
+        return [Path(given)]
+    close = get_close_matches(str(given).lower(), known, 3, 0.5)
+    hint = f"Did you mean {' or '.join(close)}? " if close else ""
+    raise OptionError(
+        f"{given} is neither a benchmark nor a file. {hint}wordhood evaluate --list names them all."
+    )
+
+
+def _published(name: str, options: BenchmarkOptions) -> Benchmark:
+    entry = entries()[name]
+    paths = datasets.fetch(entry.dataset)
+    files = [replace(Input.of(path), is_users=False) for path in paths]
+    with ExitStack() as stack:
+        if files[0].suffix == ".tar":  # It has a folder for each language.
+            members = files[0].members(stack)
+            files = [m for m in members if PurePosixPath(m.name).parent.name == entry.language]
+        task = TASKS[entry.task].read(files, replace(options, test_encoding="utf-8"))
+    source = datasets.datasets()[entry.dataset][0]
+    credit = source.credit, source.licence, source.reference
+    return Benchmark(name, entry.task, task, _checksum(paths, options), *credit)
+
+
+def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
+    inside = sorted(path.rglob("*")) if path.is_dir() else []
+    visible = [
+        p for p in inside if p.is_file() and not any(map(is_hidden, p.relative_to(path).parts))
+    ]
+    if path.is_dir() and not visible:
+        raise FormatError(f"There are no test files in {path}.")
+    files = [replace(Input.of(one), encoding_flag="--test-encoding") for one in visible or [path]]
+    kind = options.task or guess_task(files[0], options)
+    if kind is None:
+        raise FormatError(
+            f"Cannot tell what {files[0].place} tests. Say it with --task: {', '.join(TASKS)}."
+        )
+    task = TASKS[kind].read(files, options)
+    if options.task is None:
+        notify(f"Read {path} as {kind}, with {counted(len(task), 'item')}. --task overrides that.")
+    return Benchmark(name, kind, task, _checksum(visible or [path], options))
+
+
+def _checksum(paths: list[Path], options: BenchmarkOptions) -> str:
+    others = [Path(path) for path in (options.prototypes, options.train_on) if path]
+    return checksum(*(path.read_bytes() for path in paths + others if path.is_file()))

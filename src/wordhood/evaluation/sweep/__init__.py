@@ -1,0 +1,1 @@
+"""Trains and scores a grid of methods and settings."""

@@ -1,0 +1,80 @@
+"""Scores every cell on the same items: the whole of each test, and its two halves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.blas import single_threaded_blas
+from wordhood.core.errors import OptionError
+from wordhood.core.folders import checksum
+from wordhood.core.workers import Workers
+from wordhood.evaluation.catalogue import Benchmark
+from wordhood.evaluation.lookup import Lookup, View
+from wordhood.evaluation.metrics import Bootstrap
+from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.task import Downstream
+from wordhood.training.sample import Sample
+from wordhood.vectors.vectors import Vectors
+
+RESAMPLES = 200
+WHOLE = 2
+"""Its place after the two halves."""
+
+Scores = dict[str, dict[str, Array]]
+"""By benchmark and metric: (3, 1 + resamples), for each half and for the whole."""
+
+
+class Scorer:
+    """Only words that all cells have count, so that a larger vocabulary gets no easier items."""
+
+    def __init__(
+        self, benchmarks: Sequence[Benchmark], samples: Sequence[Sample], options: BenchmarkOptions
+    ) -> None:
+        self.benchmarks, self._options = benchmarks, options
+        first, *others = {id(sample): sample.vocabulary for sample in samples}.values()
+        common = set(first.words).intersection(*(other.words for other in others))
+        rows = [row for row, word in enumerate(first.words) if word in common]
+        self.words = [first.words[row] for row in rows]
+        if not rows:
+            raise OptionError("The cells have no word in common. Lower min_count, or raise share.")
+        spelling, matrix = samples[0].corpus.spelling, np.ones((len(rows), 1))
+        every_word = Vectors(self.words, matrix, counts=first.counts[rows], spelling=spelling)
+        lookup = Lookup(every_word, options)
+        self.masks, self.bootstraps = {}, {}
+        for name, _, task, *_ in benchmarks:
+            scored = task.covered(task.rows_in(lookup) >= 0) | isinstance(task, Downstream)
+            self.masks[name] = [scored & half for half in task.halves(seed=0)] + [scored]
+            self.bootstraps[name] = Bootstrap(task.units, RESAMPLES, seed=0)
+        if not any(masks[WHOLE].any() for masks in self.masks.values()):
+            raise OptionError(
+                "The corpus has the words of no test item, so nothing can be scored. "
+                "Give tests in its language with --on, or lower min_count."
+            )
+
+    def signature(self) -> list[object]:
+        """All that scores depend on besides the model."""
+        tests = [
+            (benchmark.name, benchmark.kind, benchmark.checksum) for benchmark in self.benchmarks
+        ]
+        return [tests, self._options.record(), checksum("\0".join(self.words).encode())]
+
+    def score(self, model: Vectors, workers: Workers) -> Scores:
+        shared = model
+        if len(model) > len(self.words):
+            shared = model.select([model.index[word] for word in self.words])
+        scores, lookups = Scores(), [Lookup(shared, self._options)]
+        with single_threaded_blas():
+            for name, _, task, *_ in self.benchmarks:
+                if isinstance(task, Downstream) and len(lookups) == 1:
+                    lookups.append(Lookup(model, self._options))
+                lookup = lookups[isinstance(task, Downstream)]
+                view, bootstrap = (
+                    View(lookup, lookup.model.space, task.rows_in(lookup)),
+                    self.bootstraps[name],
+                )
+                scores[name] = {
+                    label: np.array([bootstrap.scores(metric, mask) for mask in self.masks[name]])
+                    for label, metric in task.answer(view, workers).items()
+                }
+        return scores

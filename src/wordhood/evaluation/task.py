@@ -1,0 +1,132 @@
+"""What a test is: items made of words, and a way to put them to a model."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from wordhood.core.arrays import Array, offsets
+from wordhood.core.errors import counted, listing, notify
+from wordhood.core.fields import Grid, read_grid
+from wordhood.core.inputs import Input
+from wordhood.core.workers import Workers
+from wordhood.evaluation.lookup import Lookup, View
+from wordhood.evaluation.metrics import NO_UNIT, Metric
+from wordhood.evaluation.options import BenchmarkOptions
+
+FOLDS = 5
+HEADINGS = (
+    r"(word|wort|term|choice|option|sentence|text|w|s)[ _]?[\da-d]?|[a-e]|words|outliers?|id"
+    r"|target|question|answer|correct|expected|category|class|group|type|section|relation|role"
+    r"|verb|noun|argument|head|label|sentiment|polarity|review|tweet|concept|source|slot"
+)
+
+
+class Task(ABC):
+    """Items that share a unit, such as the words of a category, are resampled and split as one."""
+
+    def __init__(
+        self,
+        items: Sequence[Sequence[str]],
+        options: BenchmarkOptions,
+        *,
+        units: Iterable[Hashable] | None = None,
+        sections: Sequence[str] = (),
+        other_words: Iterable[str] = (),
+    ) -> None:
+        self.options = options
+        self.words = list(dict.fromkeys(chain(chain.from_iterable(items), other_words)))
+        self.index = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.members = self.places(chain.from_iterable(items))
+        """The words of all items in turn, as places in `words`."""
+        self.starts = offsets(list(map(len, items)))
+        own_units = np.arange(len(items)) if units is None else numbered(units)
+        self.units = np.column_stack([own_units, np.full(len(items), NO_UNIT)])
+        names, numbers = dict.fromkeys(sections), numbered(sections)
+        self.sections = {name: numbers == i for i, name in enumerate(names) if name}
+        if len(self.sections) == 1:
+            self.sections = {}
+
+    @classmethod
+    @abstractmethod
+    def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self: ...
+
+    @abstractmethod
+    def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
+        """By the name of each metric. An item with an unknown word gets cosine 0, or is wrong."""
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def places(self, words: Iterable[str]) -> Array:
+        return np.fromiter(map(self.index.__getitem__, words), np.int64)
+
+    def rows_in(self, lookup: Lookup) -> Array:
+        return lookup.rows(self.words)
+
+    def covered(self, known: Array) -> Array:
+        """The items that can be asked, given which of `words` are known."""
+        return self.per_item(np.add, ~known) == 0
+
+    def per_item(self, combine: Any, of_words: Array) -> Array:
+        """Combine the values of each item's words by a NumPy function. Without words, it is 0."""
+        values = np.append(of_words[self.members], 0)
+        return np.where(np.diff(self.starts) > 0, combine.reduceat(values, self.starts)[:-1], 0)
+
+    def halves(self, seed: int) -> list[Array]:
+        """Two sets of items that share no unit. An analogy across both belongs to neither."""
+        sides = np.random.default_rng(seed).permutation(self.units.max() + 1) % 2
+        own = sides[self.units]
+        return [((own == side) | (self.units == NO_UNIT)).all(axis=1) for side in (0, 1)]
+
+    composes: ClassVar[bool] = True
+    """Whether vectors made from subwords can stand in for unknown words."""
+
+
+class Downstream(Task):
+    """A classifier learns from the vectors. Every item counts, since coverage is part of merit."""
+
+    @abstractmethod
+    def learn(self, features: Array | None, workers: Workers) -> dict[str, Metric]:
+        """`features` has a row for each of `words`. None asks for the baseline without vectors."""
+
+    def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
+        return self.learn(view.features(), workers)
+
+    def covered(self, known: Array) -> Array:
+        return self.per_item(np.add, known) > 0
+
+
+def numbered(keys: Iterable[Hashable]) -> Array:
+    """Equal keys get equal numbers, in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.int64)
+
+
+def folds_of(units: Array) -> Array:
+    """A fold for each item, the same within a unit."""
+    distinct, numbers = np.unique(units, return_inverse=True)
+    return np.random.default_rng(0).permutation(distinct.size)[numbers] % FOLDS
+
+
+def grid_of(file: Input, options: BenchmarkOptions) -> Grid:
+    grid = read_grid(file, options.test_encoding, HEADINGS)
+    if file.is_users and len(grid.skipped) > any(grid.header):
+        notify(
+            f"{file.place}: took {counted(len(grid.skipped), 'line')} for a title, header or "
+            f"comment: {listing(grid.skipped)}."
+        )
+    return grid
+
+
+def without_tags(words: list[str]) -> list[str]:
+    """Some published sets mark every word's part of speech, as in sun-n or owl_N."""
+    tagged = [re.fullmatch(r"(.+)[-_][nvja]", word, re.IGNORECASE) for word in words]
+    return [match[1] for match in tagged if match] if all(tagged) else words
+
+
+def wrong_layout(file: Input, layout: str) -> Exception:
+    return file.error(f"{file.place} is not laid out as this task needs: {layout}.")

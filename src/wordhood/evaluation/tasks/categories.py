@@ -1,0 +1,65 @@
+"""Categorisation: cluster the words into as many groups as there are classes, and score purity."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from wordhood.core.errors import counted, notify
+from wordhood.core.inputs import Input
+from wordhood.core.workers import Workers
+from wordhood.evaluation.clustering import bisecting_clusters
+from wordhood.evaluation.lookup import View
+from wordhood.evaluation.metrics import Metric, Ratio
+from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.task import Task, grid_of, without_tags, wrong_layout
+from wordhood.vectors.space import dense
+
+MOST_WORDS = 15_000
+
+
+class Categories(Task):
+    """Classes are the units, since their words stand or fall together."""
+
+    @classmethod
+    def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
+        pairs = [pair for file in files for pair in _pairs(file, options)]
+        words, classes = map(list, zip(*pairs, strict=True))
+        if len(words) > MOST_WORDS:
+            raise files[0].error(f"{files[0].place} has over {MOST_WORDS:,} words to cluster.")
+        items = [[word] for word in without_tags(words)]
+        return cls(items, options, units=(" ".join(name.lower().split()) for name in classes))
+
+    def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
+        items, pure = np.flatnonzero(self.covered(view.known)), np.zeros(len(self), bool)
+        if items.size:
+            units, classes = view.units[self.members[items]], self.units[items, 0]
+            clusters = bisecting_clusters(dense(units @ units.T), np.unique(classes).size, workers)
+            table = np.zeros((clusters.max() + 1, classes.max() + 1), np.int64)
+            np.add.at(table, (clusters, classes), 1)
+            pure[items] = table.argmax(axis=1)[clusters] == classes
+        return {"purity": Ratio(pure)}
+
+
+def _pairs(file: Input, options: BenchmarkOptions) -> list[tuple[str, str]]:
+    if file.suffix == ".rda" and not file.is_users:
+        import rdata
+
+        with warnings.catch_warnings(action="ignore"):
+            (frame,) = rdata.read_rda(file.place).values()
+        return list(zip(map(str, frame["word"]), map(str, frame["class"]), strict=True))
+    grid = grid_of(file, options)
+    if len(grid.header) < 2 or not grid.textual:
+        raise wrong_layout(file, "a word and its category on each line")
+
+    def variety(place: int) -> int:
+        return len({cells[place] for _, cells in grid.rows})
+
+    word = (grid.named("words?|wort|term|concept") or [max(grid.textual, key=variety)])[0]
+    others = [place for place in range(len(grid.header)) if place != word]
+    name = (grid.named("category|class|group|label|type", others) or others)[0]
+    filled = grid._replace(rows=[row for row in grid.rows if row[1][word]])
+    if file.is_users and (blank := len(grid.rows) - len(filled.rows)):
+        notify(f"{file.place}: left out {counted(blank, 'row')} without a word.")
+    return list(zip(filled.texts(word), filled.texts(name), strict=True))

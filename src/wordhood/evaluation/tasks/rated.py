@@ -1,0 +1,59 @@
+"""What the tests of rated pairs share: their columns, and cosines against the ratings."""
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.fields import Grid
+from wordhood.evaluation.lookup import unit_length
+from wordhood.evaluation.metrics import Correlation, Metric
+from wordhood.evaluation.task import FOLDS, Task, folds_of
+from wordhood.vectors.space import Matrix
+
+_RATING = r".*(score|rating|simlex|similarity|relatedness|plausibility|human|gold|mean).*|sim"
+_LEAST_TO_LEARN_FROM = 4 * FOLDS
+
+
+def rating_column(grid: Grid, after: int) -> int:
+    """The column named as a rating, or else the numbers nearest to the words, preferably after."""
+    named = [place for place in grid.named(_RATING, grid.numeric) if "sd" not in grid.header[place]]
+    later = [place for place in grid.numeric if place > after]
+    return (named or later or grid.numeric[-1:])[0]
+
+
+def against_ratings(task: Task, first: Matrix, second: Matrix, ratings: Array) -> dict[str, Metric]:
+    """Row i of both matrices makes item i. A zero row gives cosine 0."""
+    first, second = unit_length(first), unit_length(second)
+    products = first * second
+    # Rounded, so that the pairs of a word with itself tie.
+    cosines = products.sum(axis=1, dtype=np.float64).round(6)
+    by_rank = not task.options.pearson
+    name = "spearman" if by_rank else "pearson"
+    metrics: dict[str, Metric] = {name: Correlation(cosines, ratings, by_rank)}
+    if task.options.learned_metric:
+        known = abs(products).sum(axis=1) > 0
+        learned = _reweighted(products, cosines, ratings, np.flatnonzero(known), task.units[:, 0])
+        metrics[f"{name}-learned"] = Correlation(learned, ratings, by_rank)
+    return metrics
+
+
+def _reweighted(
+    products: Matrix, cosines: Array, ratings: Array, items: Array, units: Array
+) -> Array:
+    """Cosines with a weight for each dimension, fitted on the other folds.
+
+    Ridge regression shrinks the weights towards the plain cosine, as far as the training fold's own
+    leave-one-out error advises.
+    """
+    from sklearn.linear_model import RidgeCV
+
+    if np.unique(units[items]).size < _LEAST_TO_LEARN_FROM or not cosines[items].std():
+        return np.zeros_like(cosines)  # Which has no correlation, and so gives no score.
+    learned, folds = cosines.copy(), folds_of(units[items])
+    features = products.astype(np.float64) / np.sqrt((products * products).sum() / items.size)
+    for fold in range(FOLDS):
+        seen, held = items[folds != fold], items[folds == fold]
+        slope, intercept = np.polyfit(cosines[seen], ratings[seen], 1)
+        rest = ratings[seen] - slope * cosines[seen] - intercept
+        ridge = RidgeCV(np.logspace(-1, 5, 13)).fit(features[seen], rest)
+        learned[held] = slope * cosines[held] + intercept + ridge.predict(features[held])
+    return learned

@@ -1,0 +1,39 @@
+"""Similarity and relatedness: do cosines rank word pairs as people do?"""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from wordhood.core.inputs import Input
+from wordhood.core.workers import Workers
+from wordhood.evaluation.lookup import View
+from wordhood.evaluation.metrics import Metric
+from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.task import Task, grid_of, without_tags, wrong_layout
+from wordhood.evaluation.tasks.rated import against_ratings, rating_column
+
+
+class Similarity(Task):
+    def __init__(
+        self, pairs: list[tuple[str, str]], ratings: list[float], options: BenchmarkOptions
+    ) -> None:
+        super().__init__(pairs, options, units=map(frozenset, pairs))
+        self._ratings = np.array(ratings)
+
+    @classmethod
+    def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
+        pairs, ratings = list[tuple[str, str]](), []
+        for file in files:
+            grid = grid_of(file, options)
+            named = grid.named(r"(word|wort|term|w)[ _]?[12ab]")
+            columns = named if len(named) == 2 else grid.textual[:2]
+            if len(columns) < 2 or not grid.numeric:
+                raise wrong_layout(file, "two words and a rating on each line")
+            pairs += zip(*(without_tags(grid.texts(place)) for place in columns), strict=True)
+            ratings += grid.numbers(rating_column(grid, columns[1]))
+        return cls(pairs, ratings, options)
+
+    def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
+        first, second = self.members.reshape(-1, 2).T
+        return against_ratings(self, view.matrix[first], view.matrix[second], self._ratings)

@@ -1,0 +1,52 @@
+"""Synonym choice, as in TOEFL: is the right choice the nearest? A tie is wrong."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+from typing import Self
+
+import numpy as np
+
+from wordhood.core.inputs import Input
+from wordhood.core.workers import Workers
+from wordhood.evaluation.lookup import View
+from wordhood.evaluation.metrics import Metric, Ratio
+from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.task import Task, grid_of
+
+
+class Synonyms(Task):
+    """An item's words are the target, the right choice, then the wrong ones."""
+
+    @classmethod
+    def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
+        items = []
+        for file in files:
+            for line, cells in grid_of(file, options).rows:
+                if (item := as_question(list(filter(None, cells)))) is None:
+                    raise file.error(
+                        f"{file.place}, line {line}, is not a word, two or more choices, and then "
+                        "the right one as its number (from 1), its letter or the word itself."
+                    )
+                items.append(item)
+        return cls(items, options)
+
+    def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
+        firsts = self.starts[:-1]
+        targets = self.members[firsts].repeat(np.diff(self.starts))
+        cosines = (view.units[targets] * view.units[self.members]).sum(axis=1)
+        right = cosines[firsts + 1]
+        cosines[firsts] = cosines[firsts + 1] = -np.inf
+        wins = right > np.maximum.reduceat(cosines, firsts)
+        return {"accuracy": Ratio(wins & self.covered(view.known))}
+
+
+def as_question(cells: list[str]) -> list[str] | None:
+    if len(cells) < 4:
+        return None
+    target, *choices, key = cells
+    numbers = [str(place + 1) for place in range(len(choices))]
+    for names in ([choice.lower() for choice in choices], numbers, ascii_lowercase[: len(choices)]):
+        if (name := key.lower().strip("().")) in list(names):
+            right = choices.pop(names.index(name))
+            return [target, right, *choices]
+    return None
