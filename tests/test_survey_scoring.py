@@ -87,6 +87,8 @@ def test_a_word_that_all_models_offer_is_a_tie_once_its_query_has_votes(tmp_path
     first, second = score(tmp_path)
     assert first.covered == second.covered == 1 + ties
     assert first.score == pytest.approx((1 + ties) / (1 + 2 * ties))
+    offline = score(tmp_path, models=noisy_models(a=0.02))[2]
+    assert (offline.items, offline.covered, offline.score) == (1, 1, 1)
 
 
 def test_the_planted_order_of_the_models_is_found(result):
@@ -253,6 +255,7 @@ def test_raters_are_told_apart_and_repeats_count_once(folder, filled, tmp_path):
     assert len(result.parts["raters"]) == 4
     assert [row.answer for row in result.parts["votes"] if row.rater == "p-123456"] == ["B"]
     assert "counted once: 2." in result.findings[0]
+    assert any("identical (" in caution for caution in result.cautions)
     assert any("several forms (p)" in caution for caution in result.cautions)
 
 
@@ -272,6 +275,16 @@ def test_unclear_answers_are_refused_with_their_place(folder, filled, tmp_path, 
     (tmp_path / "r.csv").write_text(f"{text}\n", "cp1252")
     with pytest.raises(FormatError, match=message):
         score(folder, tmp_path)
+
+
+def test_a_question_mark_means_unsure_even_where_it_is_an_option(tmp_path):
+    model = wordhood.Vectors(["?", "cat", "dog", "hen"], MEANINGS[:4])
+    name = build(model, tmp_path, words="cat").parts["key"][0].question
+    write_rows(tmp_path / "answers/r.csv", [{"question": name, "answer": "?"}])
+    assert letters(score(tmp_path)) == [(name, "?")]
+    shutil.copy(tmp_path / "for-raters/questionnaire.html", tmp_path / "answers")
+    with pytest.raises(FormatError, match="is a page, which holds no answers"):
+        score(tmp_path)
 
 
 def test_one_answer_gives_a_score_without_an_interval(folder, filled, tmp_path):

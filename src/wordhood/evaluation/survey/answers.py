@@ -93,6 +93,11 @@ def _read_file(
 
 def _cells(file: Input, name: str, encoding: str) -> Iterator[tuple[int, str, str, str, float]]:
     """Line, rater, question, answer and revision. Each column of answers is a rater's."""
+    if file.suffix in (".html", ".htm"):
+        raise FormatError(
+            f"{file.place} is a page, which holds no answers. Move it away, and ask the rater to "
+            "open the page again and send the file that it offers at the end."
+        )
     # Files from many computers are read together, and the page's own are always UTF-8.
     with file.open() as stream:
         is_utf8 = "\ufffd" not in stream.read(1 << 24).decode(errors="replace")[:-1]
@@ -129,7 +134,7 @@ def _choice(text: str, question: Question) -> int | None:
     answer = _folded(text)
     if answer in letters:
         return letters.index(answer)
-    if answer in words:
+    if answer in words and answer != DONT_KNOW:
         return words.index(answer) if words.count(answer) == 1 else None
     if _UNSURE.fullmatch(answer):
         return ABSTAINED

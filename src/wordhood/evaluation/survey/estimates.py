@@ -42,7 +42,7 @@ def difference(numerators: Array, denominators: Array) -> Estimate:
     """The first column's score minus the second's, paired by query."""
     scores = numerators.sum(axis=0) / denominators.sum(axis=0)
     first, second = map(_influences, numerators.T, denominators.T)
-    gap, queries = scores[0] - scores[1], _size(denominators.any(axis=1))
+    gap, queries = scores[0] - scores[1], _size(denominators.sum(axis=1))
     return _around(gap, first - second, queries)
 
 

@@ -12,7 +12,7 @@ from wordhood.evaluation.survey.design import INTRUDER
 from wordhood.evaluation.survey.measures import PRECISION, WIN_RATE, Measure, Tally
 from wordhood.evaluation.survey.offline import CHOICE, NEIGHBOURS
 from wordhood.evaluation.survey.options import ScoreOptions
-from wordhood.evaluation.survey.raters import repeaters
+from wordhood.evaluation.survey.raters import copies, repeaters
 from wordhood.evaluation.survey.tables import NO_DIFFERENCE
 
 _MEANINGS = {
@@ -111,6 +111,8 @@ def _about_raters(tally: Tally, ballots: Ballots, agreement: Table) -> Iterator[
             yield f"No {row.study} question has two votes, so agreement is unmeasured."
         elif row.low is not None and row.low <= 0:
             yield f"In the {row.study} study, raters did not clearly agree more than by chance."
+    if names := copies(ballots):
+        yield f"Some raters' answers are identical ({listing(names)}). Remove any that are copies."
     if (names := repeaters(tally, ballots)) and tally.places(INTRUDER):
         yield (
             f"{counted(len(names), 'rater')} answered several forms ({listing(names)}), "

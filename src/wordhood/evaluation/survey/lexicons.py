@@ -1,6 +1,8 @@
 """Word classes from a sheet, from a CoNLL-U corpus and from WordNet."""
 
 import os
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -27,6 +29,8 @@ MAX_VALUES = 20
 
 _WORD_HEADINGS = ("word", "words", "query", "lemma", "term", "form", "token")
 _OWN_COLUMNS = ("word", "count", "frequency", "rank")
+_MISSING = re.compile(r"#?n/?a|nan|-|#.+[!?]")
+"""Includes a spreadsheet's errors, such as #DIV/0!."""
 _OPEN_CLASSES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 
 
@@ -132,14 +136,20 @@ def _sheet_rows(source: Any, encoding: str) -> tuple[list[str], list[list[Any]]]
 
 def _labels(column: str, cells: list[Any], asked_for: bool) -> list[str]:
     """A column's cells as a few classes, or nothing if it does not sort words into any."""
-    texts = [column_name(cell) for cell in cells]
-    texts = ["" if text in ("na", "n/a", "#n/a", "nan") else text for text in texts]
+    texts = [unicodedata.normalize("NFKC", column_name(cell)).rstrip(".") for cell in cells]
+    texts = ["" if _MISSING.fullmatch(text) else text for text in texts]
     values = set(texts) - {""}
-    numbers = {text: number(text) for text in values}
+    numbers = {text: value for text in values if (value := number(text)) is not None}
     # R and pandas write row numbers under an empty heading.
-    unwanted = not asked_for and (column.startswith("column ") or column in ("id", "no", "#"))
-    if len(values) > 3 and None not in numbers.values() and not unwanted:
-        texts = _halves(texts, {text: n for text, n in numbers.items() if n is not None})
+    numbering = column.startswith("column ") or column in ("id", "no", "#")
+    unwanted = not asked_for and (numbering or len(values) < 2)
+    if len(numbers) > max(3, len(values) / 2) and not unwanted:
+        if strays := sorted(values - numbers.keys()):
+            raise FormatError(
+                f"The word sheet's column {column!r} has {listing(strays)} among its numbers. "
+                "Correct or empty those cells, or choose other columns with --balance."
+            )
+        texts = _halves(texts, numbers)
     too_many = len(set(texts)) > MAX_VALUES
     if too_many and asked_for:
         raise OptionError(
@@ -155,7 +165,7 @@ def _labels(column: str, cells: list[Any], asked_for: bool) -> list[str]:
 def _halves(texts: list[str], numbers: dict[str, float]) -> list[str]:
     """Ratings, such as those of concreteness, are cut at their median."""
     # Never at the top value, which would leave the upper half empty.
-    second_highest = sorted(set(numbers.values()))[-2:][0]
+    second_highest = min(sorted(set(numbers.values()))[-2:])
     middle = min(median(numbers[text] for text in texts if text), second_highest)
     return [
         text and (f"over {middle:g}" if numbers[text] > middle else f"up to {middle:g}")

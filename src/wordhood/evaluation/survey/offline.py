@@ -25,13 +25,9 @@ def offline_measures(tally: Tally, name: str, model: Vectors, workers: Workers) 
             picks = {name: _neighbours(model, rows, questions, workers), **targets(tally, study)}
             measures.append(_on_covered(measure(tally, study, NEIGHBOURS, picks)))
         choices = {name: [_choice(model, rows, question) for question in questions]}
-        asked = np.array([bool(question.name) for question in questions])
-        measures.append(measure(tally, study, CHOICE, choices).within(asked))
-    # Coverage is a share of the questions that have votes.
-    return [
-        replace(own.within(~np.isnan(tally.shares[own.places, 0])), offline=True)
-        for own in measures
-    ]
+        measures.append(measure(tally, study, CHOICE, choices))
+    # Only questions with votes count. Unasked ties would be full marks that nobody gave.
+    return [replace(own.within(tally.votes[own.places] > 0), offline=True) for own in measures]
 
 
 def _rows(survey: Survey, name: str, model: Vectors) -> dict[str, int]:

@@ -12,6 +12,8 @@ from wordhood.evaluation.survey.design import COMPARATIVE, DONT_KNOW, INTRUDER, 
 from wordhood.evaluation.survey.measures import Tally
 from wordhood.evaluation.survey.tables import query_numbers
 
+_MANY_ANSWERS = 30
+
 
 def agreement(tally: Tally) -> Table:
     """Free-marginal kappa: options are shuffled, so their letters are no categories."""
@@ -77,6 +79,16 @@ def repeaters(tally: Tally, ballots: Ballots) -> list[str]:
         name = re.sub(r"-\d{6}$", "", rater)
         forms[rater if name == "rater" else name].add(form_of[question])
     return sorted(name for name, own in forms.items() if len(own) > 1)
+
+
+def copies(ballots: Ballots) -> list[str]:
+    """Raters whose many answers are exactly those of another, as when one sheet is saved twice."""
+    answers = defaultdict(set)
+    for (rater, question), vote in ballots.votes.items():
+        answers[rater].add((question, vote.choice))
+    sheets = {rater: frozenset(own) for rater, own in answers.items() if len(own) >= _MANY_ANSWERS}
+    uses = Counter(sheets.values())
+    return [rater for rater, sheet in sheets.items() if uses[sheet] > 1]
 
 
 def option_table(tally: Tally) -> Table:

@@ -4,15 +4,14 @@ from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
-from wordhood.core.errors import StorageError, listing, reading, writing
+from wordhood.core.errors import StorageError, listing, reading
 from wordhood.core.folders import (
-    _DESKTOP_LITTER,
+    DESKTOP_LITTER,
     Folder,
     PathLike,
-    _draft,
-    _swap_in,
     check_output,
     checksum,
+    new_folder,
     stored_kind,
     write_folder,
 )
@@ -41,7 +40,7 @@ def check_survey_output(path: PathLike, overwrite: bool) -> None:
         others = [
             name
             for file in sorted(folder.rglob("*"))
-            if file.is_file() and file.name not in _DESKTOP_LITTER
+            if file.is_file() and file.name not in DESKTOP_LITTER
             if (name := file.relative_to(folder).as_posix()) not in ours
             if manifest["handouts"].get(name) != checksum(file.read_bytes())
         ]
@@ -65,15 +64,13 @@ def save_survey(survey: Survey, options: SurveyOptions, path: PathLike, overwrit
         "software": software("numpy"),
         "handouts": {name: checksum(data) for name, data in handouts.items()},
     }
-    target = Path(path).resolve()
-    with writing(path), _draft(target) as draft:
+    with new_folder(path) as draft:
         write_folder(draft, KIND, about, {"key": asdict(survey)}, overwrite=False)
         (draft / FOR_RATERS).mkdir()
         (draft / ANSWERS).mkdir()
         for name, data in handouts.items():
             (draft / name).write_bytes(data)
         check_survey_output(path, overwrite)
-        _swap_in(draft, target)
 
 
 def open_survey(path: PathLike) -> Survey:

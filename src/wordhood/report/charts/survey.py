@@ -38,6 +38,7 @@ def _chart(rows: list[Row], metric: str, models: list[str]) -> Any:
     colours = [COLOURS[models.index(model) % len(COLOURS)] for model in shown]
     most = min(1, 0.05 + max(max(row.high or row.score, row.chance) for row in rows))
     across = alt.X("score:Q", title=metric, scale=alt.Scale(domain=[0, most], nice=True))
+    across = across.axis(tickCount=6)
     base = chart_of(labelled).encode(
         y=alt.Y("label:N", sort=labels, title=None).axis(grid=True, tickBand="extent"),
         yOffset=alt.YOffset("model:N", sort=shown),

@@ -52,7 +52,8 @@ function show() {
   element("progress").value = Object.keys(state.answers).length;
   if (card) showQuestion(card);
   if (id === "end") showEnd();
-  element(id).querySelector("input, #prompt, .primary").focus();
+  element(id).querySelector("input, #prompt, .primary").focus({ preventScroll: true });
+  window.scrollTo(0, 0);
 }
 
 function showQuestion(card) {
