@@ -91,3 +91,10 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def benchmark_data(shared, monkeypatch):
+    """The published test sets, so that nothing is downloaded."""
+    monkeypatch.setenv("WORDHOOD_DATA", str(shared / "data" / "benchmarks"))
+    return shared / "data" / "benchmarks"
