@@ -26,6 +26,7 @@ from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 
 _SMALL_CORPUS = 100_000
+SIDE_BY_SIDE_BYTES = 1_500_000_000
 
 
 def train(
@@ -132,4 +133,4 @@ def _replicates(
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once
     )
-    return Replicates.collect(packed, vary=plan.vary, unit=plan.unit, units=len(plan.units))
+    return Replicates.collect(packed, **plan.record(options.seed))
