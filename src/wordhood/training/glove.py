@@ -6,7 +6,9 @@ threads train them at once, and the result is that of training them in turn.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,9 @@ _PARTS = 31
 _CELL = np.dtype([("word", "i4"), ("context", "i4"), ("target", "f4"), ("weight", "f4")])
 _AHEAD = 4
 _CLIP = 100
+_HALVINGS = 3
+_HOPELESS = 100
+"""Once it has diverged, the loss falls about as one over the number of epochs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,12 +49,40 @@ class GloveOptions(gradient.GradientOptions, ContextOptions, WindowOptions):
 
 
 def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:
-    size, dim, generator = sample.size, options.dim, np.random.default_rng([options.seed, 1])
+    """Large counts can make the default rate diverge. Training then begins again at half of it."""
+    generator = np.random.default_rng([options.seed, 1])
     counts = counting.count_windows(sample, options, workers)
     trained = counts.row_sums(workers) > 0
     blocks = _grid(counts, options.x_max, generator, workers)
     del counts
 
+    def attempt(rate: float) -> Fit:
+        own = replace(options, learning_rate=rate)
+        return _fit_cells(sample, blocks, trained, deepcopy(generator), own, workers)
+
+    rate = options.learning_rate
+    for _ in range(_HALVINGS if rate == GloveOptions.learning_rate else 0):
+        with suppress(gradient.Diverged):
+            found = attempt(rate)
+            break
+        rate /= 2
+    else:
+        found = attempt(rate)
+    if rate == options.learning_rate:
+        return found
+    notice = f"Training diverged at the default learning_rate, so it was done at {rate:g}."
+    return replace(found, figures=found.figures | {"learning_rate": rate}, notices=[notice])
+
+
+def _fit_cells(
+    sample: Sample,
+    blocks: list[Array],
+    trained: Array,
+    generator: np.random.Generator,
+    options: GloveOptions,
+    workers: Workers,
+) -> Fit:
+    size, dim = sample.size, options.dim
     # For each word, then each context: its vector and its squared steps, and likewise its bias.
     weights, biases = aligned_zeros((2 * size, 2, padded(dim))), aligned_zeros((2 * size, 16))
     gradient.uniform(generator, weights[:, 0], dim, 0.5 / dim)
@@ -63,9 +96,9 @@ def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:
         )
         weights[:, 1] = max(1, steepness**2)
 
-    losses = _train(blocks, weights, biases, generator, options, workers)
     cells = sum(block.size for block in blocks)
     untrained = math.fsum(_each(blocks, _untrained_loss, workers)) / max(cells, 1)
+    losses = _train(blocks, weights, biases, untrained + 0.1, generator, options, workers)
     gradient.check_health(weights[:, 0], losses, untrained + 0.1, options)
     matrix, contexts = (
         gradient.trained_only(half, dim, trained) for half in np.split(weights[:, 0], 2)
@@ -77,16 +110,17 @@ def _train(
     blocks: list[Array],
     weights: Array,
     biases: Array,
+    untrained: float,
     generator: np.random.Generator,
     options: GloveOptions,
     workers: Workers,
 ) -> list[float | None]:
-    """Returns the mean loss of each epoch."""
+    """The mean loss of each epoch, or only the last loss if there is no way back from it."""
     cells, rate = sum(block.size for block in blocks), np.float32(options.learning_rate)
     shifts = np.concatenate([generator.permutation(_PARTS) for _ in range(options.passes)])
     # The loss of each block of each diagonal so far.
     terms, done = np.zeros((shifts.size, _PARTS)), 0
-    checkpoint = workers.resources.checkpoint("glove")
+    checkpoint = workers.resources.checkpoint("glove", options.learning_rate)
     if saved := checkpoint.load():
         copy_into(weights, saved["weights"])
         copy_into(biases, saved["biases"])
@@ -100,6 +134,9 @@ def _train(
         workers.report("Training", done / shifts.size)
         diagonal = [blocks[i * _PARTS + (i + shifts[done]) % _PARTS] for i in range(_PARTS)]
         terms[done] = _each(diagonal, lambda own: train_cells(own, weights, biases, rate), workers)
+        loss = terms[done].sum() / max(1, sum(block.size for block in diagonal))
+        if loss > _HOPELESS * options.passes * untrained:
+            return [loss]
         done += 1
         checkpoint.offer(state, weights.nbytes)
     epochs = terms.reshape(options.passes, -1)

@@ -22,6 +22,10 @@ from wordhood.vectors.vectors import Vectors
 _LONGEST_VECTOR = 1000
 
 
+class Diverged(TrainingError):
+    """The steps were too long."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class GradientOptions(DenseOptions):
     dim: int = default(DenseOptions, "dim", 100)
@@ -94,7 +98,7 @@ def check_health(
     # Written so that NaN fails too.
     if not (measured[-1] < 1.1 * untrained and longest < _LONGEST_VECTOR):
         scale = " or start from shorter vectors" * (options.start_from is not None)
-        raise TrainingError(
+        raise Diverged(
             f"Training diverged: the loss is {measured[-1]:.3g}, against {untrained:.3g} without "
             f"training, and the longest vector has length {longest:.3g}. Lower learning_rate from "
             f"{options.learning_rate:g}{scale}."
