@@ -228,6 +228,21 @@ def test_sparse_tiny_and_uncounted_models_share_their_vocabulary(tmp_path):
     assert {row["B"] for row in with_b} == {"b"}
 
 
+def test_an_alphabetical_file_is_not_taken_for_a_frequency_list(models, tmp_path):
+    matrix, order = models["good"].matrix, np.random.default_rng(0).permutation(len(WORDS))
+    alphabetical = Vectors(WORDS, matrix)
+    alone = build(alphabetical, tmp_path / "s", queries=9)
+    assert set(alone.parts["queries"]["frequency"]) == {"unknown"}
+    assert "not balanced by frequency" in alone.cautions[0]
+    assert "balanced" not in alone.method
+    hundredth = nearest(matrix, 100)[:, -1]
+    assert all(r.word == WORDS[hundredth[WORDS.index(r.query)]] for r in alone.parts["key"])
+
+    guide = alphabetical.select(order)
+    queries = build([alphabetical, guide], tmp_path / "t", queries=9).parts["queries"]
+    assert [guide.index[row.word] < 25 for row in queries] == [True] * 3 + [False] * 6
+
+
 def test_a_survey_is_replaced_on_request_but_never_once_it_holds_answers(models, tmp_path):
     folder = tmp_path / "s"
     build(models, folder, queries=5)

@@ -19,8 +19,12 @@ from wordhood.evaluation.survey.storage import ANSWERS, FOR_RATERS, check_survey
 from wordhood.vectors.several import named_models
 
 _NO_COUNTS = (
-    "No model has word counts, so the order of the first model's words stands in for frequency, in "
-    "the bands and in matching intruders. That is right only if its commonest words come first."
+    "No model has word counts, so the order of the words stands in for frequency, in the bands "
+    "and in matching intruders. That is right only if the commonest come first."
+)
+_NO_FREQUENCIES = (
+    "No model has word counts or lists its commonest words first, so queries are not balanced by "
+    "frequency, and intruders are not matched by it. Attach counts with --counts."
 )
 _FEW_FORMS = (
     "A form has several questions about one query word, so raters can rule out words that recur. "
@@ -52,7 +56,8 @@ def build_survey(
     forms_needed = len(drafts.groups[0])
     forms = options.forms or forms_needed
     code, questions = blind(drafts.groups, forms, options.seed)
-    cautions = [_NO_COUNTS] * (pool.counts is None) + [_FEW_FORMS] * (forms < forms_needed)
+    cautions = [_NO_COUNTS if pool.ordered else _NO_FREQUENCIES] * (pool.counts is None)
+    cautions += [_FEW_FORMS] * (forms < forms_needed)
     method = _method(pool, queries, words is None, plan, options)
     survey = Survey(
         code, options.title, list(pool.models), queries, questions, pool.words, method, cautions
@@ -151,7 +156,8 @@ def _findings(survey: Survey, drafts: Drafts) -> list[str]:
 def _method(
     pool: Pool, queries: list[Query], drawn: bool, plan: Plan, options: SurveyOptions
 ) -> str:
-    balanced = f"drawn with seed {options.seed} and balanced by {', '.join(queries[0].classes)}"
+    columns = ", ".join(name for name in queries[0].classes if name != "frequency" or pool.ordered)
+    balanced = f"drawn with seed {options.seed}" + f" and balanced by {columns}" * bool(columns)
     sentences = [
         f"Following Schnabel et al. (2015), neighbours of {counted(len(queries), 'query word')}, "
         f"{balanced if drawn else 'chosen beforehand'}, were sought by cosine among the "
@@ -164,9 +170,12 @@ def _method(
         )
     if plan.intruder_rank:
         measure = "place in the word list" if pool.counts is None else "count"
+        matched = (
+            f"first neighbour from rank {plan.intruder_rank} onward whose {measure} was within "
+            f"{plan.count_tolerance:,} of their mean, or else the closest"
+        )
         sentences.append(
             "Raters sought the intruder among the query, its two nearest neighbours, and the "
-            f"first neighbour from rank {plan.intruder_rank} onward whose {measure} was within "
-            f"{plan.count_tolerance:,} of their mean, or else the closest."
+            f"{matched if pool.ordered else f'neighbour at rank {plan.intruder_rank}'}."
         )
     return " ".join([*sentences, "Questions and options were shuffled, and did not name models."])

@@ -55,6 +55,8 @@ def choose_queries(pool: Pool, words: Any, options: SurveyOptions) -> list[Query
 def _bands(pool: Pool, options: SurveyOptions) -> list[str]:
     """Frequency falls so steeply that equal thirds of a vocabulary would nearly all be rare."""
     frequencies = pool.frequencies
+    if options.rare_below is None and not pool.ordered:
+        return ["unknown"] * len(pool.words)
     if options.rare_below is None:
         size = min(options.pool, int(np.count_nonzero(~np.isnan(frequencies))))
         upper, lower = frequencies[(size - 1) // 16], frequencies[(size - 1) // 4]
@@ -71,15 +73,17 @@ def _bands(pool: Pool, options: SurveyOptions) -> list[str]:
 def _eligible(
     pool: Pool, lexicons: list[Classes], bands: list[str], options: SurveyOptions
 ) -> list[int]:
+    commonest = pool.words[: options.pool] if pool.ordered else pool.words
     places = [
         place
-        for place, word in enumerate(pool.words[: options.pool])
-        if bands[place] != "unknown" and all(place in lexicon for lexicon in lexicons)
+        for place, word in enumerate(commonest)
+        if bands[place] != "unknown" or not pool.ordered
+        if all(place in lexicon for lexicon in lexicons)
         if options.sheet is not None or _READABLE.fullmatch(word)
     ]
     if not places:
         raise OptionError(
-            f"None of the {min(options.pool, len(pool.words)):,} commonest shared words can be a "
+            f"None of the {len(commonest):,} commonest shared words can be a "
             "query, which starts with a letter and is in each word sheet or lexicon given. "
             "Raise --pool, or name the queries with --words."
         )

@@ -9,6 +9,7 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, counted
 from wordhood.core.workers import Workers
+from wordhood.vectors.order import disorder
 from wordhood.vectors.several import shared_rows
 from wordhood.vectors.space import top, unit
 from wordhood.vectors.vectors import Vectors
@@ -18,7 +19,7 @@ _QUERIES_AT_ONCE = 16
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Commonest first. Without counts, the first model's order stands in for frequency."""
+    """Commonest first. Without counts, one model's order stands in for frequency, if any can."""
 
     models: Mapping[str, Vectors]
     words: list[str]
@@ -26,6 +27,8 @@ class Pool:
     counts: Array | None
     """Zero where a word's count is unknown."""
     index: dict[str, int]
+    ordered: bool
+    """False if nothing tells how frequent the words are."""
 
     @classmethod
     def of(cls, models: Mapping[str, Vectors]) -> Self:
@@ -40,11 +43,14 @@ class Pool:
         counts = max(known, key=np.count_nonzero, default=None)
         if counts is not None:
             order = np.argsort(-counts, kind="stable")
-            rows, counts = rows[:, order], counts[order]
+            rows, counts, ordered = rows[:, order], counts[order], True
+        else:
+            guides = [i for i, model in enumerate(models.values()) if not disorder(model)]
+            rows, ordered = rows[:, np.argsort(rows[min(guides, default=0)])], bool(guides)
         first = next(iter(models.values()))
         words = [first.words[row] for row in rows[0].tolist()]
         index = {word: place for place, word in enumerate(words)}
-        return cls(models, words, dict(zip(models, rows, strict=True)), counts, index)
+        return cls(models, words, dict(zip(models, rows, strict=True)), counts, index, ordered)
 
     def find(self, word: str) -> int | None:
         """The place of `word`, as it is or else as one of the models would spell it."""
@@ -56,6 +62,8 @@ class Pool:
     @property
     def frequencies(self) -> Array:
         """Counts, NaN where unknown; without any, a number that falls by one from word to word."""
+        if not self.ordered:
+            return np.ones(len(self.words))
         if self.counts is None:
             return np.arange(len(self.words), 0, -1, dtype=np.float64)
         return np.where(self.counts > 0, self.counts, np.nan)
