@@ -26,11 +26,14 @@ class Run(NamedTuple):
     options: tuple = ()
     unit: str | None = None
     split: int = 0
+    longest: int | None = None
+    """Use only documents of at most so many tokens."""
 
     @property
     def name(self):
         settings = [f"{name}={value}" for name, value in self.options]
         settings += [f"unit={self.unit}"] * bool(self.unit)
+        settings += [f"longest={self.longest}"] * bool(self.longest)
         size = f"{self.tokens / 1e6:g}M"
         return " ".join([self.corpus, size, self.method, *settings, f"split={self.split}"])
 
@@ -40,8 +43,9 @@ def halves(corpus, run):
     numbers = group_documents(corpus, run.unit).numbers if run.unit else np.arange(len(corpus))
     sizes = np.bincount(numbers, np.diff(document_stretches(corpus))[:, 0])
     order = np.random.default_rng([run.split, run.tokens]).permutation(sizes.size)
+    order = order[sizes[order] <= (run.longest or np.inf)]
     middles = np.cumsum(sizes[order]) - sizes[order] / 2
-    sides = middles // min(run.tokens, sizes.sum() / 2)
+    sides = middles // min(run.tokens, sizes[order].sum() / 2)
     return [
         select(corpus, np.flatnonzero(np.isin(numbers, order[sides == side]))) for side in (0, 1)
     ]
@@ -98,8 +102,6 @@ def measure(corpus, run, replicates=20):
         "best": best,
         "counts": model.counts,
         "lengths": lengths,
-        "own_lengths": model.space.lengths,
-        "drawn": model.replicates.drawn if model.replicates.drawn is not None else [],
         "units": model.replicates.units,
         "outcome": outcome,
     }

@@ -1,13 +1,15 @@
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.stats import mannwhitneyu
 from support import planted_texts, unit
 
 import wordhood
-from benchmarks.recurrence import split_half
-from wordhood import Corpus, Notice, OptionError
+from wordhood import Corpus, CorpusError, Notice, OptionError
 from wordhood.training.options import MethodOptions, ReplicateOptions
 from wordhood.training.resampling import make_plan
 from wordhood.training.sample import Sample
+from wordhood.vectors.sources import _chance_of_so_few
 
 
 def test_support_and_ranges_follow_their_definitions(model):
@@ -86,8 +88,60 @@ def test_without_replicates_reliability_is_said_to_be_unmeasured(model):
         assert "unmeasured" in repr(table)
 
 
-def test_support_predicts_recurrence_in_the_other_half_of_the_addresses(addresses):
-    support, recurs = split_half(addresses, split=0, dim=100, min_count=20)
-    assert np.mean(support >= 0.9) >= 0.05
-    assert recurs[support >= 0.9].mean() >= 0.75
-    assert recurs[support < 0.2].mean() <= 0.15
+def by_authors(texts, authors):
+    return Corpus.read(pd.DataFrame({"text": texts, "author": authors}))
+
+
+def test_a_unit_is_drawn_whole():
+    texts = [text + f" mark{i} a1 a2." * 6 for i, text in enumerate(planted_texts(36, 40))]
+    corpus = by_authors(texts, [f"author {i % 12}" for i in range(36)])
+    vectors = wordhood.train(corpus, "ppmi", replicates=8, unit="Author")
+    marks = [vectors.index[f"mark{i}"] for i in range(36)]
+    present = (vectors.replicates.lengths[:, marks] > 0).reshape(8, 3, 12)
+    assert (present == present[:, :1]).all()
+    assert 0.4 < present.mean() < 0.85
+    order = [vectors.replicates.names.index(f"author {i}") for i in range(12)]
+    assert (vectors.replicates.drawn[:, order] == present[:, 0]).all()
+    assert "12 values of author" in vectors.neighbors("a1").notes[0]
+
+
+def test_units_that_cannot_work_are_explained():
+    texts = planted_texts(12, 20)
+    corpus = by_authors(texts, ["Ann"] * 12)
+    with pytest.raises(CorpusError, match="same author"):
+        wordhood.train(corpus, dim=4, replicates=2, unit="author")
+    with pytest.raises(OptionError, match="no column 'genre'"):
+        wordhood.train(corpus, dim=4, replicates=2, unit="genre")
+    with pytest.raises(OptionError, match="Set replicates"):
+        wordhood.train(corpus, dim=4, unit="author")
+    with pytest.raises(OptionError, match="nothing is resampled"):
+        wordhood.train(corpus, "sgns", replicates=2, vary="seed", unit="author")
+    with pytest.warns(Notice, match="2 documents with no author"):
+        make_plan(by_authors(texts, [*"abcdefghij", None, None]), ReplicateOptions(unit="author"))
+
+
+@pytest.mark.parametrize("unit_name", [None, "author"])
+def test_a_neighbour_names_the_one_source_that_makes_it(unit_name, tmp_path):
+    # Both words are in every text, but only text 7 uses them alike.
+    extra = " ship x1 x2 x3. state y1 y2 y3. boat x1 x2 x3."
+    texts = [text + extra * 3 for text in planted_texts(30, 60)]
+    texts[7] += " ship q1 q2 q3 q4 q5 q6. state q1 q2 q3 q4 q5 q6." * 20
+    corpus = by_authors(texts, [f"author {i // 2}" for i in range(30)])
+    options = {"subsample": 0, "window": 6, "replicates": 20, "unit": unit_name}
+    wordhood.train(corpus, "ppmi", **options).save(tmp_path / "model")
+    vectors = wordhood.load(tmp_path / "model")
+    source = "author 3" if unit_name else corpus.names[7]
+    found = {row.word: row.rests_on for row in vectors.neighbors("ship")}
+    assert found["state"] == found["q1"] == source
+    assert not any(any(vectors.neighbors(word, k=5)["rests_on"]) for word in ("a1", "b4", "c7"))
+    narrowed = wordhood.load(tmp_path / "model", word_list=["ship", "q1", "a1"])
+    assert narrowed.neighbors("ship")[0].rests_on == source
+
+
+@pytest.mark.parametrize(("chosen", "runs"), [(1, 5), (7, 20), (12, 31)])
+def test_the_rank_test_is_scipys(chosen, runs):
+    generator = np.random.default_rng(chosen)
+    for _ in range(10):
+        one, other = np.split(generator.permutation(runs), [chosen])
+        test = mannwhitneyu(one, other, alternative="less", method="exact")
+        assert _chance_of_so_few(int(test.statistic), chosen, runs) == pytest.approx(test.pvalue)

@@ -1,5 +1,6 @@
 """Commands that show what is wrong with a model, and mend it."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import wordhood
@@ -10,6 +11,7 @@ from wordhood.cli.flags import (
     Models,
     Overwrite,
     Quiet,
+    ReadFlags,
     Threads,
     flags,
     given,
@@ -19,16 +21,19 @@ from wordhood.core.folders import check_output
 from wordhood.diagnostics.audit import AuditOptions
 from wordhood.diagnostics.reliability import ReliabilityOptions
 from wordhood.diagnostics.remedies import MendOptions
+from wordhood.diagnostics.survival import SurvivalOptions
 from wordhood.vectors.several import named_models
 
 if TYPE_CHECKING:
     AuditFlags = Any
     MendFlags = Any
     ReliabilityFlags = Any
+    SurvivalFlags = Any
 else:
     AuditFlags = flags("Audit", {"": AuditOptions})
     MendFlags = flags("Mending", {"": MendOptions})
     ReliabilityFlags = flags("Comparison", {"": ReliabilityOptions})
+    SurvivalFlags = flags("Training", {"": SurvivalOptions})
 
 
 def reliability(
@@ -83,3 +88,52 @@ def mend(
     both, language = {"before": before, "after": after}, settings.get("language")
     result = wordhood.audit(both, language=language, threads=threads, progress=not quiet)
     output.show(result if output.json or output.csv else result.part("summary"))
+
+
+def consensus(
+    models: Models,
+    /,
+    *,
+    destination: Destination,
+    threads: Threads = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+    loading: LoadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """Store the mean of a model and its replicates, or of several models, once they are aligned."""
+    check_output(destination, "model", overwrite)
+    opened = named_models(models, **given(loading))
+    vectors = wordhood.consensus(opened, threads=threads, progress=not quiet)
+    vectors.save(destination, overwrite=overwrite)
+    output.show(vectors.info(), sideways=True)
+
+
+def survival(
+    source: Path,
+    words: list[str],
+    /,
+    *,
+    against: list[Path] | None = None,
+    threads: Threads = None,
+    quiet: Quiet = False,
+    training: SurvivalFlags = None,
+    reading: ReadFlags = None,
+    output: ResultOutput = RESULT,
+) -> None:
+    """Show whether a word's neighbours survive other methods and windows.
+
+    Parameters
+    ----------
+    source
+        Texts or a corpus on which to train each method with each window; or a model.
+    words
+        The words whose neighbours to follow.
+    against
+        With a model: another model or vector file to compare with. May be repeated.
+    """
+    opened = named_models([source, *against]) if against else source
+    settings = given(training, reading)
+    output.show_result(
+        wordhood.survival(opened, words, threads=threads, progress=not quiet, **settings)
+    )

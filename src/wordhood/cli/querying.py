@@ -9,7 +9,7 @@ import wordhood
 from wordhood.cli.flags import LoadFlags, Model, given
 from wordhood.cli.output import TEXT, Output
 from wordhood.core.table import Table
-from wordhood.vectors.queries import Metric, Rule
+from wordhood.vectors.queries import Metric, NeighbourMetric, Rule
 
 Measure = Annotated[Metric, Parameter(help="Cosine, dot product or Euclidean distance.")]
 Answers = Annotated[int, Parameter(name=["-k", "--k"], help="How many words to list.")]
@@ -24,11 +24,11 @@ def neighbors(
     minus: list[str] | None = None,
     each: bool = False,
     least: bool = False,
-    metric: Measure = "cosine",
+    metric: NeighbourMetric = "cosine",
     loading: LoadFlags = None,
     output: Output = TEXT,
 ) -> None:
-    """List the nearest words, and how well the replicates support each.
+    """List the nearest words, and the chance that other texts would give each again.
 
     Parameters
     ----------
@@ -40,6 +40,8 @@ def neighbors(
         List each word's neighbours in turn, instead of adding the words.
     least
         List the least similar words.
+    metric
+        Cosine, dot product or Euclidean distance; csls and mutual-proximity hold hubs back.
     """
     vectors = wordhood.load(model, **given(loading))
     ask = partial(vectors.neighbors, k=k, minus=minus or (), metric=metric, least=least)

@@ -1,8 +1,6 @@
 """How frequent each word is: by its count, or else estimated from its place in the file."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,15 +10,12 @@ from scipy.stats import rankdata
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, WordError, counted
 from wordhood.core.table import Table
-from wordhood.diagnostics.languages import LANGUAGES, guess_language
+from wordhood.vectors.order import disorder
 from wordhood.vectors.several import one_model
 from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
 
 COUNTS, ESTIMATE = "counts", "estimated from rank"
-
-_SORTED = 0.95
-_GLANCE = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,28 +81,6 @@ def estimate_counts(model: Any, word: str, count: int) -> Table:
         "estimated_count": found.counts,
     }
     return Table(columns, title="Counts estimated from rank", notes=[found.note])
-
-
-def disorder(vectors: Vectors) -> str:
-    """Why the words cannot be in order of frequency, if they cannot."""
-    if _alphabetical(vectors.words[:: len(vectors) // _GLANCE + 1]):
-        return "the words are in alphabetical order"
-    language = guess_language(vectors)
-    listed = LANGUAGES[language].function_words if language else []
-    rows = [vectors.index[word] for word in listed if word in vectors.index]
-    if len(rows) >= 10 and np.median(rows) > max(200, len(vectors) / 4):
-        return "the commonest words of the language do not come first"
-    return ""
-
-
-def _alphabetical(words: Sequence[str]) -> bool:
-    """Roughly, and in either direction, since tools collate case and accents differently."""
-    if len(words) < 3:
-        return False
-    folded = [re.sub(r"\W", "", unicodedata.normalize("NFKD", w.casefold())) for w in words]
-    places = np.arange(len(words))
-    orders = (sorted(range(len(words)), key=keys.__getitem__) for keys in (words, folded))
-    return any(abs(np.corrcoef(order, places)[0, 1]) > _SORTED for order in orders)
 
 
 def _zipf_constant(vectors: Vectors, known: Any) -> int:

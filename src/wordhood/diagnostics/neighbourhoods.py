@@ -97,7 +97,7 @@ class Neighbourhoods:
 
     @cached_property
     def _occurrences(self) -> list[Array]:
-        """(2, words): places, and how many lists have each. For all words, or for several samples."""
+        """(2, words): places, and how many lists have each. Of all words, or several samples."""
         subject = self._subject
         samples = (subject.sample(subject.budget // 3, draw) for draw in range(_DRAWS))
         found = []
@@ -116,7 +116,7 @@ class Neighbourhoods:
         return lists
 
     def _skewness_of_all(self) -> tuple[Estimate, Array]:
-        """Over the whole vocabulary, from the sampled lists; and how many of those have each word."""
+        """Of all words, from the sampled lists; and how many of those have each word."""
         lists, size = self._deep[:, :K], len(self._subject)
         seen = np.bincount(lists.ravel(), minlength=size)
         groups = (lists[group::GROUPS] for group in range(GROUPS))

@@ -11,7 +11,7 @@ import regex
 
 from wordhood.core.errors import OptionError, listing
 from wordhood.diagnostics.grading import NONE, UNMEASURED, Estimate, Outcome
-from wordhood.diagnostics.languages import LANGUAGES, guess_language, row_of
+from wordhood.vectors.languages import LANGUAGES, guess_language, row_of
 from wordhood.vectors.vectors import Vectors
 
 Kind = Literal["punctuation", "phrases", "case-variants", "other-scripts", "foreign-words"]

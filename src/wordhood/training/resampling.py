@@ -7,6 +7,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array, offsets
 from wordhood.core.errors import CorpusError, counted, notify
+from wordhood.core.kernel import kernel
 from wordhood.core.sheets import column_name
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import document_stretches, group_documents
@@ -39,7 +40,7 @@ class Plan:
             sample = replace(sample, stretches=self._stretches(drawn))
         return sample, replace(options, seed=seed)
 
-    def record(self, seed: int) -> dict[str, Any]:
+    def record(self, seed: int, sample: Sample | None = None) -> dict[str, Any]:
         """What `Replicates` keeps of the plan."""
         kept = {"vary": self.vary, "unit": self.unit, "units": len(self.units)}
         if self.vary != "documents" or not self.names or len(self.names) > _MOST_NAMED:
@@ -47,7 +48,19 @@ class Plan:
         drawn = np.zeros((self.count, len(self.units)), bool)
         for number in range(self.count):
             drawn[number, self._draw(number, seed)[1]] = True
-        return kept | {"drawn": drawn, "names": self.names}
+        return kept | {"drawn": drawn, "names": self.names, "homes": sample and self._homes(sample)}
+
+    def _homes(self, sample: Sample) -> Array:
+        """For each word, the unit that holds over half of its occurrences, or -1."""
+        if self.members is None:
+            stretches, owners = self.units, np.arange(len(self.units))
+        else:
+            stretches = self._stretches(np.arange(len(self.units)))
+            owners = np.arange(len(self.units)).repeat(np.diff(self.units)[:, 0])
+        homes, tallies = np.full(sample.size, -1, np.int32), np.zeros((sample.size, 2), np.int64)
+        text = sample.corpus.tokens, sample.vocabulary.rows, sample.counts
+        _find_homes(*text, stretches, owners, tallies, homes)
+        return homes
 
     def _draw(self, number: int, seed: int) -> tuple[int, Array | None]:
         """The replicate's own seed, and its units in order."""
@@ -127,3 +140,24 @@ def _block_edges(corpus: Corpus) -> Array:
     marks = np.arange(_BLOCKS + 1) * tokens // _BLOCKS
     ends = starts[np.searchsorted(starts, marks)]
     return np.unique(np.where(ends - marks <= tokens // _BLOCKS // 2, ends, marks))
+
+
+@kernel
+def _find_homes(
+    tokens: Array,
+    rows: Array,
+    counts: Array,
+    stretches: Array,
+    owners: Array,
+    tallies: Array,
+    homes: Array,
+) -> None:
+    """Each word's tally is the unit that it was last seen in, and how often it was seen there."""
+    for i in range(len(stretches)):
+        for at in range(stretches[i, 0], stretches[i, 1]):
+            row = rows[tokens[at]]
+            if row >= 0:
+                tallies[row, 1] = 1 + tallies[row, 1] * (tallies[row, 0] == owners[i])
+                tallies[row, 0] = owners[i]
+                if 2 * tallies[row, 1] > counts[row]:
+                    homes[row] = owners[i]

@@ -36,7 +36,8 @@ def load(path: PathLike, **settings: Any) -> Vectors:
     if missing := [word for word in listed if word not in vectors]:
         notify(f"The model lacks {counted(len(missing), 'listed word')}: {listing(missing)}.")
     if options.counts is not None:
-        vectors = vectors.replace(counts=_counts(vectors.words, options))
+        provenance = {"altered": "counts attached"} | vectors.provenance
+        vectors = vectors.replace(counts=_counts(vectors.words, options), provenance=provenance)
     return vectors
 
 

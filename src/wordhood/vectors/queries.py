@@ -9,7 +9,9 @@ from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError
 from wordhood.core.options import checked
 from wordhood.core.table import Table
-from wordhood.vectors.space import Space, is_sparse, ranks, top, unit
+from wordhood.core.workers import Workers
+from wordhood.vectors.ranking import judge, rank
+from wordhood.vectors.space import Space, is_sparse, unit
 from wordhood.vectors.support import Answer, Question, extremes, share
 
 if TYPE_CHECKING:
@@ -17,8 +19,9 @@ if TYPE_CHECKING:
 
 Rule = Literal["3cosadd", "3cosmul"]
 Metric = Literal["cosine", "dot", "euclidean"]
+NeighbourMetric = Literal[Metric, "csls", "mutual-proximity"]
 
-_EPSILON = 0.001  # Levy and Goldberg's value.
+EPSILON = 0.001  # Levy and Goldberg's value.
 
 
 def neighbors(
@@ -26,17 +29,37 @@ def neighbors(
     plus: Sequence[str],
     minus: Sequence[str],
     k: int,
-    metric: Metric,
+    metric: NeighbourMetric,
     least: bool,
 ) -> Table:
     if not plus:
         raise OptionError("Give at least one word.")
     question = Question(vectors, [*plus, *minus])
-    score = _to_sum([1] * len(plus) + [-1] * len(minus), checked("metric", metric, Metric))
+    k, signs = checked("k", k, int, low=1), [1] * len(plus) + [-1] * len(minus)
     query = " - ".join([" + ".join(question.names[: len(plus)]), *question.names[len(plus) :]])
     title = f"Words least like {query}" if least else f"Neighbours of {query}"
-    lowest_first = least != (metric == "euclidean")
-    return _ranking(question, score, k, title, _column(metric), lowest_first)
+    checked("metric", metric, NeighbourMetric)
+    if metric == "csls" or metric == "mutual-proximity":
+        if least:
+            raise OptionError(f"{metric} ranks only the nearest words. Leave out least.")
+        return _without_hubs(question, _to_sum(signs, "cosine"), k, metric, title)
+    score, sign = _to_sum(signs, metric), -1 if least != (metric == "euclidean") else 1
+    ranking = rank(question, lambda space, asked: sign * score(space, asked), k)
+    judged = judge(ranking, plain=len(signs) == 1 and metric == "cosine" and not least)
+    return ranking.table(title, _column(metric), lambda scores: sign * scores, judged)
+
+
+def _without_hubs(question: Question, score: Answer, k: int, metric: str, title: str) -> Table:
+    # These measures search the neighbours of neighbours, so only they wait for SciPy and Numba.
+    from wordhood.vectors.hubness import MEASURES
+
+    def adjust(space: Space, cosines: Array, k: int, wanted: Array) -> Array:
+        return MEASURES[metric](space, workers).query(cosines, k, wanted)
+
+    with Workers() as workers:
+        ranking = rank(question, score, k, adjust)
+    shown, judged = MEASURES[metric].shown, judge(ranking, plain=False)
+    return ranking.table(f"{title}, by {metric}", shown=shown, judged=judged)
 
 
 def analogy(vectors: "Vectors", words: Sequence[str], k: int, rule: Rule) -> Table:
@@ -44,12 +67,13 @@ def analogy(vectors: "Vectors", words: Sequence[str], k: int, rule: Rule) -> Tab
         cosines = space.cosines(unit(asked))
         # Sparse association scores are not negative, so their cosines need no shift.
         a, b, c = cosines if is_sparse(space.matrix) else (cosines + 1) / 2
-        return b * c / (a + _EPSILON)
+        return b * c / (a + EPSILON)
 
     adds = checked("rule", str(rule).lower(), Rule) == "3cosadd"
     question = Question(vectors, words)
     title = "{} is to {} as {} is to".format(*question.names)
-    return _ranking(question, _to_sum([-1, 1, 1], "cosine") if adds else multiply, k, title)
+    score = _to_sum([-1, 1, 1], "cosine") if adds else multiply
+    return rank(question, score, checked("k", k, int, low=1)).table(title)
 
 
 def similarity(vectors: "Vectors", word: str, other: str, metric: Metric) -> Table:
@@ -121,43 +145,3 @@ def _to_sum(signs: list[int], metric: Metric) -> Answer:
         return distances
 
     return score
-
-
-def _ranking(
-    question: Question,
-    score: Answer,
-    k: int,
-    title: str,
-    name: str = "similarity",
-    lowest_first: bool = False,
-) -> Table:
-    k, sign = checked("k", k, int, low=1), -1 if lowest_first else 1
-
-    def merits(space: Space, asked: Array) -> Array:
-        scores = sign * score(space, asked)
-        scores[question.rows] = np.nan
-        return scores
-
-    def place(space: Space, asked: Array) -> Array:
-        scores = merits(space, asked)
-        return np.array([sign * scores[best], ranks(scores, best, vectors.precedence)])
-
-    vectors, scores = question.model, question.ask(merits)
-    best = top(scores, k, vectors.precedence)
-    if not best.size:
-        raise OptionError(
-            "The query has no answer: its words cancel out, or are all that there is."
-        )
-    again = question.ask_replicates(place, (2, best.size))
-    words = [vectors.words[row] for row in best]
-    counts = np.zeros(best.size) if vectors.counts is None else vectors.counts[best]
-    columns = {
-        "word": words,
-        name: sign * scores[best],
-        "support": share(again[:, 1] <= k),
-        **extremes("rank", again[:, 1], int),
-        **extremes(name, again[:, 0]),
-        "count": [count or None for count in counts],
-    }
-    meaning = f"Support is the share of {{}} that have the word in their top {k}."
-    return Table(columns, title=title, notes=question.notes(meaning, again[:, 0], words))

@@ -1,7 +1,7 @@
 """Retrained copies of a model's matrix, kept on disk as 16-bit unit rows and their lengths."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from wordhood.core.arrays import Array, Spool, offsets
 from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
 
 _FULL_SCALE = 32767
+_PLAN = "vary", "unit", "units", "drawn", "names", "homes"
 
 
 class Packed(NamedTuple):
@@ -48,9 +49,20 @@ class Replicates:
     """(replicates, units): whether each unit is in each resample."""
     names: list[str] | None = None
     """The name of each unit."""
+    homes: Array | None = None
+    """For each word, the unit that holds over half of its occurrences, or -1."""
 
     SETTINGS = ("vary", "unit", "units", "dim")
-    ARRAYS = ("directions", "lengths", "singular_values", "columns", "starts", "drawn", "names")
+    ARRAYS = (
+        "directions",
+        "lengths",
+        "singular_values",
+        "columns",
+        "starts",
+        "drawn",
+        "names",
+        "homes",
+    )
 
     @classmethod
     def collect(cls, packed: Iterable[Packed], **plan: Any) -> Self:
@@ -98,8 +110,11 @@ class Replicates:
         """Apply `change(matrix, singular values)` to each replicate."""
         values = [None] * len(self) if self.singular_values is None else self.singular_values
         packed = (pack(change(self[i], own), own) for i, own in enumerate(values))
-        plan = {name: getattr(self, name) for name in ("vary", "unit", "units", "drawn", "names")}
-        return self.collect(packed, **plan)
+        return self.collect(packed, **{name: getattr(self, name) for name in _PLAN})
+
+    def select(self, rows: Array) -> Self:
+        homes = None if self.homes is None else self.homes[rows]
+        return replace(self.map(lambda matrix, _: matrix[rows]), homes=homes)
 
     def describe(self) -> str:
         how = {

@@ -70,7 +70,8 @@ class Vectors:
             matrix=self.matrix[at],
             counts=None if self.counts is None else self.counts[at],
             contexts=lambda: None if self.contexts is None else self.contexts[at],
-            replicates=lambda: replicates and replicates.map(lambda matrix, _: matrix[at]),
+            replicates=lambda: replicates and replicates.select(at),
+            provenance=self.provenance | {"altered": "some words only"},
         )
 
     @property
@@ -184,7 +185,7 @@ class Vectors:
         k: int = 10,
         *,
         minus: str | Sequence[str] = (),
-        metric: queries.Metric = "cosine",
+        metric: queries.NeighbourMetric = "cosine",
         least: bool = False,
     ) -> Table:
         """The `k` words nearest to a word, or to a sum and difference; or the `least` near."""

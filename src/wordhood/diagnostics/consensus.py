@@ -1,0 +1,102 @@
+"""`consensus`: the mean of several runs, once they are turned to face each other."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wordhood.core.arrays import Array
+from wordhood.core.blas import single_threaded_blas
+from wordhood.core.errors import OptionError, counted, listing, notify
+from wordhood.core.progress import Progress, reporting
+from wordhood.core.workers import Workers
+from wordhood.vectors.alignment import rotation
+from wordhood.vectors.nearest import unit_rows
+from wordhood.vectors.several import named_models, shared_rows
+from wordhood.vectors.space import Space, is_sparse, unit
+from wordhood.vectors.vectors import Vectors
+
+_ROUNDS = 3
+
+
+def consensus(
+    models: Any, *, threads: int | None = None, progress: bool | Progress = True
+) -> Vectors:
+    """Average a model and its replicates, or several models of one dimension and their replicates.
+
+    The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
+    is averaged over the runs that have it, and the words are those of the first model.
+    """
+    named = named_models(models)
+    first, *others = named.values()
+    _check(named)
+    runs = [run for model in named.values() for run in _runs(first, model)]
+    if len(runs) < 2:
+        raise OptionError(
+            "A consensus needs several runs, and this is a single model without replicates. "
+            "Train it with --replicates 10 --vary seed, or give several models."
+        )
+    if lost := list(dict.fromkeys(w for other in others for w in other if w not in first.index)):
+        notify(
+            f"Left out {counted(len(lost), 'word')} that the first model lacks: {listing(lost)}."
+        )
+    mean = runs[0]()
+    with reporting(progress) as report, Workers(threads, report) as workers, single_threaded_blas():
+        for done in range(_ROUNDS):
+            workers.report("Aligning", done / _ROUNDS)
+            total = sum(workers.map(partial(_aligned, mean), runs), np.zeros_like(mean))
+            mean = np.nan_to_num(unit(total))
+    # No corpus is named unless all runs had the same one.
+    agreed = {
+        name: value
+        for name, value in first.provenance.items()
+        if name in ("method", "corpus") and all(o.provenance.get(name) == value for o in others)
+    }
+    made_from = [model.provenance.get("options") for model in named.values()]
+    provenance = agreed | {"figures": {"consensus_of": len(runs)}, "made_from": made_from}
+    if "method" in agreed:
+        provenance["method"] = f"consensus of {agreed['method']}"
+    return Vectors(
+        first.words,
+        mean,
+        counts=first.counts,
+        omitted=first.omitted,
+        spelling=first.spelling,
+        provenance=provenance,
+    )
+
+
+def _check(models: dict[str, Vectors]) -> None:
+    (first_name, first), *others = models.items()
+    for name, model in models.items():
+        if is_sparse(model.matrix):
+            raise OptionError(f"{name} is sparse, and only dense models can be aligned. Train svd.")
+    for name, model in others:
+        if model.dim != first.dim:
+            raise OptionError(
+                f"{first_name} has {first.dim} dimensions and {name} has {model.dim}. "
+                "A consensus needs the same number in all."
+            )
+        if (shared := shared_rows([first, model]).shape[1]) <= first.dim:
+            raise OptionError(
+                f"{first_name} and {name} share {counted(shared, 'word')}, too few to align "
+                f"{first.dim} dimensions. Give models of one language and spelling."
+            )
+
+
+def _runs(first: Vectors, model: Vectors) -> list[Callable[[], Array]]:
+    """Each makes a run's unit vectors of the first model's words, when they are needed."""
+    rows = np.array([model.index.get(word, -1) for word in first.words])
+
+    def units(space: Space) -> Array:
+        return unit_rows(space, rows) * (rows >= 0)[:, None]
+
+    replicates = model.replicates
+    spaces = map(replicates.space, range(len(replicates))) if replicates else ()
+    return [partial(units, space) for space in (model.space, *spaces)]
+
+
+def _aligned(target: Array, run: Callable[[], Array]) -> Array:
+    units = run()
+    return units @ rotation(units, target)
