@@ -131,15 +131,19 @@ class Corpus:
         within: int = 10,
         k: int = 10,
         show: Sequence[str] = (),
+        where: str | Sequence[str] = (),
     ) -> Table:
         """Up to `k` passages with the word, as they were written, and their sources.
 
         `near` is a word that must be `within` so many words in the same sentence. `show` names
-        metadata columns to add.
+        metadata columns to add. `where` keeps to the documents that match, as in "year>=1850".
         """
+        from wordhood.corpus.conditions import matching
         from wordhood.corpus.quoting import quote
 
-        return quote(self, word, near, within, k, [show] if isinstance(show, str) else show)
+        show, where = ([given] if isinstance(given, str) else given for given in (show, where))
+        among = matching(self, where, {}) if where else None
+        return quote(self, word, near, within, k, show, among)
 
     def find_phrases(self, *, min_count: int = 5, threshold: float = 100) -> Table:
         """Pairs of words that keep together, to review and then give as the `phrases` option."""

@@ -18,38 +18,49 @@ _CONTEXT_BYTES = 200
 
 
 def quote(
-    corpus: Corpus, word: str, near: str | None, within: int, k: int, show: Sequence[str]
+    corpus: Corpus,
+    word: str,
+    near: str | None,
+    within: int,
+    k: int,
+    show: Sequence[str],
+    among: Sequence[int] | Array | None = None,
 ) -> Table:
+    """`among` limits the search to the documents with those numbers."""
     k, within = checked("k", k, int, low=1), checked("within", within, int, low=1, high=10**9)
-    hits, starts = _positions(corpus, word), corpus.sentence_starts
-    sentences = np.searchsorted(starts, hits, side="right") - 1
-    what = repr(word)
-    if near is not None:
-        others = _positions(corpus, near)
-        low = np.searchsorted(others, np.maximum(hits - within, starts[sentences]))
-        high = np.searchsorted(others, np.minimum(hits + within + 1, starts[sentences + 1]))
-        close = high - low > np.isin(hits, others)
-        hits, sentences, what = (
-            hits[close],
-            sentences[close],
-            f"{what} within {within} words of {near!r}",
-        )
+    hits, sentences, documents = occurrences(corpus, word, near, within, among)
+    what = repr(word) if near is None else f"{word!r} within {within} words of {near!r}"
     summary = f"Found {what} {counted(hits.size, 'time')}."
     # One passage serves a short sentence, however often it holds the word.
     is_long = np.diff(corpus.sentence_bytes[sentences]).ravel() > 2 * _CONTEXT_BYTES
     distinct = np.flatnonzero((np.diff(sentences, prepend=-1) > 0) | is_long)
     if distinct.size > k:
         distinct = distinct[(2 * np.arange(k) + 1) * distinct.size // (2 * k)]
-        summary += f" These {k} are spread evenly over the corpus."
-    hits, sentences = hits[distinct], sentences[distinct]
+        summary += f" These {k} are spread evenly over {'the corpus' if among is None else 'them'}."
+    hits, sentences, documents = hits[distinct], sentences[distinct], documents[distinct]
 
-    documents = (np.searchsorted(corpus.document_starts, sentences, side="right") - 1).tolist()
     names = dict.fromkeys(["document", *(show or ["year"] * ("year" in corpus.metadata))])
     sources = {name: [column(corpus, name)[i] for i in documents] for name in names}
     excerpts = _Excerpts(corpus)
     return Table(
         sources | {"passage": list(map(excerpts.around, hits, sentences))}, notes=[summary]
     )
+
+
+def occurrences(
+    corpus: Corpus, word: str, near: str | None, within: int, among: Sequence[int] | Array | None
+) -> tuple[Array, Array, Array]:
+    """The token, the sentence and the document of each."""
+    hits, starts = _positions(corpus, word), corpus.sentence_starts
+    sentences = np.searchsorted(starts, hits, side="right") - 1
+    documents = np.searchsorted(corpus.document_starts, sentences, side="right") - 1
+    kept = np.ones(hits.size, bool) if among is None else np.isin(documents, among)
+    if near is not None:
+        others = _positions(corpus, near)
+        low = np.searchsorted(others, np.maximum(hits - within, starts[sentences]))
+        high = np.searchsorted(others, np.minimum(hits + within + 1, starts[sentences + 1]))
+        kept &= high - low > np.isin(hits, others)
+    return hits[kept], sentences[kept], documents[kept]
 
 
 def _positions(corpus: Corpus, word: str) -> Array:
