@@ -31,7 +31,7 @@ def three_runs(corpus, method, folder):
 def draw(results):
     sizes, bands = [], []
     for method, result in results.items():
-        sizes += [{"runs": method, "n": n, **row} for n, row in enumerate(result[:10], 1)]
+        sizes += [{**row, "runs": method, "n": n} for n, row in enumerate(result[:10], 1)]
         bands += [
             {"runs": method, "band": row.band, "value": row["r@1"]}
             for row in result.parts["frequency"]

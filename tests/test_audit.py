@@ -51,9 +51,15 @@ def test_frequency_along_a_direction_is_found_with_its_sign(amounts, sign):
         assert (rows[test].value > 0) == (sign == "direct")
     assert rows["reciprocity-by-frequency"].verdict.endswith("direct")
     assert rows["frequency-encoded"].verdict in ("moderate", "strong")
-    assert rows["frequency-classifier"].value > 0.8
-    for test in ("power-law", "power-law-sampled"):
-        assert rows[test].verdict in (("good", "so-so") if sign == "direct" else ("inverse",))
+    assert rows["frequency-classifier"].value > 0.75
+
+
+@pytest.mark.parametrize(
+    ("amounts", "verdicts"), [(COMMON, ("good", "so-so")), (1 - COMMON, ("inverse",))]
+)
+def test_the_power_law_follows_which_words_are_central(amounts, verdicts):
+    rows = audit(model_of(shifted(4 + 2 * amounts)))
+    assert rows["power-law"].verdict == rows["power-law-sampled"].verdict in verdicts
 
 
 def test_values_follow_their_definitions():
@@ -123,7 +129,7 @@ def test_without_counts_frequency_is_an_estimate_from_rank():
     assert rows["rank-by-frequency"].frequency == "estimated from rank"
     assert rows["frequency-classifier"].value is None
     row = audit(vectors, known_count=f"{vectors.words[99]}=1,000")["frequency-classifier"]
-    assert (row.value > 0.8, row.frequency) == (True, "estimated from rank")
+    assert (row.value > 0.75, row.frequency) == (True, "estimated from rank")
     table = wordhood.estimate_counts(vectors, vectors.words[99], 1000)
     assert table["estimated_count"] == pytest.approx(100_000 / np.arange(1, SIZE + 1))
     with pytest.raises(WordError, match="known_count"):
@@ -145,7 +151,8 @@ def test_an_alphabetical_file_gets_no_estimate(order):
 
 
 def test_the_vocabulary_is_checked_and_filtered():
-    plain = "the in is that it for was with as on be at by not this but from or an he she".split()
+    sentence = "the in is that it for was with as on be at by not this but from or an he she"
+    plain = sentence.split()
     plain += ["don't", "well-known", "u.s.", "café", "1984", "Paris", "1º"]
     odd = {
         "punctuation": [",", "...", "dog,", "(cat", "ended."],

@@ -81,7 +81,8 @@ def test_a_word_list_chooses_the_commonest_of_its_words(tmp_path):
 
 
 def test_nouns_are_capitalised_within_sentences():
-    text = "Das Herz ſchlägt. Aber das Herz, aber die Thuͤr. Er ſagt: Gut, wir leben das Leben.\nWir leben."
+    text = "Das Herz ſchlägt. Aber das Herz, aber die Thuͤr."
+    text += " Er ſagt: Gut, wir leben das Leben.\nWir leben."
     corpus = wordhood.Corpus.from_texts([text], historical=True)
     assert capitalised_words(corpus) == ["herz", "thür"]
 

@@ -53,7 +53,7 @@ def consensus(
         for name, value in first.provenance.items()
         if name in ("method", "corpus") and all(o.provenance.get(name) == value for o in others)
     }
-    made_from = [model.provenance.get("options") for model in named.values()]
+    made_from = [model.provenance.get("options", {}) for model in named.values()]
     provenance = agreed | {"figures": {"consensus_of": len(runs)}, "made_from": made_from}
     if "method" in agreed:
         provenance["method"] = f"consensus of {agreed['method']}"

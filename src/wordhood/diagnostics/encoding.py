@@ -45,10 +45,9 @@ def _classify(subject: Subject, splits: list[tuple[float, int]]) -> Outcome:
         low, high = wilson_interval(right, sample.size)
         found = {"accuracy": right / sample.size, "low": low, "high": high, "words": sample.size}
         rows.append({"threshold": threshold, **found})
-    # The thresholds share words, so their errors are not taken to cancel; the weights keep those
-    # with very few words from hiding what the others show.
+    # The thresholds share words, so their mean is taken to be no surer than a typical one.
     sizes = np.array([sample.size for sample in samples])
-    error = np.sqrt(0.25 / sizes.mean())
+    error = np.sqrt(0.25 * max(1 / sizes.mean(), np.mean(1 / sizes) / sizes.size))
     estimate = Estimate(float(np.mean([row["accuracy"] for row in rows])), error)
     verdict = estimate.grade(_CUTS, null=0.5)
     meaning = (

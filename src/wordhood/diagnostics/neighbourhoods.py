@@ -152,7 +152,7 @@ def _read_power_law(slope: Estimate, fit: float) -> tuple[str, str]:
 
 def _skewness(values: Array) -> Estimate:
     centred = values - values.mean()
-    return Estimate(float(np.mean(centred**3) / max(np.var(values), 1e-12) ** 1.5))
+    return Estimate(float(np.mean(centred**3) / max(float(np.var(values)), 1e-12) ** 1.5))
 
 
 def _thinned_skewness(seen: Array) -> Any:

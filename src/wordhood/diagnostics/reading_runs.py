@@ -14,6 +14,7 @@ MEASURES = (
     "Intervals are 95%, over the words."
 )
 
+_IDENTICAL = 0.98
 _RESAMPLE = "To learn whether other texts would agree, train with --replicates 20."
 _SAME_TEXT = f"Corpus noise is unmeasured, since every run read the same text. {_RESAMPLE}"
 _CAUTIONS = {
@@ -37,11 +38,11 @@ def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
     label = {SETTINGS: "Other settings", UNKNOWN: "Noise of unknown kind"}.get(
         runs.noise, f"{runs.noise.capitalize()} noise"
     )
-    if overlap == 1 and runs.noise not in (CORPUS, BOTH):
+    if overlap >= _IDENTICAL and runs.noise not in (CORPUS, BOTH):
         return [
-            f"{label}: none. The {runs.description} have the same neighbours, as a deterministic "
-            "method gives on a fixed corpus. That does not mean that these neighbours are true: "
-            "corpus noise is unmeasured."
+            f"{label}: the {runs.description} share {overlap:.1%} of their neighbours, as any "
+            "deterministic method does on a fixed corpus. That does not mean that these neighbours "
+            "are true: corpus noise is unmeasured."
         ]
     found = [
         f"{label}: among {runs.description}, two runs share {overlap:.0%} of the top {k} of "
@@ -60,7 +61,7 @@ def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
 def cautions(runs: Runs, tables: Tables) -> list[str]:
     found = [_CAUTIONS[runs.noise]] if runs.noise in _CAUTIONS else []
     if runs.noise == "seed" and is_deterministic(runs.models[0]):
-        found.append("The method ignores the seed, so these runs could not have disagreed.")
+        found.append("The method is deterministic, so these runs were bound to agree.")
     replicates = runs.models[0].replicates
     if runs.models[0] is runs.models[-1] and replicates and runs.noise in (CORPUS, BOTH):
         found += replicates.caveats()

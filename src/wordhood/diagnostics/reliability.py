@@ -108,9 +108,14 @@ def _listed(options: ReliabilityOptions) -> list[str] | None:
 def _anchors(model: Vectors, listed: list[str] | None, top: int) -> Anchors:
     frequencies, generator = Frequencies.of(model), np.random.default_rng(0)
     pool, notes, kind = frequencies.rows, [], "word"
+    if not pool.size:
+        raise OptionError("Every vector of the model is empty, so no word has neighbours.")
     if listed is not None:
         rows = {word: model.find(word) for word in listed}
-        pool, kind = pool[np.isin(pool, list(set(rows.values()) - {None}))], "listed word"
+        pool, kind = (
+            pool[np.isin(pool, [row for row in rows.values() if row is not None])],
+            "listed word",
+        )
         if not pool.size:
             raise OptionError("None of the listed words is in the model. Check the list.")
         usable = set(pool.tolist())
@@ -121,6 +126,8 @@ def _anchors(model: Vectors, listed: list[str] | None, top: int) -> Anchors:
         return Anchors(chosen, [], counted(chosen.size, kind), [*notes, frequencies.note])
     if frequencies.source != COUNTS:
         notes.append("There are no counts, so frequency is an estimate from the order of the file.")
+    elif frequencies.note:
+        notes.append(frequencies.note)
     bands = np.array_split(pool, min(_BANDS, pool.size))
     description = f"the {top:,} commonest {kind}s" if top < pool.size else counted(pool.size, kind)
     sampled = [stratified(band, _BAND_WORDS, generator) for band in bands]

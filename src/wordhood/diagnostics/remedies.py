@@ -56,6 +56,8 @@ def mend(model: Any, remedy: str | Sequence[str] = (), **settings: Any) -> Vecto
             f"Use it as neighbors --metric {name}."
         )
     vectors = without_kinds(one_model(model), options)
+    if options.remedy and vectors.subwords:
+        notify("Once mended, the model can make no vectors for unknown words.")
     for name in options.remedy:
         vectors = transformed(vectors, name, options.components)
     return vectors
@@ -86,6 +88,8 @@ def transformed(vectors: Vectors, name: str, components: int | None) -> Vectors:
 
     def change(matrix: Array, _: object = None) -> Array:
         rows = np.flatnonzero(row_lengths(matrix))
+        if not rows.size:
+            return matrix
         with single_threaded_blas():
             if percentiles is not None:
                 return _less(matrix, rows, 0, _frequency_direction(matrix, rows, percentiles))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -107,11 +108,15 @@ def _difference(models: list[Vectors]) -> str:
     # The default number of epochs follows the size of the text.
     texts = {own["corpus"]["fingerprint"] for own in made}
     free = {"seed": None} | ({"epochs": None} if len(texts) > 1 else {})
-    recipes = [
-        (own.get("method"), own.get("options", {}) | free, own.get("remedies")) for own in made
-    ]
+    recipes = [_recipe(own, free) for own in made]
     if any(recipe != recipes[0] for recipe in recipes):
         return SETTINGS
     if len(texts) == 1:
         return "seed"
     return CORPUS if is_deterministic(models[0]) else BOTH
+
+
+def _recipe(made: dict[str, Any], free: dict[str, None]) -> tuple[object, ...]:
+    """A consensus has the options of each model that it was made from."""
+    options = [own | free for own in made.get("made_from", [made.get("options", {})])]
+    return made.get("method"), options, made.get("remedies")

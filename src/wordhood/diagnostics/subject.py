@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.stats import rankdata
 
 from wordhood.core.arrays import Array
 from wordhood.core.workers import Workers
@@ -127,10 +128,6 @@ class Subject:
         if rescore := self.search.rescore:
             scores = rescore(scores, rows, rows, np.full(rows.size, -np.inf))
         np.fill_diagonal(scores, -np.inf)
-        ranks = np.empty(scores.shape, np.float32)
-        for row, own in enumerate(scores):
-            order = np.argsort(-own)
-            # Equal scores share a rank: by order they would seem to depend on frequency.
-            _, firsts, sizes = np.unique(-own[order], return_index=True, return_counts=True)
-            ranks[row, order] = np.repeat(firsts + (sizes - 1) / 2, sizes)
-        return ranks / (rows.size - 2)
+        # Equal scores share a rank: by order they would seem to depend on frequency.
+        ranks = [rankdata(-block, axis=1) for block in np.array_split(scores, 20)]
+        return (np.vstack(ranks, dtype=np.float32) - 1) / (rows.size - 2)

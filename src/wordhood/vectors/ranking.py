@@ -54,8 +54,8 @@ class Ranking(NamedTuple):
             **last,
         }
         meaning = f"Support is the share of {{}} that have the word in their top {self.k}."
-        notes = [*self.question.notes(meaning, self.again, words), *judged.notes]
-        return Table(columns, title=title, notes=notes)
+        first, *others = self.question.notes(meaning, self.again, words)
+        return Table(columns, title=title, notes=[first, *judged.notes, *others])
 
 
 def rank(question: Question, score: Answer, k: int, adjust: Adjust | None = None) -> Ranking:

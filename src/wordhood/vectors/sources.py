@@ -9,6 +9,7 @@ from wordhood.core.arrays import Array
 from wordhood.vectors.replicates import Replicates
 
 _FALSE_ALARMS = 0.01
+_MOST_EXACT = 60
 
 
 def rests_on(
@@ -50,6 +51,9 @@ def _decisive(drawn: Array, ranks: Array, k: int) -> Array:
 
 def _chance_of_so_few(inversions: int, chosen: int, runs: int) -> float:
     """The exact lower tail, from the coefficients of the Gaussian binomial."""
+    if runs > _MOST_EXACT:  # The normal tail is a little too heavy, so it errs on the safe side.
+        pairs = chosen * (runs - chosen)
+        return math.erfc((pairs / 2 - inversions - 0.5) / math.sqrt(pairs * (runs + 1) / 6)) / 2
     ways = np.zeros(inversions + 1, object)
     ways[0] = 1
     for step in range(1, chosen + 1):

@@ -11,7 +11,7 @@ from wordhood.core.arrays import Array
 Matrix = Any
 """A NumPy array, or a SciPy `csr_array`."""
 
-_BLOCK_NUMBERS = 1 << 16
+_BLOCK_NUMBERS = 1 << 17
 
 
 def is_sparse(matrix: Matrix) -> bool:

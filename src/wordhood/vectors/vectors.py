@@ -239,6 +239,7 @@ class Vectors:
             "vary": replicates and replicates.vary,
             **made.get("options", {}),
             **made.get("figures", {}),
+            **({"remedies": ", ".join(made["remedies"])} if "remedies" in made else {}),
         }
         notes = [f"There are {replicates.describe()}."] if replicates else [UNMEASURED]
         return Table({name: [value] for name, value in facts.items()}, notes=notes)

@@ -16,6 +16,7 @@ _PANEL = {"width": 240, "height": 170}
 _PERCENTILE = alt.X("percentile:Q", title="Frequency percentile, common to rare").scale(
     reverse=True
 )
+_COUNTS = alt.Axis(values=[100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000])
 _LOG = alt.Scale(type="log", nice=False)
 
 
@@ -23,7 +24,11 @@ def _panels(chart: Any, rows: Table, **size: int) -> Any:
     """One for each model, each on its own scale."""
     size = size or ({} if len(set(rows["model"])) == 1 else _PANEL)
     facet = alt.Facet("model:N", title=None, sort=list(dict.fromkeys(rows["model"])))
-    return chart.properties(**size).facet(facet, columns=2).resolve_scale(y="independent")
+    return (
+        chart.properties(**size)
+        .facet(facet, columns=2)
+        .resolve_scale(x="independent", y="independent")
+    )
 
 
 def _accuracy(x: Any, rows: Table) -> Any:
@@ -146,7 +151,9 @@ _CHARTS = {
     "frequency-classifier": _Chart(
         "Telling frequent words from rare ones, by count",
         _CHANCE,
-        partial(_accuracy, alt.X("threshold:Q", title="Threshold, as a count", scale=_LOG)),
+        partial(
+            _accuracy, alt.X("threshold:Q", title="Threshold, as a count", scale=_LOG, axis=_COUNTS)
+        ),
     ),
     "cone": _Chart(
         "Word and context vectors", "In a cone, the two lie on opposite sides of zero.", _cone
@@ -181,6 +188,8 @@ def _vocabulary(result: Result) -> Figure:
     labels = base.mark_text(align="left", dx=3, color="black").encode(
         alt.Text("words:Q", format=",")
     )
-    bars = (base.mark_bar().encode(color=_MODEL) + labels).properties(width=WIDTH - 100)
+    bars = (base.mark_bar().encode(color=_MODEL) + labels).properties(
+        width=WIDTH - 100, height=alt.Step(13)
+    )
     caption = "How many words each check found. The table of the vocabulary has examples."
     return Figure("vocabulary", "Checks of the vocabulary", caption, bars)

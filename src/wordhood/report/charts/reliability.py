@@ -15,7 +15,7 @@ _WHOLE = alt.Axis(tickMinStep=1, format="d")
 def figures(result: Result) -> list[Figure]:
     labels = {row.comparison: f"{row.comparison}: {row.noise} noise" for row in result}
     sizes = [
-        {"n": int(size[1]), "runs": labels[row.comparison], **row}
+        {**row, "n": int(size[1]), "runs": labels[row.comparison]}
         for row in result
         if (size := re.fullmatch(r"r@(\d+)", row.measure))
     ]

@@ -20,7 +20,9 @@ def figures(result: Result) -> list[Figure]:
             x=alt.X("model:N", title=None, sort=None).axis(orient="top", labelAngle=-30),
             y=alt.Y("word:N", title=None, sort=None),
         )
-        shades = alt.Scale(type="log", domain=[1, 1000], range=["#56B4E9", "white"], clamp=True)
+        shades = alt.Scale(
+            type="log", domain=[1, 1000], range=["#56B4E9", "white"], clamp=True, interpolate="rgb"
+        )
         tiles = base.mark_rect(stroke="white").encode(
             alt.Color("rank:Q", scale=shades, legend=None)
         )
