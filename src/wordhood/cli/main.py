@@ -35,6 +35,15 @@ COMMANDS = {
     "mend": "diagnosing",
     "evaluate": "evaluating",
     "sweep": "sweeping",
+    "consensus": "diagnosing",
+    "survival": "diagnosing",
+    "study": "studying",
+    "verify": "verifying",
+    "explore": "exploring",
+    "change": "changing",
+    "history": "changing",
+    "compare-periods": "changing",
+    "score-change": "changing",
 }
 """The module of each command. Only the one that runs is imported, so that queries start fast."""
 

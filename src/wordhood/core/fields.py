@@ -104,9 +104,14 @@ def read_grid(file: Input, encoding: str = "utf-8", headings: str = "") -> Grid:
     ]
     usual, agreeing = Counter(map(_filled, tail)).most_common(1)[0]
 
+    def is_shifted(cells: list[str]) -> bool:
+        """Data with a cell too many, as from a space within a word."""
+        last = cells[_filled(cells) - 1]
+        return _filled(cells) > usual and number(last) is not None and not last.isdecimal()
+
     def is_header(cells: list[str]) -> bool:
         names = [column_name(cell).lstrip("# ") for cell in cells]
-        if _filled(cells) < 2:
+        if _filled(cells) < 2 or is_shifted(cells):
             return False
         if numeric and any(re.match(r"[^\W\d]", names[place]) for place in numeric):
             return number(names[numeric[0]]) is None or len(numeric) > 1
@@ -114,7 +119,7 @@ def read_grid(file: Input, encoding: str = "utf-8", headings: str = "") -> Grid:
         return known >= 2 and 2 * known > _filled(cells) and not _has_number(cells, numeric)
 
     def is_title(cells: list[str]) -> bool:
-        if _has_number(cells, numeric) or cells[0].startswith(":"):
+        if _has_number(cells, numeric) or is_shifted(cells) or cells[0].startswith(":"):
             return False
         is_regular = agreeing > 0.8 * len(tail)
         odd = _filled(cells) != usual if is_regular else _filled(cells) < min(2, usual)

@@ -9,6 +9,7 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.training.random_projection import projection
+from wordhood.vectors.order import disorder
 from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
 from wordhood.vectors.vectors import Vectors
 
@@ -25,7 +26,7 @@ class Lookup:
         self._keys = list(map(self._fold, model.words))
         order = np.argsort(model.precedence, kind="stable")
         self.ranks = np.argsort(order)
-        self.has_ranks = model.counts is not None or not _is_alphabetical(model.words)
+        self.has_ranks = model.counts is not None or not disorder(model)
         """Whether `ranks` say anything about frequency."""
         order = order[~model.empty[order]]
         self._rows = {self._keys[row]: row for row in order[::-1].tolist()}
@@ -42,8 +43,8 @@ class Lookup:
         return np.array([self._rows.get(key, -1) for key in self._keys], np.int64)
 
     def _row(self, word: str) -> int:
-        for form in (word, self.model.spelling.word(word), word.replace(" ", "_")):
-            if (row := self._rows.get(self._fold(form))) is not None:
+        for respell in (str, self.model.spelling.word, lambda word: word.replace(" ", "_")):
+            if (row := self._rows.get(self._fold(respell(word)))) is not None:
                 return row
         return -1
 
@@ -92,8 +93,3 @@ class View:
 
 def unit_length(matrix: Matrix) -> Matrix:
     return scaled(matrix, inverse(row_lengths(matrix)), axis=0)
-
-
-def _is_alphabetical(words: list[str]) -> bool:
-    sample = words[:: max(1, len(words) // 1000)]
-    return any(sample == sorted(sample, key=key) for key in (str, str.lower))

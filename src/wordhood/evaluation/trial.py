@@ -44,6 +44,10 @@ class Trial:
             for metric in answers.values():
                 self.scores(metric)
 
+    def lacks_a_score(self) -> bool:
+        metrics = (metric for answers in self.answers.values() for metric in answers.values())
+        return any(np.isnan(self.scores(metric)[0]) for metric in metrics)
+
     def scores(self, metric: Metric) -> Array:
         """The score, then its resamples."""
         if metric not in self._scores:

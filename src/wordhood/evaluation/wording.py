@@ -33,6 +33,8 @@ def findings(trials: Sequence[Trial], comparisons: list[dict[str, Any]]) -> Iter
         yield f"{clear:,} of {len(comparisons):,} comparisons of {claims} show a clear difference."
     if none := [trial.benchmark.name for trial in trials if not trial.scored.any()]:
         yield f"There is no score for {listing(none)}: no item has all its words known."
+    if flat := [t.benchmark.name for t in trials if t.scored.any() and t.lacks_a_score()]:
+        yield f"A correlation is missing for {listing(flat)}: too few items, or all values equal."
     if thin := [t.benchmark.name for t in trials if 0 < t.scored.mean() < 0.5]:
         yield (
             f"Under half of the items are covered in {listing(thin, 8)}, so those scores describe "
