@@ -1,6 +1,6 @@
 """`Corpus`: tokenised documents, with their metadata and original wording."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
@@ -74,18 +74,20 @@ class Corpus:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         folder = Folder(path, "corpus")
-        parts = {name: folder.read(name) for name in _PARTS}
-        return cls(
-            **parts,
-            spelling=Spelling.of(folder.read("spelling")),
-            provenance=folder.manifest["provenance"],
-        )
+        return cls.of(folder.read, folder.manifest["provenance"])
+
+    @classmethod
+    def of(cls, read: Callable[[str], Any], provenance: dict[str, Any]) -> Self:
+        """From a function that gives each of the stored `parts`."""
+        parts = {name: read(name) for name in _PARTS}
+        return cls(**parts, spelling=Spelling.of(read("spelling")), provenance=provenance)
+
+    def parts(self) -> dict[str, Any]:
+        """What is stored, besides the provenance."""
+        return {name: getattr(self, name) for name in _PARTS} | {"spelling": self.spelling.record()}
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        parts = {name: getattr(self, name) for name in _PARTS} | {
-            "spelling": self.spelling.record()
-        }
-        write_folder(path, "corpus", {"provenance": self.provenance}, parts, overwrite)
+        write_folder(path, "corpus", {"provenance": self.provenance}, self.parts(), overwrite)
 
     def __len__(self) -> int:
         """The number of documents."""

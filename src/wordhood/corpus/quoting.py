@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from wordhood.core.options import checked
 from wordhood.core.table import Table
 from wordhood.corpus.conditions import column
 from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.groups import document_stretches
 from wordhood.corpus.spelling import close_spellings
 
 _PIECE_TOKENS = 1 << 24
@@ -28,7 +30,7 @@ def quote(
 ) -> Table:
     """`among` limits the search to the documents with those numbers."""
     k, within = checked("k", k, int, low=1), checked("within", within, int, low=1, high=10**9)
-    hits, sentences, documents = occurrences(corpus, word, near, within, among)
+    hits, sentences, _ = occurrences(corpus, word, near, within, among)
     what = repr(word) if near is None else f"{word!r} within {within} words of {near!r}"
     summary = f"Found {what} {counted(hits.size, 'time')}."
     # One passage serves a short sentence, however often it holds the word.
@@ -37,42 +39,52 @@ def quote(
     if distinct.size > k:
         distinct = distinct[(2 * np.arange(k) + 1) * distinct.size // (2 * k)]
         summary += f" These {k} are spread evenly over {'the corpus' if among is None else 'them'}."
-    hits, sentences, documents = hits[distinct], sentences[distinct], documents[distinct]
+    return Table(passages(corpus, hits[distinct], show), notes=[summary])
 
+
+def passages(corpus: Corpus, tokens: Array, show: Sequence[str]) -> dict[str, list[Any]]:
+    """Columns with the source and the wording around each of these places in the text."""
+    sentences, documents = _homes(corpus, tokens)
     names = dict.fromkeys(["document", *(show or ["year"] * ("year" in corpus.metadata))])
     sources = {name: [column(corpus, name)[i] for i in documents] for name in names}
-    excerpts = _Excerpts(corpus)
-    return Table(
-        sources | {"passage": list(map(excerpts.around, hits, sentences))}, notes=[summary]
-    )
+    return sources | {"passage": list(map(_Excerpts(corpus).around, tokens, sentences))}
 
 
 def occurrences(
     corpus: Corpus, word: str, near: str | None, within: int, among: Sequence[int] | Array | None
 ) -> tuple[Array, Array, Array]:
     """The token, the sentence and the document of each."""
-    hits, starts = _positions(corpus, word), corpus.sentence_starts
-    sentences = np.searchsorted(starts, hits, side="right") - 1
-    documents = np.searchsorted(corpus.document_starts, sentences, side="right") - 1
+    searched = 0, corpus.tokens.size
+    if among is not None and len(among):
+        stretches = document_stretches(corpus)[np.asarray(among)]
+        searched = stretches.min(), stretches.max()
+    hits, starts = _positions(corpus, word, *searched), corpus.sentence_starts
+    sentences, documents = _homes(corpus, hits)
     kept = np.ones(hits.size, bool) if among is None else np.isin(documents, among)
     if near is not None:
-        others = _positions(corpus, near)
+        others = _positions(corpus, near, *searched)
         low = np.searchsorted(others, np.maximum(hits - within, starts[sentences]))
         high = np.searchsorted(others, np.minimum(hits + within + 1, starts[sentences + 1]))
         kept &= high - low > np.isin(hits, others)
     return hits[kept], sentences[kept], documents[kept]
 
 
-def _positions(corpus: Corpus, word: str) -> Array:
+def _homes(corpus: Corpus, tokens: Array) -> tuple[Array, Array]:
+    """The sentence and the document of each."""
+    sentences = np.searchsorted(corpus.sentence_starts, tokens, side="right") - 1
+    return sentences, np.searchsorted(corpus.document_starts, sentences, side="right") - 1
+
+
+def _positions(corpus: Corpus, word: str, first: int, stop: int) -> Array:
     number = corpus.find(word)
     if number is None:
         frequent = (corpus.words[i] for i in np.argsort(-corpus.counts)[:200_000].tolist())
         raise WordError(f"{word!r} is not in the corpus.{close_spellings(word, frequent)}")
-    starts = range(0, corpus.tokens.size, _PIECE_TOKENS)
+    tokens = corpus.tokens[:stop]
     return np.concatenate(
         [
-            start + np.flatnonzero(corpus.tokens[start : start + _PIECE_TOKENS] == number)
-            for start in starts
+            start + np.flatnonzero(tokens[start : start + _PIECE_TOKENS] == number)
+            for start in range(first, stop + 1, _PIECE_TOKENS)
         ]
     )
 

@@ -1,0 +1,1 @@
+"""How words' usage differs over time and between groups."""

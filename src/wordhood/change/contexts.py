@@ -1,0 +1,167 @@
+"""One space that knows no dates or groups, and the contexts of any word in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood.change.options import SamplingOptions
+from wordhood.change.windows import Uses, Windows
+from wordhood.core.arrays import Array, aligned_zeros
+from wordhood.core.blas import single_threaded_blas
+from wordhood.core.errors import OptionError
+from wordhood.core.lanes import padded
+from wordhood.core.workers import Workers
+from wordhood.corpus.corpus import Corpus
+from wordhood.training.sample import Sample
+from wordhood.training.svd import SvdOptions
+from wordhood.training.train import train_sample
+from wordhood.training.vocabulary import choose_words
+from wordhood.vectors.nearest import unit_rows
+from wordhood.vectors.space import is_sparse, unit
+from wordhood.vectors.vectors import Vectors
+
+FEWEST_OCCURRENCES = 5
+"""Rarer words get no vector."""
+_USUAL_WORDS = 20_000
+_DIRECTIONS = 96
+_FITTED_WORDS = 5000
+_FITTED_OCCURRENCES = 400
+_NEAR = 40
+_BATCH_WORDS = 128
+_BATCH_OCCURRENCES = 200_000
+
+
+class Neighbors(NamedTuple):
+    words: list[str]
+    cosines: Array
+    other_cosines: Array
+
+
+def svd_options(options: SamplingOptions, words: int) -> SvdOptions:
+    """With nearly as many dimensions as words, no two words would be alike."""
+    dim = min(options.dim, max(words // 3, 2), words)
+    return SvdOptions(dim=dim, window=options.window, eigenvalue_weight=0.5, seed=options.seed)
+
+
+def fit_space(corpus: Corpus, options: SamplingOptions, least: int, workers: Workers) -> Vectors:
+    """It has every word with `least` occurrences, and rarer ones to serve as contexts."""
+    size = max(int(np.count_nonzero(corpus.counts >= least)), _USUAL_WORDS)
+    choice = SvdOptions(min_count=min(least, FEWEST_OCCURRENCES), max_words=size)
+    sample = Sample(corpus, choose_words(corpus, choice), np.array([[0, corpus.tokens.size]]))
+    return train_sample("svd", sample, svd_options(options, sample.size), workers)
+
+
+class Contexts:
+    """Embeds each occurrence of a word by its neighbours. Words are given by corpus number."""
+
+    def __init__(self, corpus: Corpus, model: Vectors, window: int, workers: Workers) -> None:
+        if is_sparse(model.matrix):
+            raise OptionError("Contexts need dense vectors, and these are sparse. Train svd ones.")
+        rows = _model_rows(corpus, model)
+        known = np.flatnonzero(rows >= 0)
+        if known.size < 2:
+            raise OptionError("The model has hardly any of the corpus's words. Choose another.")
+        self.corpus, self.window = corpus, window
+        self.words = known[np.lexsort((rows[known], -corpus.counts[known]))]
+        """Those with a vector, by falling count."""
+        vectors = unit_rows(model.space, rows[self.words])
+        self.anchors = np.nan_to_num(unit(vectors - vectors[:_FITTED_WORDS].mean(axis=0)))
+        """Their vectors, centred and at length 1."""
+        self._rarity = -corpus.counts[self.words]
+        workers.report("Finding contexts", None)
+        self._windows = Windows(corpus, self.words, window)
+        with single_threaded_blas():
+            self._tables, transform = self._fit(workers)
+        self.transform = transform
+        """Turns a mean context into a vector like the `anchors`."""
+
+    def uses(self, word: int) -> Uses:
+        return self._windows.by_document(word, self._tables)
+
+    def occurrences(self, word: int) -> tuple[Array, Array]:
+        """The place among the corpus's tokens, and the context, of each that has one."""
+        return self._windows.one_by_one(word, self._tables)
+
+    def distinguishing(self, word: int, ends: Array, k: int, least: int) -> list[Neighbors]:
+        """For each of two vectors: those of its neighbours that are furthest ahead of the other.
+
+        Neighbours are words with at least `least` occurrences.
+        """
+        size = np.searchsorted(self._rarity, -least, side="right")
+        cosines = np.nan_to_num(unit(ends)) @ self.anchors[:size].T
+        others = np.flatnonzero(self.words[:size] != word)
+        near, found = min(_NEAR, others.size // 2), []
+        for own, other in (cosines, cosines[::-1]):
+            rows = others[np.argpartition(-own[others], near)[:near]] if near else others[:0]
+            rows = rows[own[rows] > other[rows]]
+            rows = rows[np.lexsort((rows, other[rows] - own[rows]))[:k]]
+            names = [self.corpus.words[number] for number in self.words[rows]]
+            found.append(Neighbors(names, own[rows], other[rows]))
+        return found
+
+    def batches(self, words: Array, most: int = _BATCH_OCCURRENCES) -> list[Array]:
+        """The words in turn, in pieces of a second's work or so."""
+        counts = np.minimum(self.corpus.counts[words], most)
+        cost = np.cumsum(counts + _BATCH_OCCURRENCES // _BATCH_WORDS)
+        cuts = np.flatnonzero(np.diff(cost // _BATCH_OCCURRENCES)) + 1
+        return [batch for batch in np.split(words, cuts) if batch.size]
+
+    def _fit(self, workers: Workers) -> tuple[Array, Array]:
+        """Keep the directions that tell words apart, as against documents with the same word."""
+        words, (size, dim) = self.words[:_FITTED_WORDS], self.anchors.shape
+        sides = aligned_zeros((2, size, padded(2 * dim)))
+        centred = self.anchors - np.average(self.anchors, 0, self.corpus.counts[self.words])
+        sides[0, :, :dim], sides[1, :, dim : 2 * dim] = centred, centred
+
+        def summarise(batch: Array) -> tuple[Array, Array]:
+            found = [self._windows.by_document(word, sides, _FITTED_OCCURRENCES) for word in batch]
+            means, residuals = zip(*map(_mean_and_residuals, found), strict=True)
+            stacked = np.concatenate(residuals)
+            return np.array(means, np.float64), (stacked.T @ stacked).astype(np.float64)
+
+        batches = self.batches(words, _FITTED_OCCURRENCES)
+        means, scatters = zip(*workers.run(summarise, batches), strict=True)
+        profiles, weights = np.concatenate(means), np.log1p(self.corpus.counts[words])
+        centre = np.average(profiles, 0, weights)
+        directions = _discriminants(profiles - centre, sum(scatters) / words.size)
+        tables = aligned_zeros((2, size, directions.shape[1]))
+        for table, side in zip(tables, sides, strict=True):
+            table[:] = side @ directions.astype(np.float32) - centre @ directions
+        inputs = (profiles - centre) @ directions
+        return tables, _a_la_carte(inputs, self.anchors[: words.size], weights)
+
+
+def _mean_and_residuals(uses: Uses) -> tuple[Array, Array]:
+    count = max(int(uses.counts.sum()), 1)
+    mean = uses.sums.sum(axis=0) / count
+    return mean, (uses.sums - uses.counts[:, None].astype(np.float32) * mean) / count**0.5
+
+
+def _discriminants(profiles: Array, within: Array) -> Array:
+    """Fisher's, with more weight on the stronger ones."""
+    whitening = np.linalg.inv(np.linalg.cholesky(_ridged(within))).T
+    white = profiles @ whitening
+    strengths, directions = np.linalg.eigh(white.T @ white)
+    strengths = strengths.clip(0) / max(strengths[-1], 1e-30) + 1e-3
+    return (whitening @ directions * strengths**0.25)[:, : -_DIRECTIONS - 1 : -1]
+
+
+def _a_la_carte(contexts: Array, vectors: Array, weights: Array) -> Array:
+    """The linear map from words' mean contexts to their vectors (Khodak et al., 2018)."""
+    weighted = contexts.T * weights
+    return np.linalg.solve(_ridged(weighted @ contexts), weighted @ vectors).astype(np.float32)
+
+
+def _ridged(scatter: Array) -> Array:
+    """Without this, inverting would magnify directions that hold next to nothing."""
+    return scatter + np.eye(len(scatter)) * (0.01 * np.trace(scatter) / len(scatter) + 1e-9)
+
+
+def _model_rows(corpus: Corpus, model: Vectors) -> Array:
+    """Each corpus word's row, or -1. A model from elsewhere may be cased differently."""
+    usable = np.flatnonzero(~model.empty).tolist()
+    rows = {model.words[row]: row for row in usable}
+    if model.provenance.get("corpus", {}).get("fingerprint") == corpus.fingerprint:
+        return np.array([rows.get(word, -1) for word in corpus.words])
+    folded = {model.words[row].lower(): row for row in reversed(usable)}
+    return np.array([rows.get(word, folded.get(word.lower(), -1)) for word in corpus.words])

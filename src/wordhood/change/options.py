@@ -1,0 +1,128 @@
+"""The options of `measure_change`, `contrast` and `axis`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args
+
+from wordhood.core.errors import OptionError
+from wordhood.core.options import Options, checked, default, option
+from wordhood.corpus.options import ReadOptions
+
+Comparison = Literal["procrustes", "incremental", "referencing", "overlap"]
+Kind = TypeVar("Kind", bound=Options)
+
+MAX_GROUPS = 250
+MAX_PERIODS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class SamplingOptions(Options):
+    unit: str | None = option(
+        None, "A column, such as author, whose documents are not independent of each other."
+    )
+    dim: int = option(100, "Number of dimensions; fewer for a tiny vocabulary.", low=2, high=1000)
+    window: int = option(5, "How many words on each side are context.", low=1, high=100)
+    seed: int = option(1, "Seed of all random choices.", low=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UsageOptions(SamplingOptions):
+    within: tuple[str, ...] = option(
+        (), "Compare only documents that agree in this column, such as genre. May be repeated."
+    )
+    min_count: int = option(40, "A word with fewer occurrences has too little data.", low=2)
+    min_units: int = option(
+        5, "The fewest documents or units with the word on each side of a comparison.", low=2
+    )
+    permutations: int = option(
+        9999, "The most permutations for a word. Clear cases stop early.", low=999, high=10**7
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PeriodOptions(Options):
+    period: int | None = option(None, "Periods of this many years.", low=1, high=10**9)
+    edges: Any = option(
+        None, "The years or dates at which new periods start, as in 1914,1945.", flag=str
+    )
+    equal_periods: int | None = option(
+        None, "This many periods, with about equal numbers of tokens.", low=2, high=MAX_PERIODS
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.edges is not None:
+            given = self.edges if hasattr(self.edges, "__iter__") else [self.edges]
+            object.__setattr__(self, "edges", listed(given))
+        if sum(way is not None for way in (self.period, self.edges, self.equal_periods)) > 1:
+            raise OptionError("Give only one of period, edges and equal_periods.")
+
+    @property
+    def cuts_periods(self) -> bool:
+        return (self.period, self.edges, self.equal_periods) != (None, None, None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DriftOptions(Options):
+    compare: tuple[str, ...] = option(
+        ("procrustes",),
+        "How to compare vectors of the periods: procrustes, incremental, referencing, overlap "
+        "or none. May be repeated.",
+    )
+    controls: int = option(
+        1, "How often to repeat those comparisons with shuffled dates.", low=1, high=100
+    )
+    period_count: int = option(
+        50, "The fewest occurrences in a period for its vector to be compared.", low=1
+    )
+    neighbors: int = option(
+        1000, "For overlap: how many neighbours, up to a tenth of the words.", low=1, high=10_000
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        names = [name for name in listed(self.compare) if name != "none"]
+        ways = {checked("compare", name, Comparison) for name in names}
+        object.__setattr__(self, "compare", tuple(w for w in get_args(Comparison) if w in ways))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeOptions(DriftOptions, UsageOptions, PeriodOptions):
+    lexicon: Any = option(
+        None, "Words rated for valence, arousal and dominance, for histories.", flag=Path
+    )
+    gold: Any = option(None, "A SemEval-2020 style file to score the ranking against.", flag=Path)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContrastOptions(UsageOptions):
+    min_count: int = default(UsageOptions, "min_count", 10)
+    covariates: tuple[str, ...] = option(
+        (), "A column of numbers or categories to adjust for. May be repeated."
+    )
+    groups: tuple[str, ...] = option((), "Compare only this value of the column. May be repeated.")
+    model: Any = option(
+        None, "Dense vectors to embed contexts with, instead of training some.", flag=Path
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AxisOptions(SamplingOptions, PeriodOptions):
+    replicates: int = option(
+        20, "How often to retrain each period or group on resampled documents.", low=0, high=1000
+    )
+    min_count: int = option(10, "A word needs this many occurrences in a period or group.", low=1)
+
+
+def listed(given: Any) -> tuple[str, ...]:
+    """Items given one by one, or with commas between them."""
+    items = [given] if isinstance(given, str) else given
+    parts = (part.strip() for item in items for part in str(item).split(","))
+    return tuple(filter(None, parts))
+
+
+def sort_settings(kind: type[Kind], settings: dict[str, Any]) -> tuple[Kind, dict[str, Any]]:
+    """The analysis's own options, and the keywords that are for `Corpus.read`. None is no value."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    reading = {name: given.pop(name) for name in ReadOptions.names() if name in given}
+    return kind.of(given), reading

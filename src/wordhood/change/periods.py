@@ -1,0 +1,130 @@
+"""Cuts a corpus into periods by a column of years or dates."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordhood.change.options import MAX_PERIODS, PeriodOptions
+from wordhood.core.arrays import Array
+from wordhood.core.errors import CorpusError, OptionError, listing, notify
+from wordhood.corpus import dates
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.groups import document_stretches, group_documents
+
+_USUAL_PERIODS = 10
+_ROUND_SPANS = [step * 10**power for power in range(16) for step in (1, 2, 5)]
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+class Periods(NamedTuple):
+    labels: list[str]
+    numbers: Array
+    """For each document, its period's place in `labels`, or -1 if it has no date."""
+    bounds: list[list[float]]
+    """The first and the last time of each period, in years."""
+
+
+def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
+    """Periods without documents are left out."""
+    values, places = group_documents(corpus, by)
+    if len(values) < 2:
+        raise CorpusError(
+            f"Periods need at least two values of {by}, but it has {listing(values) or 'none'}."
+        )
+    times = [moment(value) for value in values]
+    if None in times:
+        return _named_periods(values, places, by, options)
+    tokens = np.bincount(places + 1, np.diff(document_stretches(corpus)).ravel())[1:]
+    labels, of_value, bounds = _cut(values, np.array(times), tokens, options)
+    if not 2 <= len(labels) <= MAX_PERIODS:
+        remedy = "shorter periods" if len(labels) < 2 else "longer periods"
+        raise OptionError(
+            f"{by} runs from {values[0]} to {values[-1]}, and these options cut it into "
+            f"{len(labels)} instead of 2 to {MAX_PERIODS} periods. Choose {remedy} with --period."
+        )
+    if options.equal_periods and len(labels) < options.equal_periods:
+        notify(f"The values of {by} allow only {len(labels)} periods of about equal size.")
+    return Periods(labels, np.append(of_value, -1)[places], bounds)
+
+
+def splits(periods: int) -> Array:
+    """(periods, split points): 1 for the periods after each point."""
+    return np.tri(periods, periods - 1, -1, np.float32)
+
+
+def moment(value: Any) -> float | None:
+    """A number as it is, or a date as a year with a fraction."""
+    if not isinstance(value, str) or _NUMBER.fullmatch(value):
+        return float(value)
+    date = None if dates.is_ambiguous(value) else dates.parse(value, None)
+    return date and date.year + ((date.month or 1) - 1) / 12 + ((date.day or 1) - 1) / 372
+
+
+def find_period(labels: list[str], bounds: list[list[float]], wanted: Any) -> int:
+    """The period with that label, or the one that holds that year or date."""
+    text = str(wanted).replace("–", "-")
+    if text in labels:
+        return labels.index(text)
+    if (time := moment(text)) is not None:
+        for number, (first, last) in enumerate(bounds):
+            if first <= time <= last:
+                return number
+    raise OptionError(f"There is no period {text!r}, only {listing(labels, MAX_PERIODS)}.")
+
+
+def _cut(
+    values: list[Any], times: Array, tokens: Array, options: PeriodOptions
+) -> tuple[list[str], Array, list[list[float]]]:
+    span = options.period
+    if options.edges is not None:
+        slots = np.searchsorted(_edges(options.edges), times, side="right")
+    elif options.equal_periods:
+        middles = (np.cumsum(tokens) - tokens / 2) / (tokens.sum() + 1)
+        slots = middles * options.equal_periods // 1
+    elif span is None and len(values) <= _USUAL_PERIODS:
+        slots = times
+    else:
+        fitting = (s for s in _ROUND_SPANS if np.unique(times // s).size <= _USUAL_PERIODS)
+        span = span or next(fitting, _ROUND_SPANS[-1])
+        slots = times // span
+    used, of_value = np.unique(slots, return_inverse=True)
+    if span:
+        starts = [int(slot) * span for slot in used]
+        labels = [_label(start, start + span - 1) for start in starts]
+        return labels, of_value, [[start, start + span - 1e-6] for start in starts]
+    ends = [np.flatnonzero(of_value == number)[[0, -1]] for number in range(used.size)]
+    labels = [_label(values[first], values[last]) for first, last in ends]
+    return labels, of_value, [times[pair].tolist() for pair in ends]
+
+
+def _label(first: Any, last: Any) -> str:
+    if first == last:
+        return str(first)
+    return f"{first} to {last}" if "-" in f"{first}{last}" else f"{first}-{last}"
+
+
+def _edges(given: tuple[str, ...]) -> list[float]:
+    edges = []
+    for text in given:
+        if (time := moment(text)) is None:
+            raise OptionError(f"The edge {text!r} is no year or date. Write 1914 or 1914-07-28.")
+        edges.append(time)
+    return sorted(edges)
+
+
+def _named_periods(values: list[str], places: Array, by: str, options: PeriodOptions) -> Periods:
+    """Values such as "1850s" are periods already."""
+    found = [re.search(r"\d+", value) for value in values]
+    starts = [int(match[0]) for match in found if match]
+    numbered = len(set(starts)) == len(values) <= MAX_PERIODS
+    if options.cuts_periods or not (numbered or len(values) == 2):
+        example = next(value for value in values if moment(value) is None)
+        raise OptionError(
+            f"{by} holds text, such as {example!r}, so it cannot be cut into periods. "
+            "Choose a column of years or dates, or compare groups with contrast."
+        )
+    if not numbered:
+        notify(f"{by} holds no dates, so {values[0]!r} is taken to come before {values[1]!r}.")
+    order = np.argsort(starts) if numbered else np.arange(2)
+    return Periods([values[i] for i in order], np.append(np.argsort(order), -1)[places], [])

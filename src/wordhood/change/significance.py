@@ -1,0 +1,129 @@
+"""The one permutation test: from a word's observations and their labels to a p-value."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaln
+from scipy.stats import false_discovery_control
+
+from wordhood.change.observations import Observations, run_totals
+from wordhood.change.options import UsageOptions
+from wordhood.change.statistic import Evidence, Shuffler
+from wordhood.core.arrays import Array
+from wordhood.core.folders import checksum
+from wordhood.core.statistics import ALPHA
+
+DIFFERS, NO_EVIDENCE, TOO_LITTLE = "usage differs", "no evidence", "too little data"
+
+_ENOUGH_HITS = 25
+_FIRST_ROUND = 999
+_BEYOND_DOUBT = 1e-9
+_TAIL_DRAWS = 50
+_SMALLEST_P = 1e-300
+_ROUNDING = 1e-4
+
+
+class Outcome(NamedTuple):
+    p: float
+    contrast: int
+    """The one with the greatest statistic."""
+    excess: float
+    """The share of the statistic that lies beyond 95% of the shuffles."""
+
+
+def permutation_test(
+    observed: Observations,
+    labels: Array,
+    contrasts: Array,
+    options: UsageOptions,
+    name: str,
+    evidence: Evidence | None = None,
+) -> Outcome | None:
+    """None means too little data. `contrasts` has a row for each label.
+
+    The shuffles depend on the seed and `name` alone. `evidence` saves work on repeated calls.
+    """
+    if observed.counts.sum() < options.min_count:
+        return None
+    present, labels = np.unique(labels, return_inverse=True)
+    usable, floors = _usable(observed, labels, contrasts[present], options.min_units)
+    if not usable.size:
+        return None
+    key = int(checksum(f"{options.seed} {name}".encode())[:16], 16)
+    shuffler = Shuffler(
+        evidence or Evidence.of(observed), labels, contrasts[present][:, usable], key
+    )
+    best = int(shuffler.observed.argmax())
+    statistic = float(shuffler.observed[best])
+    p, draws = _p_value(shuffler, statistic, options.permutations)
+    excess = 0.0
+    if p < ALPHA and statistic > 0:
+        excess = float(np.clip(1 - np.quantile(draws, 1 - ALPHA) / statistic, 0, 1))
+    return Outcome(max(p, floors[best]) if p < 1 / draws.size else p, int(usable[best]), excess)
+
+
+def false_discovery_rates(p_values: Array) -> Array:
+    """Benjamini and Hochberg's q. NaN is no test."""
+    rates, tested = np.full(len(p_values), np.nan), ~np.isnan(p_values)
+    if tested.any():
+        rates[tested] = false_discovery_control(p_values[tested])
+    return rates
+
+
+def verdicts(rates: Array) -> list[str]:
+    return [TOO_LITTLE if math.isnan(q) else DIFFERS if q < ALPHA else NO_EVIDENCE for q in rates]
+
+
+def tail_probability(draws: Array, statistic: float) -> float:
+    """Extend the largest draws by an exponential tail whose scale is itself uncertain.
+
+    The true tail falls faster than any one exponential fitted here, so this errs on the high side.
+    """
+    top = np.sort(draws)[-_TAIL_DRAWS - 1 :]
+    spread = float((top - top[0]).sum())
+    if spread <= _ROUNDING:
+        return 1.0
+    return _TAIL_DRAWS / draws.size * (1 + max(statistic - top[0], 0) / spread) ** -_TAIL_DRAWS
+
+
+def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Array]:
+    """Stopping at a fixed number of hits keeps the level exact (Besag and Clifford, 1991).
+
+    The fitted tail is used only where no shuffle at all reaches the statistic.
+    """
+    bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
+    rounds, hits, done = list[Array](), 0, 0
+    while done < most:
+        size = min(most - done, max(_FIRST_ROUND, min(done * 9, 10_000)))
+        rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
+        hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
+        if hits == _ENOUGH_HITS:
+            return hits / done, np.concatenate(rounds)
+        if not hits and tail_probability(np.concatenate(rounds), statistic) < _BEYOND_DOUBT:
+            break
+    draws, counted = np.concatenate(rounds), (hits + 1) / (done + 1)
+    return counted if hits else min(counted, tail_probability(draws, statistic)), draws
+
+
+def _usable(
+    observed: Observations, labels: Array, contrasts: Array, least: int
+) -> tuple[Array, Array]:
+    """The contrasts with enough on each side, and the least p that each could honestly give.
+
+    Shuffling changes neither, or the test would not be exact.
+    """
+    sides = contrasts > contrasts.mean(axis=0)
+    sizes = np.diff(observed.firsts, append=labels.size)[:, None]
+    above = run_totals(sides[labels].astype(np.int64), observed.firsts)
+    below, mixed = sizes - above, (above > 0) & (above < sizes)
+    enough = np.minimum((above * mixed).sum(axis=0), (below * mixed).sum(axis=0)) >= least
+    arrangements = (gammaln(sizes + 1) - gammaln(above + 1) - gammaln(below + 1)).sum(axis=0)
+    # Swapping the two sides gives the same statistic, hence the 2.
+    floors = np.maximum(2 * np.exp(-arrangements), _SMALLEST_P)
+    # Of splits that differ only in periods without the word, the last stands for all.
+    is_last = np.append((sides[:, 1:] != sides[:, :-1]).any(axis=0), True)
+    usable = enough & is_last & (floors < ALPHA)
+    if observed.basis.size:  # Covariates may explain a contrast completely.
+        usable &= np.abs(observed.residuals(contrasts[labels])).max(axis=0) > 1e-3
+    return np.flatnonzero(usable), floors[usable]

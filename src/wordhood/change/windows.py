@@ -1,0 +1,119 @@
+"""Finds the occurrences of a word, and averages vectors over the words around each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood.core.arrays import Array, offsets
+from wordhood.core.kernel import kernel
+from wordhood.core.lanes import LANE_BYTES, fma, load, splat, store
+from wordhood.core.machine import address, prefetch
+from wordhood.corpus.corpus import Corpus
+from wordhood.training.sample import BREAK
+
+_AHEAD = 8
+
+
+class Uses(NamedTuple):
+    """A word's occurrences that have any context, summed for each document that has some."""
+
+    documents: Array
+    counts: Array
+    sums: Array
+
+
+class _Found(NamedTuple):
+    """Room for one occurrence's neighbours."""
+
+    addresses: Array
+    weights: Array
+
+
+class Windows:
+    """`tables` have a row for each of `known` as a left neighbour, then as a right one.
+
+    A neighbour counts in inverse proportion to its distance.
+    """
+
+    def __init__(self, corpus: Corpus, known: Array, window: int) -> None:
+        self._window, self._sentence_starts = window, corpus.sentence_starts
+        self._rows = np.full(len(corpus.words), -1, np.int32)
+        self._rows[known] = np.arange(known.size)
+        self._stream = np.insert(np.asarray(corpus.tokens, np.int32), corpus.sentence_starts, BREAK)
+        self._edges = corpus.sentence_starts[corpus.document_starts] + corpus.document_starts
+        self._starts = offsets(corpus.counts)
+        kind = np.int32 if self._stream.size < 2**31 else np.int64
+        self._positions = np.empty(corpus.tokens.size, kind)
+        _index(self._stream, self._starts.copy(), self._positions)
+
+    def by_document(self, word: int, tables: Array, most: int | None = None) -> Uses:
+        """`most` thins the occurrences evenly."""
+        positions = self._of(word)
+        if most and positions.size > most:
+            positions = positions[np.arange(most) * positions.size // most]
+        documents = np.searchsorted(self._edges, positions, side="right") - 1
+        is_new = np.diff(documents, prepend=-1) > 0
+        counts, sums = self._sum(positions, np.cumsum(is_new) - 1, tables)
+        some = counts > 0
+        return Uses(documents[is_new][some], counts[some], sums[some])
+
+    def one_by_one(self, word: int, tables: Array) -> tuple[Array, Array]:
+        positions, starts = self._of(word), self._sentence_starts
+        counts, sums = self._sum(positions, np.arange(positions.size), tables)
+        breaks = np.searchsorted(starts + np.arange(starts.size), positions)
+        return (positions - breaks)[counts > 0], sums[counts > 0]
+
+    def _of(self, word: int) -> Array:
+        return self._positions[self._starts[word] : self._starts[word + 1]]
+
+    def _sum(self, positions: Array, slots: Array, tables: Array) -> tuple[Array, Array]:
+        size, room = slots.max(initial=-1) + 1, 2 * self._window
+        found = _Found(np.empty(room, np.int64), np.empty(room, np.float32))
+        counts, sums = np.zeros(size, np.int64), np.zeros((size, tables.shape[2]), np.float32)
+        _add_contexts(self._stream, positions, slots, self._rows, tables, found, counts, sums)
+        return counts, sums
+
+
+@kernel
+def _index(stream: Array, next_free: Array, positions: Array) -> None:
+    for at in range(stream.size):
+        word = stream[at]
+        if word != BREAK:
+            positions[next_free[word]] = at
+            next_free[word] += 1
+
+
+@kernel
+def _add_contexts(
+    stream: Array,
+    positions: Array,
+    slots: Array,
+    rows: Array,
+    tables: Array,
+    found: _Found,
+    counts: Array,
+    sums: Array,
+) -> None:
+    height, width = tables.shape[1:]
+    for i in range(positions.size):
+        prefetch(address(stream, positions[min(i + _AHEAD, positions.size - 1)]))
+        at, size, mass = positions[i], 0, 0.0
+        for side in range(2):
+            for distance in range(1, found.weights.size // 2 + 1):
+                other = stream[at + (2 * side - 1) * distance]
+                if other == BREAK:
+                    break
+                # How often a word stands beside itself would follow its frequency.
+                if other != stream[at] and rows[other] >= 0:
+                    found.addresses[size] = address(tables, (side * height + rows[other]) * width)
+                    found.weights[size] = 1 / distance
+                    size, mass = size + 1, mass + 1 / distance
+        if not size:
+            continue
+        counts[slots[i]] += 1
+        out, share = address(sums, slots[i] * width), splat(1 / mass)
+        for offset in range(0, 4 * width, LANE_BYTES):
+            total = splat(0)
+            for j in range(size):
+                total = fma(splat(found.weights[j]), load(found.addresses[j] + offset), total)
+            store(out + offset, fma(total, share, load(out + offset)))

@@ -1,0 +1,25 @@
+"""What `measure_change` and `contrast` both say about their test."""
+
+from wordhood.change.design import Design
+from wordhood.change.options import UsageOptions
+
+TEST_REFERENCES = ("hellrich2019", "khodak2018", "besag1991", "benjamini1995")
+
+TOPIC = (
+    "Usage also differs with topic, genre and spelling, so a flagged word need not differ in "
+    "meaning. Read its passages."
+)
+
+
+def describe_test(
+    design: Design, dim: int, options: UsageOptions, blind_to: str, own_space: bool = True
+) -> str:
+    space = f"SVD space (Hellrich et al., 2019) fitted without {blind_to}"
+    return (
+        f"Each word's contexts within {options.window} words were embedded à la carte (Khodak et "
+        f"al., 2018) in one {dim}-dimensional {space if own_space else 'given space'}, and "
+        f"averaged for each document. A debiased, studentised distance was tested by permuting "
+        f"{design.description}, up to {options.permutations:,} times with early stopping (Besag "
+        f"and Clifford, 1991) and an exponential tail beyond that (seed {options.seed}). q is the "
+        "false-discovery rate of Benjamini and Hochberg (1995)."
+    )
