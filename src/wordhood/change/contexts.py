@@ -1,10 +1,11 @@
 """One space that knows no dates or groups, and the contexts of any word in it."""
 
-from typing import NamedTuple
+from contextlib import nullcontext
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordhood.change.options import SamplingOptions
+from wordhood.change.options import SamplingOptions, UsageOptions
 from wordhood.change.windows import Uses, Windows
 from wordhood.core.arrays import Array, aligned_zeros
 from wordhood.core.blas import single_threaded_blas
@@ -16,6 +17,7 @@ from wordhood.training.sample import Sample
 from wordhood.training.svd import SvdOptions
 from wordhood.training.train import train_sample
 from wordhood.training.vocabulary import choose_words
+from wordhood.vectors.loading import load
 from wordhood.vectors.nearest import unit_rows
 from wordhood.vectors.space import is_sparse, unit
 from wordhood.vectors.vectors import Vectors
@@ -129,6 +131,25 @@ class Contexts:
             table[:] = side @ directions.astype(np.float32) - centre @ directions
         inputs = (profiles - centre) @ directions
         return tables, _a_la_carte(inputs, self.anchors[: words.size], weights)
+
+
+def embed_contexts(
+    corpus: Corpus,
+    model: Any = None,
+    options: UsageOptions | None = None,
+    workers: Workers | None = None,
+) -> Contexts:
+    """`model` is dense vectors or their path. Without one, a space is fitted to the corpus."""
+    options = options or UsageOptions()
+    if isinstance(model, Contexts):
+        if model.corpus.fingerprint != corpus.fingerprint or model.window != options.window:
+            raise OptionError("These contexts are of another corpus or window. Embed them again.")
+        return model
+    with nullcontext(workers) if workers else Workers() as own:
+        if model is None:
+            model = fit_space(corpus, options, max(options.min_count, UsageOptions.min_count), own)
+        vectors = model if isinstance(model, Vectors) else load(model)
+        return Contexts(corpus, vectors, options.window, own)
 
 
 def _mean_and_residuals(uses: Uses) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordhood.change.folds import FEWEST_FOLDS, FOLDS, rate
+from wordhood.change.timeline import ends
 from wordhood.core.arrays import Array
 from wordhood.core.workers import Workers
 from wordhood.corpus.groups import document_stretches
@@ -37,24 +38,24 @@ def count_histories(whole: Sample, slots: Array, window: int, workers: Workers) 
     """The arrays of counts that a `Timeline` holds."""
     periods = range(slots.max() // FOLDS + 1)
 
-    def choose(period: int, own: Workers) -> Array:
-        return _typical(_count(whole, slots, period, window, own))
+    def choose(period: int, own: Workers) -> tuple[Array, Array]:
+        counted = _count(whole, slots, period, window, own)
+        return counted.occurrences.sum(axis=1), _typical(counted)
 
-    best = np.array(list(workers.jobs(choose, periods, stage="Choosing contexts", at_once=4)))
-    has_any, words = best[..., 0, 0] >= 0, np.arange(whole.size)
-    first, last = has_any.argmax(axis=0), len(best) - 1 - has_any[::-1].argmax(axis=0)
-    followed = np.concatenate([best[first, words], best[last, words]], axis=-1)
+    chosen = workers.jobs(choose, periods, stage="Choosing contexts", at_once=4)
+    counts, best = map(np.array, zip(*chosen, strict=True))
+    followed = np.concatenate([best[end, np.arange(whole.size)] for end in ends(counts.T)], axis=-1)
 
     def follow(period: int, own: Workers) -> tuple[Array, ...]:
         # Counted again, since keeping every period's pairs would take far more memory.
         counted = _count(whole, slots, period, window, own)
         frequency = np.array(rate(counted.occurrences, counted.tokens), np.float32)
-        return counted.occurrences.sum(axis=1), frequency.T, *_follow(counted, followed)
+        return frequency.T, *_follow(counted, followed)
 
     columns = zip(*workers.jobs(follow, periods, stage="Counting contexts", at_once=4), strict=True)
-    names = "counts", "frequency", "pairs", "associations"
+    names = "frequency", "pairs", "associations"
     stacked = {name: np.stack(own, axis=1) for name, own in zip(names, columns, strict=True)}
-    return stacked | {"followed": followed}
+    return stacked | {"counts": counts.T.copy(), "followed": followed}
 
 
 def _count(whole: Sample, slots: Array, period: int, window: int, workers: Workers) -> _Period:

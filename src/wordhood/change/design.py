@@ -43,7 +43,7 @@ class Design:
         if column_name(by) in map(column_name, others):
             raise OptionError(f"{by} is what is compared, so it cannot also be held fixed.")
         columns = {by: labels} | {name: group_documents(corpus, name).numbers for name in others}
-        kept, notes = _complete(corpus, columns)
+        kept, notes = complete_documents(corpus, columns)
         if lost := set(labels[labels >= 0].tolist()) - set(labels[kept].tolist()):
             raise CorpusError(
                 f"In {len(lost)} of the periods or groups, no document has a value of "
@@ -76,11 +76,11 @@ class Design:
         return self.labels[np.lexsort((generator.random(self.strata.size), self.strata))]
 
 
-def _complete(corpus: Corpus, columns: dict[str, Array]) -> tuple[Array, list[str]]:
+def complete_documents(corpus: Corpus, columns: dict[str, Array]) -> tuple[Array, list[str]]:
     """The documents with a value in every column, and a note on the others."""
     kept, notes = np.ones(len(corpus), bool), []
     for name, numbers in columns.items():
-        if blank := [corpus.names[i] for i in np.flatnonzero(kept & (numbers < 0))]:
+        if blank := [corpus.names[i] for i in np.flatnonzero(kept & (numbers == -1))]:
             notes.append(f"Left out {counted(len(blank), 'document')} with no {name}")
             notify(f"{notes[-1]}: {listing(blank)}.")
         kept &= numbers >= 0

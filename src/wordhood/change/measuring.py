@@ -18,7 +18,7 @@ from wordhood.change.scanning import Tested, scan_words
 from wordhood.change.significance import DIFFERS, false_discovery_rates, verdicts
 from wordhood.change.storage import Change, ChangeResult, corpus_checksum
 from wordhood.change.timeline import PARTS, Timeline
-from wordhood.change.wording import TEST_REFERENCES, TOPIC, describe_test
+from wordhood.change.wording import TEST_REFERENCES, TOPIC, UNITS, describe_test, too_little
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import counted
 from wordhood.core.progress import Progress, reporting
@@ -171,16 +171,12 @@ def _result(
         f"Over {span}, usage differs for {flagged:,} of {counted(tested, 'tested word')} "
         f"({flagged / max(tested, 1):.1%}), at a false-discovery rate of 5%."
     )
-    untested = (
-        f"There is too little data for {counted(len(ranking) - tested, 'word')}. A test needs "
-        f"{options.min_count} occurrences, and {options.min_units} documents or units on each "
-        "side of a split."
-    )
+    untested = too_little(len(ranking) - tested, options)
     cautions = [TOPIC, "No evidence does not show that a word stayed the same."]
     if 2 * flagged > tested:
         cautions.append("Most words are flagged, so the periods differ as a whole: go by score.")
     if not options.unit:
-        cautions.append("If documents share an author or another source, name it with --unit.")
+        cautions.append(UNITS)
     method = (
         f"The corpus was split into {span}. {describe_test(design, dim, options, 'dates')} The "
         "statistic was the maximum over split points."
@@ -200,7 +196,7 @@ def _result(
         ranking,
         kind="change",
         parts={"periods": periods, **drift.tables},
-        findings=[*[share] * bool(tested), untested, *drift.findings],
+        findings=[*[share] * bool(tested), *untested, *drift.findings],
         cautions=cautions,
         method=method,
         references=[*TEST_REFERENCES, *cited],

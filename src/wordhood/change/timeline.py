@@ -10,6 +10,7 @@ from wordhood.core.arrays import Array
 
 FEWEST_IN_PERIOD = 10
 """With fewer occurrences, a word has no vector in a period."""
+_WELL_ATTESTED = 40
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,11 +50,10 @@ class Timeline:
 
     def main_neighbors(self, row: int, k: int) -> list[int]:
         """The `k` nearest in the word's first period, then those in its last."""
-        sums, counts = self.folds(row)
-        spread = np.count_nonzero(counts, axis=1)
-        periods = np.flatnonzero(spread >= np.clip(spread.max(), 1, FEWEST_FOLDS))
-        found: list[int] = []
-        for period in periods[[0, -1]] if periods.size else ():
+        sums, found = self.folds(row)[0], list[int]()
+        for period in ends(self.counts[row]):
+            if not sums[period].any():
+                continue
             cosines = np.vecdot(self.anchors, sums[period].sum(axis=0).astype(np.float32))
             candidates = np.flatnonzero(self.counts[:, period] >= FEWEST_IN_PERIOD)
             candidates = candidates[candidates != row]
@@ -77,6 +77,12 @@ class Timeline:
         whole[folds < FEWEST_FOLDS] = np.nan
         _, low, high = jackknife(whole.clip(-1, 1), without, one[1] + two[1] > 0)
         return Estimate(*np.clip([np.where(np.isnan(whole), plain, whole), low, high], -1, 1))
+
+
+def ends(counts: Array) -> tuple[Array, Array]:
+    """The first and the last period, along the last axis, in which a word is well attested."""
+    attested = counts >= np.minimum(_WELL_ATTESTED, counts.max(axis=-1, keepdims=True) / 2)
+    return attested.argmax(axis=-1), counts.shape[-1] - 1 - attested[..., ::-1].argmax(axis=-1)
 
 
 def _products(one: tuple[Array, Array], other: tuple[Array, Array]) -> Array:

@@ -2,6 +2,7 @@
 
 from wordhood.change.design import Design
 from wordhood.change.options import UsageOptions
+from wordhood.core.errors import counted
 
 TEST_REFERENCES = ("hellrich2019", "khodak2018", "besag1991", "benjamini1995")
 
@@ -9,6 +10,15 @@ TOPIC = (
     "Usage also differs with topic, genre and spelling, so a flagged word need not differ in "
     "meaning. Read its passages."
 )
+UNITS = "If documents share an author or another source, name it with --unit."
+
+
+def too_little(words: int, options: UsageOptions) -> list[str]:
+    sentence = (
+        f"There is too little data for {counted(words, 'word')}. A test needs {options.min_count} "
+        f"occurrences, and {options.min_units} documents or units on each side."
+    )
+    return [sentence] if words else []
 
 
 def describe_test(

@@ -1,0 +1,97 @@
+"""Embedding regression of one word on groups and covariates (Rodriguez et al., 2023)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordhood.change.contexts import Contexts
+from wordhood.change.design import Design
+from wordhood.change.observations import Coefficient, Observations
+from wordhood.change.options import ContrastOptions
+from wordhood.change.significance import Outcome, permutation_test
+from wordhood.change.windows import Uses
+from wordhood.core.arrays import Array
+from wordhood.core.errors import OptionError
+from wordhood.core.sheets import column_name
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.groups import group_documents
+
+_MOST_LEVELS = 50
+
+
+class Terms(NamedTuple):
+    names: list[str]
+    values: Array
+    """(documents, terms)"""
+
+
+class Fitted(NamedTuple):
+    term: str
+    outcome: Outcome
+    coefficient: Coefficient
+
+
+class Regression:
+    def __init__(
+        self, contexts: Contexts, design: Design, groups: list[str], options: ContrastOptions
+    ) -> None:
+        self._contexts, self._design, self._options = contexts, design, options
+        self._groups, self._terms = groups, covariate_terms(contexts.corpus, options.covariates)
+        self._indicators = np.eye(len(groups), dtype=np.float32)
+
+    def observe(self, uses: Uses) -> Observations:
+        return Observations(uses, self._design, self._terms.values)
+
+    def overall(self, word: str, observed: Observations) -> Fitted | None:
+        """The test of the groups as a whole, and the one that differs most from the rest."""
+        # With two groups, each against the rest is the same contrast.
+        groups = range(len(self._groups)) if len(self._groups) > 2 else range(1, 2)
+        return self.of_groups(word, observed, groups)
+
+    def of_groups(self, word: str, observed: Observations, groups: Sequence[int]) -> Fitted | None:
+        labels = self._design.labels[observed.blocks]
+        names = [self._groups[group] for group in groups]
+        return self._fit(word, observed, labels, self._indicators[:, groups], names)
+
+    def of_covariates(self, word: str, uses: Uses) -> list[Fitted]:
+        """Each term in turn, holding the groups and the other terms fixed."""
+        groups, found = self._indicators[self._design.of_documents(), 1:], []
+        for place, name in enumerate(self._terms.names):
+            others = np.column_stack([groups, np.delete(self._terms.values, place, axis=1)])
+            observed = Observations(uses, self._design, others)
+            own = observed.averaged(self._terms.values[:, [place]]).ravel()
+            values, labels = np.unique(own.astype(np.float32), return_inverse=True)
+            found.append(self._fit(word, observed, labels, values[:, None], [name]))
+        return [fitted for fitted in found if fitted]
+
+    def _fit(
+        self, word: str, observed: Observations, labels: Array, contrasts: Array, names: list[str]
+    ) -> Fitted | None:
+        outcome = permutation_test(observed, labels, contrasts, self._options, word)
+        if outcome is None:
+            return None
+        regressor = contrasts[labels, outcome.contrast]
+        coefficient = observed.coefficient(regressor, self._contexts.transform)
+        return Fitted(names[outcome.contrast], outcome, coefficient)
+
+
+def covariate_terms(corpus: Corpus, names: Sequence[str]) -> Terms:
+    """Numbers in standard deviations, and categories against their first."""
+    terms: dict[str, Any] = {}
+    for name in map(column_name, names):
+        levels, numbers = group_documents(corpus, name)
+        if len(levels) < 2:
+            raise OptionError(f"{name} is the same throughout, so it cannot be a covariate.")
+        if not isinstance(levels[0], str):
+            values = np.array(levels, float)[numbers]
+            known = values[numbers >= 0]
+            terms[f"{name} (per standard deviation)"] = (values - known.mean()) / known.std()
+        elif len(levels) > _MOST_LEVELS:
+            raise OptionError(
+                f"{name} has {len(levels):,} different texts, and a covariate can have "
+                f"{_MOST_LEVELS}. Give it as --within instead."
+            )
+        else:
+            terms |= {f"{name}: {levels[n]}": numbers == n for n in range(1, len(levels))}
+    return Terms(list(terms), np.array(list(terms.values()), float).reshape(-1, len(corpus)).T)

@@ -1,0 +1,28 @@
+"""Words on an axis: over the periods, or for each group or model."""
+
+from wordhood.core.result import Result
+from wordhood.report.figure import COLOURS, Figure
+from wordhood.report.trends import dots, lines
+
+_MOST_WORDS = 40
+_TITLE = "Position: first list ← 0 → second list"
+
+
+def figures(result: Result) -> list[Figure]:
+    column, words = result.columns[1], list(dict.fromkeys(result["word"]))
+    count = len(set(result[column]))
+    # Colour must tell apart whichever of words and groups it stands for.
+    colours_words = column == "period" or count > len(COLOURS)
+    most = len(COLOURS) if colours_words else _MOST_WORDS
+    rows = [row for row in result if row.word in words[:most]]
+    if column == "period":
+        chart = lines(rows, "position", _TITLE, "word", zero=True)
+    elif colours_words:
+        chart = dots(rows, "position", _TITLE, column, "word")
+    else:
+        chart = dots(rows, "position", _TITLE, "word", column if count > 1 else None)
+    measured = any(low is not None for low in result["position_low"])
+    caption = "Ranges are over the replicates." if measured else "Uncertainty is unmeasured."
+    if len(words) > most:
+        caption += f" Only the first {most} words are drawn."
+    return [Figure("axis", result.title, caption, chart)]

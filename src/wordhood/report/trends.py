@@ -1,0 +1,51 @@
+"""Charts of estimates with ranges: as lines over periods, or as dots for categories."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+
+from wordhood.report.figure import GREY, chart_of
+
+Rows = Sequence[dict[str, Any]]
+
+
+def lines(rows: Rows, value: str, title: str, series: str | None = None, zero: bool = False) -> Any:
+    """A band shows `value`_low to `value`_high. A period without a value breaks the line."""
+    periods = _order(rows, "period")
+    axis = alt.Axis(labelAngle=-40, labelOverlap="parity")
+    x = alt.X("period:O", title=None, axis=axis, scale=alt.Scale(domain=periods, padding=0.2))
+    base = chart_of(rows).encode(x=x, **_colour(rows, series))
+    scale = alt.Scale(zero=zero)
+    band = base.mark_area(opacity=0.13).encode(
+        y=alt.Y(f"{value}_low:Q", title=title, scale=scale), y2=f"{value}_high:Q"
+    )
+    return band + base.mark_line(point=True).encode(y=alt.Y(f"{value}:Q", title=title, scale=scale))
+
+
+def dots(rows: Rows, value: str, title: str, label: str, series: str | None = None) -> Any:
+    """A row for each `label`, with a rule at zero."""
+    labels = _order(rows, label)
+    y = alt.Y(f"{label}:N", title=None, sort=labels)
+    base = chart_of(rows).encode(y=y, **_colour(rows, series))
+    lanes = len({(row[label], row.get(series or "")) for row in rows})
+    if series and lanes > len(labels):
+        base = base.encode(yOffset=alt.YOffset(f"{series}:N", sort=_order(rows, series)))
+    ranges = base.mark_rule(strokeWidth=2).encode(
+        x=alt.X(f"{value}_low:Q", title=title), x2=f"{value}_high:Q"
+    )
+    points = base.mark_circle(size=70, opacity=1).encode(x=alt.X(f"{value}:Q", title=title))
+    zero = chart_of([{"at": 0}]).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x="at:Q")
+    return (zero + ranges + points).properties(height=max(12 * lanes + 12 * len(labels), 60))
+
+
+def _order(rows: Rows, series: str) -> list[Any]:
+    return list(dict.fromkeys(row[series] for row in rows))
+
+
+def _colour(rows: Rows, series: str | None) -> dict[str, Any]:
+    if series is None:
+        return {}
+    legend = alt.Legend(orient="bottom", columns=4, symbolOpacity=1)
+    scale = alt.Scale(domain=_order(rows, series))
+    return {"color": alt.Color(f"{series}:N", title=None, scale=scale, legend=legend)}
