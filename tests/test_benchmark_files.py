@@ -73,7 +73,7 @@ def test_without_a_connection_the_message_says_what_to_put_where(published, monk
         ):
             scored("rg65")
     monkeypatch.setenv("WORDHOOD_DATA", str(tmp_path))
-    with pytest.raises(wordhood.StorageError, match="is missing. Save http"):
+    with pytest.raises(wordhood.StorageError, match=r"is missing\. Save http"):
         scored("rg65")
     (tmp_path / "similarity/rg65").mkdir(parents=True)
     (tmp_path / "similarity/rg65/EN-RG-65.txt").write_text(PAIRS)

@@ -52,7 +52,7 @@ def test_the_crf_reaches_the_weights_of_crfsuite(tmp_path, monkeypatch):
     expected = [[theirs.info().transitions[a, b] for b in "012"] for a in "012"]
     assert ours.weights.transitions == pytest.approx(np.array(expected), abs=0.01)
     guesses = [int(tag) for sentence in words for tag in theirs.tag(features(sentence))]
-    assert np.mean(ours.predict(inputs) == guesses) > 0.99
+    assert np.mean(ours.predict(inputs, Workers(1)) == guesses) > 0.99
 
 
 def test_spans_follow_conlleval():

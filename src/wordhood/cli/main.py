@@ -44,6 +44,8 @@ COMMANDS = {
     "history": "changing",
     "compare-periods": "changing",
     "score-change": "changing",
+    "contrast": "contrasting",
+    "axis": "contrasting",
 }
 """The module of each command. Only the one that runs is imported, so that queries start fast."""
 

@@ -4,17 +4,22 @@ Questions reuse few words, so the cosines of those words with a block of candida
 once and then combined for each question.
 """
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.kernel import kernel
 from wordhood.core.workers import Workers
+from wordhood.evaluation.products import as_operator
 from wordhood.vectors.nearest import unit_rows
 from wordhood.vectors.queries import EPSILON
 from wordhood.vectors.space import Space, dense, is_sparse
 
-_QUESTIONS = 2450  # One relation of BATS.
+_WORDS = 256
 _CANDIDATES = 512
+_SPARSE_CANDIDATES = 16_384
 _GLANCE = 128
 
 
@@ -27,25 +32,37 @@ def best_answers(
     and c. Ties go to the earlier candidate.
     """
     candidates, sparse = candidates[space.norms[candidates] > 0], is_sparse(space.matrix)
-    parts = np.split(candidates, range(_CANDIDATES, candidates.size, _CANDIDATES))
-    blocks = workers.run(lambda rows: (unit_rows(space, rows), spellings[rows]), parts)
+    step = _SPARSE_CANDIDATES if sparse else _CANDIDATES
+    parts = np.split(candidates, range(step, candidates.size, step)) if candidates.size else []
+    prepare: Any = as_operator if sparse else np.transpose
+    blocks = workers.run(lambda rows: (prepare(unit_rows(space, rows)), spellings[rows]), parts)
     answers = np.full((len(asked), 2), -1, np.int64)
     # Sparse association scores are not negative, so their cosines need no shift.
     shift, floor = (0, EPSILON) if sparse else (1, 1 + 2 * EPSILON)
 
-    def answer(first: int) -> None:
-        own = slice(first, first + _QUESTIONS)
+    def answer(own: slice) -> None:
         words, places = np.unique(asked[own], return_inverse=True)
         units, merits = dense(unit_rows(space, words)), np.full(answers[own].shape, -9, np.float32)
-        columns = np.ascontiguousarray(units.T) if sparse else None
         rule = places.reshape(-1, 3), asked[own], np.float32(shift), np.float32(floor)
         for block, names in blocks:
             workers.check()
-            cosines = units @ block.T if columns is None else (block @ columns).T.copy()
+            cosines = block.times(units.T, workers).T.copy() if sparse else units @ block
             _improve(cosines, names, *rule, merits, answers[own])
 
-    workers.run(answer, range(0, len(asked), _QUESTIONS))
+    workers.run(answer, list(_batches(asked)))
     return answers.T
+
+
+def _batches(asked: Array) -> Iterator[slice]:
+    """Runs of questions with so few words that their cosines stay in the cache."""
+    first, words = 0, set[int]()
+    for at, question in enumerate(asked.tolist()):
+        words.update(question)
+        if len(words) > _WORDS:
+            yield slice(first, at)
+            first, words = at, set(question)
+    if words:
+        yield slice(first, None)
 
 
 @kernel

@@ -17,9 +17,10 @@ from wordhood.core.table import Table
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.task import Downstream, Task
 from wordhood.evaluation.tasks.table import TASKS, guess_task
+from wordhood.vectors.languages import guess_language
+from wordhood.vectors.vectors import Vectors
 
 _LANGUAGES = {"english": "en", "german": "de"}
-_FUNCTION_WORDS = {"english": ("the", "of", "and", "to"), "german": ("der", "die", "und", "zu")}
 
 
 class Entry(NamedTuple):
@@ -62,14 +63,9 @@ def suites() -> dict[str, list[str]]:
     return found | {"extrinsic": [name for name in downstream if name != "conll2000-np"]}
 
 
-def default_names(words: Any) -> list[str]:
-    """The intrinsic suite of the language of a model or corpus; English if that is unclear."""
-
-    def prominence(language: str) -> float:
-        rows = [row for row in map(words.find, _FUNCTION_WORDS[language]) if row is not None]
-        return sum(1 / (1 + row) if words.counts is None else words.counts[row] for row in rows)
-
-    return suites()[max(_LANGUAGES, key=prominence)]
+def default_names(model: Vectors) -> list[str]:
+    """The intrinsic suite of the model's language, or else the English one."""
+    return suites()["german" if (guess_language(model) or "").lower() == "german" else "english"]
 
 
 def is_at_hand(name: str) -> bool:

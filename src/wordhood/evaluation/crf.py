@@ -14,13 +14,15 @@ from scipy.sparse import csr_array, hstack
 from wordhood.core.arrays import Array, offsets
 from wordhood.core.kernel import kernel
 from wordhood.core.workers import Workers
+from wordhood.evaluation.products import as_operator
+from wordhood.training.sparse import Operator
 
 PENALTY = 1.0
 """Half of this times the squared weights is added to the negative log-likelihood."""
 LEAST_USES = 2
 """Indicators seen less often in training are ignored."""
 
-_TOLERANCE = 1e-4
+_TOLERANCE = 3e-4
 _MOST_STEPS = 200
 _CURVATURE = 0.01  # Roughly what one token adds to the curvature, once most are tagged rightly.
 
@@ -37,7 +39,7 @@ class Inputs(NamedTuple):
         tokens = np.flatnonzero(sentences.repeat(self.lengths))
         return type(self)(self.indicators[tokens], self.around[tokens], self.lengths[sentences])
 
-    def design(self, kept: Array, words: int) -> Any:
+    def design(self, kept: Array, words: int) -> csr_array:
         """The indicators that are kept, then a column for each word at each position."""
         if not words:
             return self.indicators[:, kept]
@@ -61,13 +63,13 @@ class Tagger:
     vectors: Array
     weights: Weights
 
-    def emissions(self, design: Any) -> Array:
+    def emissions(self, design: Operator, workers: Workers) -> Array:
         """(tokens, tags)"""
         of_words = (self.vectors @ self.weights.vectors).reshape(-1, len(self.weights.transitions))
-        return design @ np.concatenate([self.weights.indicators, of_words])
+        return design.times(np.concatenate([self.weights.indicators, of_words]), workers)
 
-    def predict(self, inputs: Inputs) -> Array:
-        scores = self.emissions(inputs.design(self.kept, len(self.vectors)))
+    def predict(self, inputs: Inputs, workers: Workers) -> Array:
+        scores = self.emissions(as_operator(inputs.design(self.kept, len(self.vectors))), workers)
         tags, sources = np.empty(len(scores), np.int64), np.empty(scores.shape, np.int64)
         _best_paths(scores, self.weights.transitions, offsets(inputs.lengths), sources, tags)
         return tags
@@ -80,8 +82,8 @@ def fit(
     uses = inputs.indicators.sum(axis=0)
     kept, positions = np.flatnonzero(uses >= LEAST_USES), inputs.around.shape[1]
     vectors, spreads = _decorrelated(vectors, inputs.around[:, positions // 2])
-    design, starts = inputs.design(kept, len(vectors)), offsets(inputs.lengths)
-    transposed, tokens = design.T.tocsr(), np.arange(labels.size)
+    matrix, starts = inputs.design(kept, len(vectors)), offsets(inputs.lengths)
+    design, transposed, tokens = as_operator(matrix), as_operator(matrix.T), np.arange(labels.size)
     follows = np.setdiff1d(tokens, starts)
     seen = np.bincount(labels[follows - 1] * tags + labels[follows], minlength=tags**2)
     evidence = [seen, uses[kept].repeat(tags), spreads.repeat(positions * tags)]
@@ -98,12 +100,12 @@ def fit(
         workers.check()
         flat = point * scales
         current = tagger(flat)
-        scores, transitions = current.emissions(design), current.weights.transitions
+        scores, transitions = current.emissions(design, workers), current.weights.transitions
         scores -= scores.max(axis=1, keepdims=True)
         right = scores[tokens, labels].sum(dtype=np.float64) + seen @ flat[: tags**2]
         errors, expected, log_total = _marginals(np.exp(scores), np.exp(transitions), starts)
         errors[tokens, labels] -= 1
-        of_indicators, of_words = np.split(transposed @ errors, [kept.size])
+        of_indicators, of_words = np.split(transposed.times(errors, workers), [kept.size])
         of_vectors = vectors.T @ of_words.reshape(-1, positions * tags)
         slope = np.concatenate([expected.ravel() - seen, of_indicators.ravel(), of_vectors.ravel()])
         return log_total - right + PENALTY / 2 * flat @ flat, (slope + PENALTY * flat) * scales

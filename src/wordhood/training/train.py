@@ -138,4 +138,4 @@ def _replicates(
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once
     )
-    return Replicates.collect(packed, **plan.record(options.seed))
+    return Replicates.collect(packed, **plan.record(options.seed, sample))

@@ -16,7 +16,7 @@ from wordhood.evaluation.catalogue import default_names, open_benchmarks
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.sweep.grid import Cell, make_grid
 from wordhood.evaluation.sweep.planning import Job, make_samples, plan_jobs, tokens_of
-from wordhood.evaluation.sweep.scoring import Scorer, Scores
+from wordhood.evaluation.sweep.scoring import Scorer, Scores, shared_words
 from wordhood.evaluation.sweep.store import Store
 from wordhood.evaluation.sweep.summary import summarise
 from wordhood.training.methods import METHODS
@@ -49,8 +49,9 @@ def sweep(
     with reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         samples = make_samples(corpus, plan.cells)
-        benchmarks = benchmarks or open_benchmarks(default_names(corpus), options)
-        scorer, store = Scorer(benchmarks, samples, options), Store(output)
+        words = shared_words(samples)
+        benchmarks = benchmarks or open_benchmarks(default_names(words), options)
+        scorer, store = Scorer(benchmarks, words, options), Store(output)
         scores = _score_cells(plan.cells, samples, scorer, store, workers)
     result = summarise(plan, list(map(tokens_of, samples)), scores, scorer)
     store.write_tables(result)

@@ -25,22 +25,25 @@ Scores = dict[str, dict[str, Array]]
 """By benchmark and metric: (3, 1 + resamples), for each half and for the whole."""
 
 
+def shared_words(samples: Sequence[Sample]) -> Vectors:
+    """The words that all cells have, as a model whose vectors mean nothing."""
+    first, *others = {id(sample): sample.vocabulary for sample in samples}.values()
+    common = set(first.words).intersection(*(other.words for other in others))
+    rows = [row for row, word in enumerate(first.words) if word in common]
+    if not rows:
+        raise OptionError("The cells have no word in common. Lower min_count, or raise share.")
+    words, spelling = [first.words[row] for row in rows], samples[0].corpus.spelling
+    return Vectors(words, np.ones((len(rows), 1)), counts=first.counts[rows], spelling=spelling)
+
+
 class Scorer:
-    """Only words that all cells have count, so that a larger vocabulary gets no easier items."""
+    """Only `shared` words count, so that a cell's vocabulary does not choose its items."""
 
     def __init__(
-        self, benchmarks: Sequence[Benchmark], samples: Sequence[Sample], options: BenchmarkOptions
+        self, benchmarks: Sequence[Benchmark], shared: Vectors, options: BenchmarkOptions
     ) -> None:
-        self.benchmarks, self._options = benchmarks, options
-        first, *others = {id(sample): sample.vocabulary for sample in samples}.values()
-        common = set(first.words).intersection(*(other.words for other in others))
-        rows = [row for row, word in enumerate(first.words) if word in common]
-        self.words = [first.words[row] for row in rows]
-        if not rows:
-            raise OptionError("The cells have no word in common. Lower min_count, or raise share.")
-        spelling, matrix = samples[0].corpus.spelling, np.ones((len(rows), 1))
-        every_word = Vectors(self.words, matrix, counts=first.counts[rows], spelling=spelling)
-        lookup = Lookup(every_word, options)
+        self.benchmarks, self.words, self._options = benchmarks, shared.words, options
+        lookup = Lookup(shared, options)
         self.masks, self.bootstraps = {}, {}
         for name, _, task, *_ in benchmarks:
             scored = task.covered(task.rows_in(lookup) >= 0) | isinstance(task, Downstream)

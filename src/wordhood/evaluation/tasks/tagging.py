@@ -82,7 +82,7 @@ class Tagging(Downstream):
             held = self._folds == fold
             labels = self._labels[~held[self._sentence]]
             tagger = crf.fit(inputs.of(~held), features, labels, self._tags.size, workers)
-            guesses[held[self._sentence]] = tagger.predict(inputs.of(held))
+            guesses[held[self._sentence]] = tagger.predict(inputs.of(held), workers)
         guesses, truth = guesses[: len(self)], self._labels[: len(self)]
         if not all(map(SPAN_TAG.fullmatch, self._tags)):
             return {"accuracy": Ratio(guesses == truth)}
