@@ -131,6 +131,7 @@ def test_a_workbook_reads_alike(tmp_path):
         ("cat\ndog\nsun\n\nbus\ncar\n", "accuracy", 2),
         ('words,outliers\n"cat, dog, sun","bus, car"\n', "accuracy", 2),
         ("target,a,b,c,answer\ncat,dog,bus,car,a\nsun,dog,sky,car,b\n", "accuracy", 2),
+        ("answer,a,b,target,note\n1.0,dog,bus,cat,x\n2.0,dog,sky,sun,y\n", "accuracy", 2),
         ("verb,noun,role,rating\ngo,bus,s,9\ngo,car,s,8\ngo,sky,s,1\ngo,sun,s,2\n", "spearman", 4),
     ],
 )
@@ -143,6 +144,8 @@ def test_the_task_is_known_by_the_layout(tmp_path, text, metric, items):
     ("text", "task", "message"),
     [
         (PAIRS.replace("8.5", "8.x"), None, "line 1, has '8.x' where a number"),
+        (PAIRS.replace("8.5", "n/a"), None, "line 1, has 'n/a'"),
+        ("word1 word2 score\n" + PAIRS.replace(" 8.5", ""), None, "line 2, has fewer cells"),
         (PAIRS.replace(" 7.25", ""), None, "line 2, has fewer cells"),
         (PAIRS.replace("7.25", "nan"), None, "line 2, has 'nan'"),
         (PAIRS.replace("cat dog", "cat hot dog"), None, "line 1"),

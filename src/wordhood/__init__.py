@@ -17,6 +17,8 @@ from wordhood.core.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from wordhood.change.aligning import align, compare_periods
+    from wordhood.change.axes import axis
+    from wordhood.change.contrasting import contrast
     from wordhood.change.gold import score_change
     from wordhood.change.measuring import measure_change
     from wordhood.change.storage import history, open_change
@@ -72,6 +74,8 @@ _HOMES = {
     "align": "change.aligning",
     "compare_periods": "change.aligning",
     "score_change": "change.gold",
+    "contrast": "change.contrasting",
+    "axis": "change.axes",
 }
 
 __all__ = [
@@ -90,10 +94,12 @@ __all__ = [
     "__version__",
     "align",
     "audit",
+    "axis",
     "benchmarks",
     "build_survey",
     "compare_periods",
     "consensus",
+    "contrast",
     "estimate_counts",
     "evaluate",
     "explore",

@@ -2,8 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,7 +17,9 @@ Fields = tuple[int, list[str]]
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"(?<= )-?\d+,\d+(?!\S)")
+_MEANT_AS_NUMBER = re.compile(r"[-+−.]?\d.*|.*\d[.,]\d.*|n/?a|nan|-?inf\w*|#.+[!a]", re.IGNORECASE)
 _SAMPLE = 200
+_MOST_CELLS = 100 * MAX_ITEMS
 
 
 class Grid(NamedTuple):
@@ -94,64 +97,90 @@ def read_grid(file: Input, encoding: str = "utf-8", headings: str = "") -> Grid:
     """
     rows = read_fields(file, encoding)
     width = max(len(cells) for _, cells in rows)
+    if width * len(rows) > _MOST_CELLS:
+        raise file.error(f"{file.place} has rows of up to {width:,} cells. Check its separator.")
     rows = [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
     # The end of a file is free of titles.
-    tail = [cells for _, cells in rows[len(rows) // 2 :][-_SAMPLE:]]
-    numeric = [
-        place
-        for place in range(width)
-        if 2 * sum(number(cells[place]) is not None for cells in tail) > len(tail)
-    ]
-    usual, agreeing = Counter(map(_filled, tail)).most_common(1)[0]
-
-    def is_shifted(cells: list[str]) -> bool:
-        """Data with a cell too many, as from a space within a word."""
-        last = cells[_filled(cells) - 1]
-        return _filled(cells) > usual and number(last) is not None and not last.isdecimal()
-
-    def is_header(cells: list[str]) -> bool:
-        names = [column_name(cell).lstrip("# ") for cell in cells]
-        if _filled(cells) < 2 or is_shifted(cells):
-            return False
-        if numeric and any(re.match(r"[^\W\d]", names[place]) for place in numeric):
-            return number(names[numeric[0]]) is None or len(numeric) > 1
-        known = sum(bool(name and re.fullmatch(headings, name)) for name in names)
-        return known >= 2 and 2 * known > _filled(cells) and not _has_number(cells, numeric)
-
-    def is_title(cells: list[str]) -> bool:
-        if _has_number(cells, numeric) or is_shifted(cells) or cells[0].startswith(":"):
-            return False
-        is_regular = agreeing > 0.8 * len(tail)
-        odd = _filled(cells) != usual if is_regular else _filled(cells) < min(2, usual)
-        return odd or cells[0].startswith("#")
-
-    first = next(
-        (i for i, (_, cells) in enumerate(rows) if not (is_header(cells) or is_title(cells))), None
-    )
-    if first is None:
+    shape = _Shape([cells for _, cells in rows[len(rows) // 2 :][-_SAMPLE:]], headings)
+    above = shape.preamble(cells for _, cells in rows)
+    body = [row for row in rows[len(above) :] if not (row[1] in above or shape.is_comment(row[1]))]
+    if not body:
         raise file.error(f"{file.place} has nothing below its header.")
-    above = [cells for _, cells in rows[:first]]
-    header = next((cells for cells in above[::-1] if is_header(cells)), [""] * width)
-    if not header[-1] and header[0] and _are_row_numbers([cells[0] for _, cells in rows[first:]]):
-        header = ["", *header[:-1]]  # R writes no heading above its row names.
-
-    def is_data(cells: list[str]) -> bool:
-        is_comment = cells[0].startswith("#") and is_title(cells)
-        return not is_comment and cells not in above
-
-    body = [row for row in rows[first:] if is_data(row[1])]
     columns = list(zip(*(cells for _, cells in body), strict=True))
+    header = next(filter(shape.is_header, above[::-1]), [""] * width)
     kept = [place for place, column in enumerate(columns) if any(column)]
     if len(kept) > 2 and _are_row_numbers(columns[kept[0]]):
         del kept[0]
+        if header[0] and not header[-1]:  # R writes no heading above its row names.
+            header = ["", *header[:-1]]
     lines = {line for line, _ in body}
     return Grid(
         file,
-        [column_name(header[place]).lstrip("# ") for place in kept],
+        [_heading(header[place]) for place in kept],
         [(line, [cells[place] for place in kept]) for line, cells in body],
-        [new for new, old in enumerate(kept) if old in numeric],
+        [new for new, old in enumerate(kept) if old in shape.numeric],
         [line for line, _ in rows if line not in lines],
     )
+
+
+class _Shape:
+    """What the rows of data look like, and so which rows are something else."""
+
+    def __init__(self, data: list[list[str]], headings: str) -> None:
+        self.numeric = [
+            place
+            for place, column in enumerate(zip(*data, strict=True))
+            if 2 * sum(number(cell) is not None for cell in column) > len(data)
+        ]
+        self._usual, agreeing = Counter(map(_filled, data)).most_common(1)[0]
+        self._is_regular, self._headings = agreeing > 0.8 * len(data), headings
+
+    def preamble(self, rows: Iterable[list[str]]) -> list[list[str]]:
+        above = []
+        for cells in rows:
+            if not (self.is_header(cells) or self._is_title(cells)):
+                break
+            above.append(cells)
+            if (
+                self.is_header(cells)
+                and _filled(cells) >= self._usual - 1
+                and self._known(cells) > 1
+            ):
+                break
+        return above
+
+    def is_header(self, cells: list[str]) -> bool:
+        if _filled(cells) < 2 or self._is_data(cells):
+            return False
+        if self.numeric and cells[self.numeric[0]]:
+            return True
+        return 2 * self._known(cells) > max(2, _filled(cells))
+
+    def is_comment(self, cells: list[str]) -> bool:
+        return cells[0].startswith("#") and not self._is_data(cells)
+
+    def _is_title(self, cells: list[str]) -> bool:
+        if self._is_data(cells) or cells[0].startswith(":"):
+            return False
+        filled = _filled(cells)
+        odd = filled != self._usual if self._is_regular else filled < min(2, self._usual)
+        return odd or cells[0].startswith("#")
+
+    def _is_data(self, cells: list[str]) -> bool:
+        """Even with a mistyped number or a cell too many, so that it is not silently skipped."""
+        last = cells[_filled(cells) - 1]
+        if _filled(cells) > self._usual and number(last) is not None and not last.isdecimal():
+            return True
+        if not self.numeric:
+            return bool(re.match(r"#\w", cells[0])) and self._known(cells) < 2  # A hashtag.
+        return bool(_MEANT_AS_NUMBER.fullmatch(cells[self.numeric[0]]))
+
+    def _known(self, cells: list[str]) -> int:
+        return sum(bool(cell and re.fullmatch(self._headings, _heading(cell))) for cell in cells)
+
+
+def _heading(cell: str) -> str:
+    return column_name(cell).lstrip("# ")
 
 
 def _mostly(file: Input, encoding: str, pattern: str) -> bool:
@@ -163,16 +192,11 @@ def _mostly(file: Input, encoding: str, pattern: str) -> bool:
 def _text(cell: Any) -> str:
     if isinstance(cell, bool):  # A spreadsheet's reading of the words "true" and "false".
         return str(cell).lower()
-    return "" if cell is None else str(cell).strip()
+    return "" if cell is None else unicodedata.normalize("NFC", str(cell).strip())
 
 
 def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
-
-
-def _has_number(cells: list[str], numeric: list[int]) -> bool:
-    """Even a mistyped one, so that a faulty first row is not taken for a title."""
-    return bool(numeric) and all(re.match(r"[-+−.]?\d", cells[place]) for place in numeric[:1])
 
 
 def _are_row_numbers(cells: Collection[str]) -> bool:

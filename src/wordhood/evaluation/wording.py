@@ -44,8 +44,12 @@ def findings(trials: Sequence[Trial], comparisons: list[dict[str, Any]]) -> Iter
 
 def _tally(names: list[str], rows: list[dict[str, Any]]) -> str:
     def wins(name: str) -> list[str]:
-        won = (row for row in rows if row["verdict"] == BETTER and row["model"] == name)
-        return list(dict.fromkeys(row["benchmark"] for row in won))
+        won = [row for row in rows if row["verdict"] == BETTER and row["model"] == name]
+        partly = {row["benchmark"] for row in rows if row not in won}
+        tests = (
+            row["benchmark"] + f" by {row['metric']}" * (row["benchmark"] in partly) for row in won
+        )
+        return list(dict.fromkeys(tests))
 
     one, other = sorted(names, key=lambda name: -len(wins(name)))
     total = len({row["benchmark"] for row in rows})
@@ -55,7 +59,7 @@ def _tally(names: list[str], rows: list[dict[str, Any]]) -> str:
     sentence = f"{one} is better than {other} on {listing(wins(one), 8)}"
     if wins(other):
         sentence += f", and worse on {listing(wins(other), 8)}"
-    rest = total - len({*wins(one), *wins(other)})
+    rest = total - len({row["benchmark"] for row in rows if row["verdict"] == BETTER})
     return sentence + (f"; no clear difference on {counted(rest, 'other')}." if rest else ".")
 
 

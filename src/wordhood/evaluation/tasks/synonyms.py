@@ -6,12 +6,15 @@ from typing import Self
 
 import numpy as np
 
+from wordhood.core.fields import Grid, number
 from wordhood.core.inputs import Input
 from wordhood.core.workers import Workers
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.task import Task, grid_of
+
+ANSWER = "answer|correct|key"
 
 
 class Synonyms(Task):
@@ -21,8 +24,10 @@ class Synonyms(Task):
     def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
         items = []
         for file in files:
-            for line, cells in grid_of(file, options).rows:
-                if (item := as_question(list(filter(None, cells)))) is None:
+            grid = grid_of(file, options)
+            order = _column_order(grid)
+            for line, cells in grid.rows:
+                if (item := as_question([cells[place] for place in order if cells[place]])) is None:
                     raise file.error(
                         f"{file.place}, line {line}, is not a word, two or more choices, and then "
                         "the right one as its number (from 1), its letter or the word itself."
@@ -40,10 +45,21 @@ class Synonyms(Task):
         return {"accuracy": Ratio(wins & self.covered(view.known))}
 
 
+def _column_order(grid: Grid) -> list[int]:
+    """The word, the choices and the answer, wherever headings say that they are."""
+    columns = range(len(grid.header))
+    answer = (grid.named(ANSWER) or [columns[-1]])[0]
+    target = (grid.named("target|word|question") or grid.textual or [0])[0]
+    named = grid.named(r"[a-e]|(choice|option)[ _]?\w")
+    choices = sorted(named, key=grid.header.__getitem__) or columns
+    return [target, *(place for place in choices if place not in (target, answer)), answer]
+
+
 def as_question(cells: list[str]) -> list[str] | None:
     if len(cells) < 4:
         return None
     target, *choices, key = cells
+    key = key if (value := number(key)) is None else f"{value:g}"
     numbers = [str(place + 1) for place in range(len(choices))]
     for names in ([choice.lower() for choice in choices], numbers, ascii_lowercase[: len(choices)]):
         if (name := key.lower().strip("().")) in list(names):

@@ -13,7 +13,7 @@ from wordhood.evaluation.tasks.preference import Preference
 from wordhood.evaluation.tasks.sentences import SentenceSimilarity, words_per_cell
 from wordhood.evaluation.tasks.sentiment import Sentiment
 from wordhood.evaluation.tasks.similarity import Similarity
-from wordhood.evaluation.tasks.synonyms import Synonyms, as_question
+from wordhood.evaluation.tasks.synonyms import ANSWER, Synonyms, as_question
 from wordhood.evaluation.tasks.tagging import NounChunking, Tagging
 
 TASKS: dict[str, type[Task]] = {
@@ -69,7 +69,10 @@ def _by_columns(grid: Grid, options: BenchmarkOptions) -> str | None:
         return "analogy"
     if grid.named("label|sentiment|polarity") and wordy:
         return "sentiment"
-    if len(grid.textual) > 3 and all(map(as_question, rows)):
+    is_choice = 2 * sum(as_question(cells) is not None for cells in rows) > len(rows)
+    if (is_choice and len(grid.textual) > 3) or (
+        grid.named(ANSWER) and (grid.numeric or width > 4)
+    ):
         return "synonym-choice"
     if wordy:
         return "sentence-similarity" if wordy > 1 and grid.numeric else "sentiment"
