@@ -40,7 +40,7 @@ class Plan:
             sample = replace(sample, stretches=self._stretches(drawn))
         return sample, replace(options, seed=seed)
 
-    def record(self, seed: int, sample: Sample | None = None) -> dict[str, Any]:
+    def record(self, seed: int, sample: Sample) -> dict[str, Any]:
         """What `Replicates` keeps of the plan."""
         kept = {"vary": self.vary, "unit": self.unit, "units": len(self.units)}
         if self.vary != "documents" or not self.names or len(self.names) > _MOST_NAMED:
@@ -48,7 +48,7 @@ class Plan:
         drawn = np.zeros((self.count, len(self.units)), bool)
         for number in range(self.count):
             drawn[number, self._draw(number, seed)[1]] = True
-        return kept | {"drawn": drawn, "names": self.names, "homes": sample and self._homes(sample)}
+        return kept | {"drawn": drawn, "names": self.names, "homes": self._homes(sample)}
 
     def _homes(self, sample: Sample) -> Array:
         """For each word, the unit that holds over half of its occurrences, or -1."""

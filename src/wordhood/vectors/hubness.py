@@ -120,7 +120,7 @@ class MutualProximity(Measure):
 
     @staticmethod
     def shown(scores: Array) -> Array:
-        return ndtr(scores)
+        return ndtr(scores.astype(np.float64))
 
     def _sums(self, others: Array) -> Array:
         """The sums of each word's cosines with `others`, and of their squares."""
