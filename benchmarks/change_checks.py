@@ -21,7 +21,12 @@ from wordhood.change.design import Design
 from wordhood.change.observations import Observations
 from wordhood.change.options import ChangeOptions
 from wordhood.change.periods import split_periods, splits
-from wordhood.change.significance import false_discovery_rates, permutation_test
+from wordhood.change.significance import (
+    FIRST_ROUND,
+    false_discovery_rates,
+    permutation_test,
+    second_round,
+)
 from wordhood.change.statistic import Evidence
 from wordhood.change.windows import Uses
 from wordhood.core.blas import single_threaded_blas
@@ -39,8 +44,18 @@ def embed(corpus, workers):
 
 
 def p_values(contexts, words, design, labellings, workers):
-    """(labellings, words). Contexts do not depend on dates, so each word is embedded once."""
-    contrasts = splits(design.labels.max() + 1)
+    """(labellings, words), in the two rounds that `measure_change` makes."""
+    p = one_round(contexts, words, design, labellings, FIRST_ROUND, workers)
+    for labels, own in zip(labellings, p, strict=True):
+        again, most = second_round(own, OPTIONS.permutations)
+        if again.size:
+            own[again] = one_round(contexts, words[again], design, [labels], most, workers)[0]
+    return p
+
+
+def one_round(contexts, words, design, labellings, most, workers):
+    """Contexts do not depend on dates, so each word is embedded once for all labellings."""
+    contrasts, options = splits(design.labels.max() + 1), replace(OPTIONS, permutations=most)
 
     def test(word):
         observed = Observations(contexts.uses(word), design)
@@ -48,7 +63,7 @@ def p_values(contexts, words, design, labellings, workers):
             return [np.nan] * len(labellings)
         name, evidence = contexts.corpus.words[word], Evidence.of(observed)
         outcomes = (
-            permutation_test(observed, labels[observed.blocks], contrasts, OPTIONS, name, evidence)
+            permutation_test(observed, labels[observed.blocks], contrasts, options, name, evidence)
             for labels in labellings
         )
         return [outcome.p if outcome else np.nan for outcome in outcomes]

@@ -48,7 +48,8 @@ def svd_options(options: SamplingOptions, words: int) -> SvdOptions:
 def fit_space(corpus: Corpus, options: SamplingOptions, least: int, workers: Workers) -> Vectors:
     """It has every word with `least` occurrences, and rarer ones to serve as contexts."""
     size = max(int(np.count_nonzero(corpus.counts >= least)), _USUAL_WORDS)
-    choice = SvdOptions(min_count=min(least, FEWEST_OCCURRENCES), max_words=size)
+    tenth = int(np.sort(corpus.counts)[-10:][0])  # Even a tiny corpus needs a few words.
+    choice = SvdOptions(min_count=max(min(least, FEWEST_OCCURRENCES, tenth), 1), max_words=size)
     sample = Sample(corpus, choose_words(corpus, choice), np.array([[0, corpus.tokens.size]]))
     return train_sample("svd", sample, svd_options(options, sample.size), workers)
 
@@ -153,29 +154,32 @@ def embed_contexts(
 
 
 def _mean_and_residuals(uses: Uses) -> tuple[Array, Array]:
-    count = max(int(uses.counts.sum()), 1)
-    mean = uses.sums.sum(axis=0) / count
-    return mean, (uses.sums - uses.counts[:, None].astype(np.float32) * mean) / count**0.5
+    """The residuals have length 1 together, so that no word's own change hides its direction."""
+    mean = uses.sums.sum(axis=0) / max(int(uses.counts.sum()), 1)
+    residuals = uses.sums - uses.counts[:, None].astype(np.float32) * mean
+    return mean, residuals / (np.linalg.norm(residuals) + np.float32(1e-3))
 
 
 def _discriminants(profiles: Array, within: Array) -> Array:
     """Fisher's, with more weight on the stronger ones."""
-    whitening = np.linalg.inv(np.linalg.cholesky(_ridged(within))).T
+    whitening = np.linalg.inv(np.linalg.cholesky(_ridged(within, 1e-2))).T
     white = profiles @ whitening
     strengths, directions = np.linalg.eigh(white.T @ white)
     strengths = strengths.clip(0) / max(strengths[-1], 1e-30) + 1e-3
-    return (whitening @ directions * strengths**0.25)[:, : -_DIRECTIONS - 1 : -1]
+    kept = (whitening @ directions * strengths**0.25)[:, : -_DIRECTIONS - 1 : -1]
+    return kept / max(np.abs(kept).max(), 1e-30)
 
 
 def _a_la_carte(contexts: Array, vectors: Array, weights: Array) -> Array:
     """The linear map from words' mean contexts to their vectors (Khodak et al., 2018)."""
     weighted = contexts.T * weights
-    return np.linalg.solve(_ridged(weighted @ contexts), weighted @ vectors).astype(np.float32)
+    gram = _ridged(weighted @ contexts, 1e-3)
+    return np.linalg.solve(gram, weighted @ vectors).astype(np.float32)
 
 
-def _ridged(scatter: Array) -> Array:
+def _ridged(scatter: Array, share: float) -> Array:
     """Without this, inverting would magnify directions that hold next to nothing."""
-    return scatter + np.eye(len(scatter)) * (0.01 * np.trace(scatter) / len(scatter) + 1e-9)
+    return scatter + np.eye(len(scatter)) * (share * np.trace(scatter) / len(scatter) + 1e-9)
 
 
 def _model_rows(corpus: Corpus, model: Vectors) -> Array:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def read_gold(source: Any, encoding: str = "utf-8") -> list[Gold]:
 
 
 def score_change(ranking: Result | PathLike, gold: Any, *, encoding: str = "utf-8") -> Result:
-    """Score the result of `measure_change` or `compare_periods`, or a stored one, against `gold`."""
+    """Score the result of `measure_change` or `compare_periods`, or a stored one."""
     result = ranking if isinstance(ranking, Result) else open_change(ranking).result
     spell = result.change.corpus_word if isinstance(result, ChangeResult) else str.lower
     return Result(
@@ -82,7 +83,7 @@ def _read(file: Input, encoding: str) -> Gold:
     for (line, _), word, number in zip(grid.rows, words, numbers, strict=True):
         if values.setdefault(word, number) != number:
             raise file.error(f"{file.place}, line {line}, gives {word!r} a second value. Keep one.")
-    return Gold(os.path.basename(file.place), values)  # noqa: PTH119
+    return Gold(Path(file.place).name, values)
 
 
 def _predictions(result: Result, binary: bool) -> Iterator[tuple[str, str, dict[str, float]]]:

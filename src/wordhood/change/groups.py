@@ -29,7 +29,7 @@ def choose_groups(corpus: Corpus, by: str, wanted: Sequence[Any] = ()) -> tuple[
     if not 2 <= len(chosen) <= MAX_GROUPS:
         raise OptionError(
             f"From 2 to {MAX_GROUPS} groups can be compared, but {by} gives {len(chosen):,}: "
-            f"{listing([names[place] for place in chosen])}. Choose another column, or other groups."
+            f"{listing([names[place] for place in chosen])}. Choose another column or groups."
         )
     renumbered = np.append(np.full(len(names), UNCHOSEN), -1)
     renumbered[chosen] = np.arange(len(chosen))

@@ -118,6 +118,7 @@ def _ranking(
     def column(values: Any) -> list[Any]:
         return [*values, *[None] * len(others)]
 
+    unlisted, rare = len(corpus.words) - len(words), f"fewer than {FEWEST_OCCURRENCES} occurrences"
     rows = [found[word] for word in ranked]
     rates = false_discovery_rates(np.array(column(row.p for row in rows), float))
     return Table(
@@ -137,8 +138,7 @@ def _ranking(
             "score is the squared distance between a word's vectors before and after its clearest "
             "split, less the part that shuffled dates reach. period is the first one after the "
             "split. Period and neighbours mean little unless usage differs.",
-            f"Not listed: {counted(len(corpus.words) - len(words), 'word')} with fewer than "
-            f"{FEWEST_OCCURRENCES} occurrences.",
+            *[f"Not listed: {counted(unlisted, 'word')} with {rare}."] * bool(unlisted),
             *design.notes,
         ],
     )

@@ -35,7 +35,7 @@ class UsageOptions(SamplingOptions):
         5, "The fewest documents or units with the word on each side of a comparison.", low=2
     )
     permutations: int = option(
-        9999, "The most permutations for a word. Clear cases stop early.", low=999, high=10**7
+        99_999, "The most permutations for a word. Clear cases stop early.", low=999, high=10**7
     )
 
 
@@ -97,6 +97,7 @@ class ChangeOptions(DriftOptions, UsageOptions, PeriodOptions):
 @dataclass(frozen=True, kw_only=True)
 class ContrastOptions(UsageOptions):
     min_count: int = default(UsageOptions, "min_count", 10)
+    permutations: int = default(UsageOptions, "permutations", 9999)
     covariates: tuple[str, ...] = option(
         (), "A column of numbers or categories to adjust for. May be repeated."
     )

@@ -26,6 +26,8 @@ from wordhood.vectors.vectors import Vectors
 Trainer = Callable[[list[Sample], ChangeOptions, Workers], list[Array]]
 """Gives each period a matrix over the same words, with zeros for those that it lacks."""
 
+_LATER_RATE = 0.01
+"""At the usual learning rate, the whole space turns from one period to the next."""
 _BAND_ROWS = 1024
 
 
@@ -62,12 +64,18 @@ def separately(samples: list[Sample], options: ChangeOptions, workers: Workers) 
 def incrementally(samples: list[Sample], options: ChangeOptions, workers: Workers) -> list[Array]:
     """Each period's skip-gram starts from the vectors before it (Kim et al., 2014)."""
     dim, matrices = svd_options(options, samples[0].size).dim, []
-    settings = SamplingOptions(dim=dim, window=options.window, seed=options.seed)
+    # In a small vocabulary every word is frequent, and the usual threshold would drop most text.
+    subsample = min(max(SamplingOptions.subsample, 1 / samples[0].size), 1)
+    settings = SamplingOptions(
+        dim=dim, window=options.window, subsample=subsample, seed=options.seed
+    )
     for sample in samples:
-        suited = settings.suited_to(max(int(np.diff(sample.stretches).sum()), 1))
+        tokens = max(int(np.diff(sample.stretches).sum()), 1)
+        suited = settings.suited_to(tokens)
         model = try_training("sgns", sample, suited, workers)
         matrices.append(model.matrix if model else np.zeros((sample.size, dim), np.float32))
-        settings = replace(settings, start_from=_carried_over(model, settings.start_from))
+        if start := _carried_over(model, settings.start_from):
+            settings = replace(settings, start_from=start, learning_rate=_LATER_RATE)
     return matrices
 
 
@@ -75,7 +83,8 @@ def _carried_over(model: Vectors | None, earlier: Vectors | None) -> Vectors | N
     """A word that skips a period keeps its vector for the next."""
     if not (model and earlier):
         return model or earlier
-    assert model.contexts is not None and earlier.contexts is not None
+    assert model.contexts is not None
+    assert earlier.contexts is not None
     absent = model.empty[:, None]
     return model.replace(
         matrix=np.where(absent, earlier.matrix, model.matrix),

@@ -1,5 +1,6 @@
 """One pass over the frequent words: each is tested, and its vectors are kept for its history."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from wordhood.change.folds import FOLDS
 from wordhood.change.observations import Observations, run_totals
 from wordhood.change.options import UsageOptions
 from wordhood.change.periods import splits
-from wordhood.change.significance import permutation_test
+from wordhood.change.significance import FIRST_ROUND, permutation_test, second_round
 from wordhood.change.timeline import FEWEST_IN_PERIOD
 from wordhood.change.windows import Uses
 from wordhood.core.arrays import Array, offsets
@@ -42,12 +43,14 @@ def scan_words(
     options: UsageOptions,
     workers: Workers,
 ) -> Scan:
+    brief = replace(options, permutations=FIRST_ROUND)
+
     def scan(batch: Array) -> list[tuple[Any, ...]]:
         found = []
         for word in batch:
             workers.check()
             uses = contexts.uses(word)
-            tested = _test(contexts, word, Observations(uses, design), design, options)
+            tested = _test(contexts, word, uses, design, brief)
             found.append((tested, *_cells(uses, slots, contexts.transform)))
         return found
 
@@ -65,12 +68,35 @@ def scan_words(
         "cell_counts": np.concatenate(counts).astype(np.float32),
         "cell_vectors": np.concatenate(vectors),
     }
-    return Scan(list(tested), arrays)
+    return Scan(_retested(contexts, words, list(tested), design, options, workers), arrays)
+
+
+def _retested(
+    contexts: Contexts,
+    words: Array,
+    tested: list[Tested | None],
+    design: Design,
+    options: UsageOptions,
+    workers: Workers,
+) -> list[Tested | None]:
+    p_values = np.array([own.p if own else np.nan for own in tested])
+    places, most = second_round(p_values, options.permutations)
+    if not places.size:
+        return tested
+    thorough = replace(options, permutations=most)
+    again = workers.map(
+        lambda word: _test(contexts, word, contexts.uses(word), design, thorough), words[places]
+    )
+    for number, (place, own) in enumerate(zip(places, again, strict=True), 1):
+        tested[place] = own
+        workers.report("Testing close cases", number / places.size)
+    return tested
 
 
 def _test(
-    contexts: Contexts, word: int, observed: Observations, design: Design, options: UsageOptions
+    contexts: Contexts, word: int, uses: Uses, design: Design, options: UsageOptions
 ) -> Tested | None:
+    observed = Observations(uses, design)
     labels, name = design.labels[observed.blocks], contexts.corpus.words[word]
     outcome = permutation_test(observed, labels, splits(design.labels.max() + 1), options, name)
     if outcome is None:

@@ -1,7 +1,7 @@
 """The one permutation test: from a word's observations and their labels to a p-value."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
@@ -16,9 +16,11 @@ from wordhood.core.statistics import ALPHA
 
 DIFFERS, NO_EVIDENCE, TOO_LITTLE = "usage differs", "no evidence", "too little data"
 
-_ENOUGH_HITS = 25
-_FIRST_ROUND = 999
-_BEYOND_DOUBT = 1e-9
+FIRST_ROUND = 999
+
+_ENOUGH_HITS = 20
+_PROMISING = 0.005
+_BEYOND_DOUBT = 1e-7
 _TAIL_DRAWS = 50
 _SMALLEST_P = 1e-300
 _ROUNDING = 1e-4
@@ -71,20 +73,32 @@ def false_discovery_rates(p_values: Array) -> Array:
     return rates
 
 
+def second_round(p_values: Array, most: int) -> tuple[Array, int]:
+    """Which words to test again after `FIRST_ROUND` shuffles, and with how many.
+
+    The fewer words differ, the smaller the p that a discovery needs, so the more shuffles.
+    """
+    found = np.count_nonzero(false_discovery_rates(p_values) < ALPHA)
+    needed = min(int(5 * np.count_nonzero(~np.isnan(p_values)) / (ALPHA * max(found, 1))), most)
+    open_question = (p_values < _PROMISING) & (p_values >= _BEYOND_DOUBT)
+    return np.flatnonzero(open_question & (needed > FIRST_ROUND)), needed
+
+
 def verdicts(rates: Array) -> list[str]:
     return [TOO_LITTLE if math.isnan(q) else DIFFERS if q < ALPHA else NO_EVIDENCE for q in rates]
 
 
-def tail_probability(draws: Array, statistic: float) -> float:
+def tail_probability(draws: Array, statistic: Any) -> Any:
     """Extend the largest draws by an exponential tail whose scale is itself uncertain.
 
-    The true tail falls faster than any one exponential fitted here, so this errs on the high side.
+    The statistic lies beyond them all. Tails like those of χ² fall ever faster, so this errs on
+    the high side.
     """
     top = np.sort(draws)[-_TAIL_DRAWS - 1 :]
     spread = float((top - top[0]).sum())
     if spread <= _ROUNDING:
         return 1.0
-    return _TAIL_DRAWS / draws.size * (1 + max(statistic - top[0], 0) / spread) ** -_TAIL_DRAWS
+    return _TAIL_DRAWS / draws.size * (1 + (statistic - top[0]) / spread) ** -_TAIL_DRAWS
 
 
 def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Array]:
@@ -95,7 +109,7 @@ def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Ar
     bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
     rounds, hits, done = list[Array](), 0, 0
     while done < most:
-        size = min(most - done, max(_FIRST_ROUND, min(done * 9, 10_000)))
+        size = min(most - done, max(FIRST_ROUND, min(done * 9, 10_000)))
         rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
         hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
         if hits == _ENOUGH_HITS:

@@ -167,7 +167,7 @@ class ChangeResult(Ranking):
 
 
 def open_change(path: PathLike, *, corpus: Corpus | PathLike | None = None) -> Change:
-    """Open a folder made by `wordhood change`. Give `corpus` if it is open already, or has moved."""
+    """Open a folder made by `wordhood change`. Give `corpus` if it is open, or has moved."""
     folder = Folder(path, KIND)
     about = folder.manifest["about"]
 
