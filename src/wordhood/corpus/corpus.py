@@ -1,6 +1,6 @@
 """`Corpus`: tokenised documents, with their metadata and original wording."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
@@ -74,18 +74,20 @@ class Corpus:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         folder = Folder(path, "corpus")
-        parts = {name: folder.read(name) for name in _PARTS}
-        return cls(
-            **parts,
-            spelling=Spelling.of(folder.read("spelling")),
-            provenance=folder.manifest["provenance"],
-        )
+        return cls.of(folder.read, folder.manifest["provenance"])
+
+    @classmethod
+    def of(cls, read: Callable[[str], Any], provenance: dict[str, Any]) -> Self:
+        """From a function that gives each of the stored `parts`."""
+        parts = {name: read(name) for name in _PARTS}
+        return cls(**parts, spelling=Spelling.of(read("spelling")), provenance=provenance)
+
+    def parts(self) -> dict[str, Any]:
+        """What is stored, besides the provenance."""
+        return {name: getattr(self, name) for name in _PARTS} | {"spelling": self.spelling.record()}
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        parts = {name: getattr(self, name) for name in _PARTS} | {
-            "spelling": self.spelling.record()
-        }
-        write_folder(path, "corpus", {"provenance": self.provenance}, parts, overwrite)
+        write_folder(path, "corpus", {"provenance": self.provenance}, self.parts(), overwrite)
 
     def __len__(self) -> int:
         """The number of documents."""
@@ -131,15 +133,19 @@ class Corpus:
         within: int = 10,
         k: int = 10,
         show: Sequence[str] = (),
+        where: str | Sequence[str] = (),
     ) -> Table:
         """Up to `k` passages with the word, as they were written, and their sources.
 
         `near` is a word that must be `within` so many words in the same sentence. `show` names
-        metadata columns to add.
+        metadata columns to add. `where` keeps to the documents that match, as in "year>=1850".
         """
+        from wordhood.corpus.conditions import matching
         from wordhood.corpus.quoting import quote
 
-        return quote(self, word, near, within, k, [show] if isinstance(show, str) else show)
+        show, where = ([given] if isinstance(given, str) else given for given in (show, where))
+        among = matching(self, where, {}) if where else None
+        return quote(self, word, near, within, k, show, among)
 
     def find_phrases(self, *, min_count: int = 5, threshold: float = 100) -> Table:
         """Pairs of words that keep together, to review and then give as the `phrases` option."""
