@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -37,10 +37,24 @@ def offsets(lengths: Any) -> Array:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
 
 
+class FileMapping(mmap.mmap):
+    """A whole file, read-only. It knows its place, so that other processes can open it too."""
+
+    path: Path
+    stamp: tuple[int, int]
+    """The size and the time of the last change."""
+
+    @classmethod
+    def of(cls, file: BinaryIO) -> Self:
+        mapping, status = cls(file.fileno(), 0, access=mmap.ACCESS_READ), os.fstat(file.fileno())
+        mapping.path = Path(file.name).resolve()
+        mapping.stamp = status.st_size, status.st_mtime_ns
+        return mapping
+
+
 def map_file(path: Path) -> Array:
-    """A file's bytes, read-only."""
     with path.open("rb") as file:
-        return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+        return np.frombuffer(FileMapping.of(file), np.uint8)
 
 
 def mapping_of(array: Any) -> mmap.mmap | None:

@@ -21,7 +21,7 @@ from wordhood.core.errors import OptionError
 PROGRAM_BYTES = 160_000_000
 """Python, the libraries and the compiled kernels."""
 
-_SHARE_OF_FREE = 0.75
+SHARE_OF_FREE = 0.75
 # The allocator does not hand every freed array back at once.
 _USABLE_SHARE = 0.8
 _SIZE = re.compile(r"(\d+(?:\.\d*)?|\.\d+) *([kmgt])(i?)b?", re.IGNORECASE)
@@ -77,14 +77,14 @@ class Budget:
     """Shared by all that runs side by side in one process."""
 
     def __init__(self, size: str | float | None = None) -> None:
-        self._given = None if size is None else parse_size(size)
+        self.given = None if size is None else parse_size(size)
         self._reserved = self._held = self._spilled = 0
         self._changed = threading.Condition()
         self._unused_file = np.empty(0, np.uint8)
 
     @cached_property
     def limit(self) -> int:
-        return int(_SHARE_OF_FREE * free_memory()) if self._given is None else self._given
+        return int(SHARE_OF_FREE * free_memory()) if self.given is None else self.given
 
     @property
     def spare(self) -> int:
@@ -95,7 +95,7 @@ class Budget:
     def check(self, need: int, what: str, remedy: str) -> None:
         """Refuse work that needs more than the whole budget."""
         if PROGRAM_BYTES + need > self.limit:
-            source = f" ({_SHARE_OF_FREE:.0%} of what is free)" * (self._given is None)
+            source = f" ({SHARE_OF_FREE:.0%} of what is free)" * (self.given is None)
             raise OptionError(
                 f"{what} needs about {describe_size(PROGRAM_BYTES + need)} of memory, but the "
                 f"budget is {describe_size(self.limit)}{source}. {remedy}, or allow more with "

@@ -4,19 +4,23 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from wordhood.core.arrays import SCRATCH_FOLDER
 from wordhood.core.checkpoints import Checkpoint
-from wordhood.core.errors import notify, writing
+from wordhood.core.errors import OptionError, notify, writing
 from wordhood.core.folders import PathLike, checksum
 from wordhood.core.memory import Budget
 from wordhood.core.options import Options, option
 from wordhood.core.provenance import software
+
+if TYPE_CHECKING:
+    from wordhood.core.cluster import Cluster
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +31,13 @@ class ResourceOptions(Options):
         "The result is the same.",
         flag=str,
     )
+    cluster: Any = option(
+        None, "The address of a Dask scheduler to share the work. The result is the same.", flag=str
+    )
     work_folder: Any = option(
-        None, "Where to keep checkpoints while running; by default beside the output.", flag=Path
+        None,
+        "Where to keep checkpoints, and files for the cluster; by default beside the output.",
+        flag=Path,
     )
 
 
@@ -38,7 +47,13 @@ class Resources:
     folder: Path | None = None
     """For checkpoints. It is wordhood's own, and is made when first needed."""
     scope_folder: Path | None = None
+    cluster: "Cluster | None" = None
     started: float = field(default_factory=time.monotonic)
+
+    def for_cluster(self) -> dict[str, Any]:
+        """What a job takes with it to another machine."""
+        own = {"memory": self.budget.given, "age": time.monotonic() - self.started}
+        return own | {"folder": self.folder, "scope_folder": self.scope_folder}
 
     def result(self, *key: Any) -> Checkpoint:
         """Kept until the whole run is over. `key` is JSON values that fix the content."""
@@ -83,10 +98,24 @@ def using(output: PathLike | None = None, /, **settings: Any) -> Iterator[Resour
     options, resources = ResourceOptions.of(settings), current()
     if options.memory is not None:
         resources = replace(resources, budget=Budget(options.memory))
-    with _work_folder(options.work_folder, output) as folder:
+    with _work_folder(options.work_folder, output) as folder, ExitStack() as stack:
         resources = replace(resources, folder=folder or resources.folder)
+        if options.cluster is not None:
+            connect = import_extra("wordhood.core.cluster", "cluster").connect
+            cluster = stack.enter_context(connect(options.cluster, resources.folder))
+            resources = replace(resources, cluster=cluster)
         with setting(CURRENT, resources):
             yield resources
+
+
+def import_extra(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise OptionError(
+            f"This needs {error.name}, which is not installed. Install it with: "
+            f"pip install 'wordhood[{extra}]'"
+        ) from None
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
 from copy import copy
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from wordhood.core.blas import follow_blas_limit
@@ -87,17 +88,47 @@ class Workers:
 
     def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Yield results in order, reading `items` only a little ahead."""
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            self.check()
-            if self.threads == 1:
+        if self.threads == 1:
+            for item in items:
+                self.check()
                 yield task(item)
-                continue
-            pending.append(self.start(task, item))
-            if len(pending) > 2 * self.threads:
-                yield _result(pending.popleft())
-        while pending:
-            yield _result(pending.popleft())
+        else:
+            yield from self._in_order(
+                partial(self.start, task), items, _result, lambda: self.threads
+            )
+
+    def spread(
+        self,
+        job: Callable[[Item, "Workers"], Result],
+        items: Iterable[Item],
+        still_waiting: Callable[[], None],
+    ) -> Iterator[Result]:
+        """Like `map`, but on the cluster."""
+        cluster = self.resources.cluster
+        assert cluster
+        start = cluster.starter(job, self.resources.for_cluster())
+        result = partial(cluster.result, still_waiting=still_waiting)
+        return self._in_order(start, items, result, lambda: max(cluster.slots, 1))
+
+    def _in_order(
+        self,
+        start: Callable[[Item], Future[Result]],
+        items: Iterable[Item],
+        result: Callable[[Future[Result]], Result],
+        lanes: Callable[[], int],
+    ) -> Iterator[Result]:
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                self.check()
+                pending.append(start(item))
+                while len(pending) > 2 * lanes():
+                    yield result(pending.popleft())
+            while pending:
+                yield result(pending.popleft())
+        finally:
+            for future in pending:
+                future.cancel()
 
     def run(self, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """All results, in order. The calling thread works too, which suits many brief tasks."""
@@ -131,21 +162,29 @@ class Workers:
         stage: str,
         at_once: int,
     ) -> Iterator[Result]:
-        """Run long independent jobs side by side, sharing out the threads. Results are in order."""
+        """Run long independent jobs side by side, on the cluster if there is one. In order.
+
+        Without one, up to `at_once` share out the threads. A job should use only the `Workers`
+        that it is given, and return what it finds.
+        """
         at_once = max(1, min(at_once, self.threads, len(items)))
         finished = 0
 
-        def run_job(item: Item) -> Result:
-            def still_working(*_: object) -> None:
-                self.report(stage, finished / len(items))
+        def still_working(*_: object) -> None:
+            self.report(stage, finished / len(items))
 
+        def run_job(item: Item) -> Result:
             with Workers(self.threads // at_once, still_working, parent=lanes) as own:
                 return job(item, own)
 
         with Workers(at_once, parent=self) as lanes:
-            for result in lanes.map(run_job, items):
+            remote = self.resources.cluster and len(items)
+            results = (
+                lanes.spread(job, items, still_working) if remote else lanes.map(run_job, items)
+            )
+            for result in results:
                 finished += 1
-                self.report(stage, finished / len(items))
+                still_working()
                 yield result
 
     def wait_for(self, task: Callable[..., Result], *arguments: Any) -> Result:

@@ -1,7 +1,7 @@
 """What every source of texts yields."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ class Sentence(NamedTuple):
 
     text: str
     """The original wording, for quoting."""
-    tokens: Sequence[str]
+    tokens: Iterable[str]
 
 
 class Document(NamedTuple):

@@ -20,6 +20,10 @@ class FormTable:
         self._store = np.zeros(1 << 16, np.uint8)
         self._used = np.zeros(2, np.int64)  # Forms, and bytes of the store.
 
+    @property
+    def size(self) -> int:
+        return int(self._used[0])
+
     def number(self, text: Array, spans: Array) -> tuple[Array, list[str]]:
         """The number of each span of padded text, and the forms that were new, in order."""
         numbers, keys = np.empty(len(spans), np.int32), np.empty(len(spans), np.uint64)

@@ -38,8 +38,10 @@ def read(
     **settings: Any,
 ) -> Corpus:
     """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
-    with using(**take_resources(settings)):
+    with using(**take_resources(settings)) as resources:
         corpus = _read(source, kind, threads, progress, settings)
+        if resources.cluster:
+            resources.cluster.require(corpus.tokens)
     release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
     return corpus
 
@@ -110,7 +112,10 @@ def _prepare(
     documents = _documents(kind, source, found, shared, workers)
     if options.tokenizer is not None:
         tokenizer = tokenizers.resolve(options.tokenizer)
-        documents = (tokenizers.tokenised(document, tokenizer) for document in documents)
+        # A name can always be sent to a cluster, which a function cannot.
+        later = workers.resources.cluster is not None
+        tokenizer = options.tokenizer if later else tokenizer
+        documents = (tokenizers.tokenised(each, tokenizer, later=later) for each in documents)
     corpus, broken_words, split_here = build(documents, spelling, workers)
     if spelling.phrases or spelling.stop_words:
         corpus, shared.dropped["stop words"] = editing.apply_lists(corpus)

@@ -1,7 +1,9 @@
 """Runs the user's own tokeniser over running text, a sentence at a time."""
 
 import pkgutil
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import regex
@@ -18,6 +20,8 @@ _WRAP = regex.compile(
     r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}])\r?\n(?=[\p{Han}\p{Hiragana}\p{Katakana}])"
 )
 _LONGEST_SENTENCE = 1 << 16
+# Few tokenizers are made for threads.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def is_word(token: str) -> bool:
@@ -41,17 +45,34 @@ def resolve(tokenizer: Any) -> Callable[[str], Iterable[str]]:
     return function
 
 
-def tokenised(document: Document, tokenizer: Callable[[str], Iterable[str]]) -> Document:
-    def split(text: str) -> Sentence:
+@dataclass
+class _Tokens:
+    """A sentence's tokens, found wherever and whenever they are asked for."""
+
+    tokenizer: Any
+    text: str
+    document: str
+
+    def __iter__(self) -> Iterator[str]:
+        tokenizer, text = resolve(self.tokenizer), self.text
         try:
-            tokens = tokenizer(_WRAP.sub("", text)) if text.strip() else []
-            if isinstance(tokens, str):
-                raise TypeError("it returned one string instead of a list of strings")
-            return Sentence(text, [token.strip() for token in tokens if is_word(token)])
+            with _ONE_AT_A_TIME:
+                tokens = tokenizer(_WRAP.sub("", text)) if text.strip() else []
+                if isinstance(tokens, str):
+                    raise TypeError("it returned one string instead of a list of strings")
+                return iter([token.strip() for token in tokens if is_word(token)])
         except Exception as error:
             raise CorpusError(
-                f"The tokenizer failed in document {document.name}: {error}."
+                f"The tokenizer failed in document {self.document}: {error}."
             ) from error
+
+
+def tokenised(document: Document, tokenizer: Any, *, later: bool) -> Document:
+    """`later` leaves the work to whichever machine gets each sentence."""
+
+    def split(text: str) -> Sentence:
+        tokens = _Tokens(tokenizer, text, document.name)
+        return Sentence(text, tokens if later else list(tokens))
 
     def sentences() -> Iterator[Sentence]:
         rest = ""

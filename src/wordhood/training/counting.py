@@ -97,8 +97,12 @@ class PairCounter:
 
 def _shard_loads(sample: Sample, workers: Workers) -> int:
     """A power of two, so that a resumed run with a little more or less room cuts the same."""
-    fitting = workers.budget.spare // (shards.INDEX_BYTES * sample.longest_load + 1)
-    if len(sample.loads()) <= min(fitting, _MOST_SHARD_LOADS):
+    loads, cluster = len(sample.loads()), workers.resources.cluster
+    room = cluster.memory // 2 if cluster and cluster.memory else workers.budget.spare
+    fitting = room // (shards.INDEX_BYTES * sample.longest_load + 1)
+    if cluster:
+        fitting = min(fitting, loads // max(cluster.slots, 2))
+    if loads <= min(fitting, _MOST_SHARD_LOADS):
         return _MOST_SHARD_LOADS
     return 1 << int(np.clip(fitting, 1, _MOST_SHARD_LOADS)).bit_length() - 1
 

@@ -40,7 +40,7 @@ def train(
     """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
 
     `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
-    those of `using`. The result does not depend on `threads` or `memory`.
+    those of `using`. The result does not depend on `threads`, `memory` or `cluster`.
     """
     resources = take_resources(settings)
     options, repeats, reading = sort_settings(method, settings)
