@@ -126,7 +126,7 @@ class Contexts:
         means, scatters = zip(*workers.run(summarise, batches), strict=True)
         profiles, weights = np.concatenate(means), np.log1p(self.corpus.counts[words])
         centre = np.average(profiles, 0, weights)
-        directions = _discriminants(profiles - centre, sum(scatters) / words.size)
+        directions = _discriminants(profiles - centre, np.sum(scatters, axis=0))
         tables = aligned_zeros((2, size, directions.shape[1]))
         for table, side in zip(tables, sides, strict=True):
             table[:] = side @ directions.astype(np.float32) - centre @ directions

@@ -1,6 +1,8 @@
 """Counts for histories: how often each word occurs in each period, and beside which words."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,8 +87,8 @@ def _typical(period: _Period) -> Array:
     best = np.full((len(period.totals), 2, _FOLLOWED), -1, np.int32)
     if not period.pairs:
         return best
-    spread = sum(pairs.sign() for pairs in period.pairs).data
-    cells = sum(period.pairs[1:], period.pairs[0]).tocoo()
+    spread = reduce(add, (pairs.sign() for pairs in period.pairs)).data
+    cells = reduce(add, period.pairs).tocoo()
     kept = (cells.data >= _FEWEST_PAIRS) & (cells.row != cells.col)
     kept &= spread >= min(FEWEST_FOLDS, len(period.pairs))
     words, contexts = cells.row[kept], cells.col[kept]

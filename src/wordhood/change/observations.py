@@ -9,9 +9,8 @@ from wordhood.change.design import Design
 from wordhood.change.windows import Uses
 from wordhood.core.arrays import Array
 
-_HEAVIEST_SHARE = 1 / 100
-_HEAVIEST_MULTIPLE = 1
-_RIDGE = 8.0
+_HEAVIEST_SHARE = 1 / 200
+_RIDGE = 20.0
 _TINY = 1e-5
 
 
@@ -111,11 +110,11 @@ def run_totals(values: Array, firsts: Array) -> Array:
 
 
 def _capped(counts: Array) -> Array:
-    """Each occurrence counts once, so that a word's mean stays put when it merely gets rarer.
+    """Counting each occurrence once keeps a word's mean in place when it merely gets rarer.
 
-    Only a block that would outweigh the rest counts for less.
+    But blocks that would outweigh the rest count for less, or bursts would hide real change.
     """
     if not counts.size:
         return counts.astype(np.float32)
-    cap = max(_HEAVIEST_SHARE * counts.sum(), _HEAVIEST_MULTIPLE * float(np.median(counts)))
+    cap = max(_HEAVIEST_SHARE * counts.sum(), float(np.median(counts)))
     return np.minimum(counts, cap).astype(np.float32)

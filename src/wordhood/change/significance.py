@@ -78,7 +78,7 @@ def second_round(p_values: Array, most: int) -> tuple[Array, int]:
 
     The fewer words differ, the smaller the p that a discovery needs, so the more shuffles.
     """
-    found = np.count_nonzero(false_discovery_rates(p_values) < ALPHA)
+    found = int(np.count_nonzero(false_discovery_rates(p_values) < ALPHA))
     needed = min(int(5 * np.count_nonzero(~np.isnan(p_values)) / (ALPHA * max(found, 1))), most)
     open_question = (p_values < _PROMISING) & (p_values >= _BEYOND_DOUBT)
     return np.flatnonzero(open_question & (needed > FIRST_ROUND)), needed

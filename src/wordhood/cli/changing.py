@@ -124,7 +124,8 @@ def compare_periods(
     gold
         Score the ranking against this SemEval-2020 style file, instead of showing it.
     """
-    settings = given(loading) | {"measure": measure, "neighbors": neighbors}
+    settings = given(loading)
+    settings.update(measure=measure, neighbors=neighbors)
     result = wordhood.compare_periods(models, controls=control, threads=threads, **settings)
     result.rows_shown = checked("k", k, int, low=1)
     output.show_result(wordhood.score_change(result, gold) if gold else result)

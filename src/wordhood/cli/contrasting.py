@@ -42,7 +42,8 @@ def contrast(
     output: ResultOutput = RESULT,
 ) -> None:
     """Test whether groups, such as parties or genres, use words differently."""
-    settings = given(contrasting, reading) | {"threads": threads, "progress": not quiet}
+    settings = given(contrasting, reading)
+    settings.update(threads=threads, progress=not quiet)
     output.show_result(wordhood.contrast(texts, _words(words), by, **settings))
 
 
@@ -72,10 +73,11 @@ def axis(
     """
     if beside and by:
         raise OptionError("Give models with --beside, or a column with --by, but not both.")
-    poles = {"low": _words(low, commas=True), "high": _words(high, commas=True)}
-    settings = given(training, reading) | {"threads": threads, "progress": not quiet}
+    settings = given(training, reading)
+    settings.update(low=_words(low, commas=True), high=_words(high, commas=True))
+    settings.update(by=by, threads=threads, progress=not quiet)
     sources = [source, *beside] if beside else source
-    output.show_result(wordhood.axis(sources, _words(words), by=by, **poles, **settings))
+    output.show_result(wordhood.axis(sources, _words(words), **settings))
 
 
 def _words(items: list[str], *, commas: bool = False) -> list[str]:

@@ -1,5 +1,7 @@
 """A chart for each view of a word's history."""
 
+from functools import partial
+
 from wordhood.core.result import Result
 from wordhood.report.figure import Figure
 from wordhood.report.trends import lines
@@ -11,20 +13,22 @@ _MEASURES = {"ppmi": ("PPMI", "PPMI"), "chi2": ("χ²", "ln χ²")}
 def figures(result: Result) -> list[Figure]:
     found = []
     if any(value is not None for value in result["similarity"]):
-        chart = lines(list(result), "similarity", "Cosine", "word")
+        chart = partial(lines, list(result), "similarity", "Cosine", "word")
         caption = f"Similarity within each period. {_BANDS}"
         found.append(Figure("similar", result.title, caption, chart))
     contexts = result.part("contexts")
     for measure, (name, scale) in _MEASURES.items():
         if rows := [row for row in contexts if row.measure == measure]:
-            chart = lines(rows, "association", scale, "word", zero=True)
+            chart = partial(lines, rows, "association", scale, "word", zero=True)
             caption = f"How much more often than chance each word stands close by. {_BANDS}"
             found.append(Figure(measure, f"{contexts.title}, by {name}", caption, chart))
     frequency = result.part("frequency")
-    chart = lines(list(frequency), "per_million", "Per million tokens", zero=True)
+    chart = partial(lines, list(frequency), "per_million", "Per million tokens", zero=True)
     found.append(Figure("frequency", frequency.title, "The band is a 95% interval.", chart))
     if emotion := result.parts.get("emotion"):
-        chart = lines(list(emotion), "emotion", "Standard deviations", "dimension", zero=True)
+        chart = partial(
+            lines, list(emotion), "emotion", "Standard deviations", "dimension", zero=True
+        )
         caption = (
             f"Above 0 is more pleasant, arousing or in control than the average word. {_BANDS}"
         )
