@@ -4,7 +4,7 @@
 
 CORPORA is a folder with english.txt.xz and english.articles.csv.xz, un-debates.jsonl.xz and
 german-dta.tar.xz. Each run trains on one random half of a corpus and looks for the neighbours in
-the other. Every figure is for a corpus that the fit left out; `--write` then fits on all four.
+the other. Every figure is for a corpus that the fit left out; `--write` then fits what passes on all four.
 """
 
 import argparse
@@ -59,7 +59,8 @@ KS = 5, 10, 20
 BANDS = {"5 to 19": 5, "20 to 99": 20, "100 to 499": 100, "500 or more": 500}
 RANGED = "dim", "window", "min_count", "epochs"
 SLACK = 2.5
-"""Sizes within this factor of those tried count as calibrated."""
+"""Corpora and units may be this many times larger than those tried."""
+GREATEST_ERROR = 0.05
 
 
 def gather(folder, store):
@@ -130,6 +131,18 @@ def scores(columns):
     insides = [bands == band for band in range(len(BANDS))]
     errors = [calibration_error(chances[at], recurs[at]) if at.any() else None for at in insides]
     aucs = [roc_auc_score(recurs, predictor) for predictor in (chances, support, cosines)]
+    return errors, aucs
+
+
+def passes(found):
+    """Whether every corpus is well calibrated in every band, and better ranked than by support."""
+    numbers = 20, recurrence.FEWEST_REPLICATES
+    marks = [scores(columns) for number in numbers for columns in pooled(found, number).values()]
+    return all(max(errors) <= GREATEST_ERROR and aucs[0] > aucs[1] for errors, aucs in marks)
+
+
+def cells(columns):
+    errors, aucs = scores(columns)
     return ["" if value is None else f"{value:.3f}" for value in (*errors, *aucs)]
 
 
@@ -172,21 +185,20 @@ def plot(found):
     return Figure("calibration", "", "", alt.hconcat(*panels)).svg()
 
 
-def calibration(raws):
+def calibration(raws, ks):
     """The weights for one method, and the settings for which they hold."""
     options = [options_of(run) for run in raws]
     seen = {name: [own[name] for own in options] for name in RANGED if name in options[0]}
     ranges = {name: [min(values), max(values)] for name, values in seen.items()}
+    tokens = [run.tokens for run in raws]
+    lengths = [raw["counts"].sum() / raw["units"] for raw in raws.values()]
     sizes = {
-        "tokens": [run.tokens for run in raws],
-        "tokens in a unit": [raw["counts"].sum() / raw["units"] for raw in raws.values()],
+        "tokens": (0.8 * min(tokens), SLACK * max(tokens)),
+        "tokens in a unit": (min(lengths) / SLACK, SLACK * max(lengths)),
     }
-    for name, values in sizes.items():
-        ranges[name] = [
-            int(float(f"{end:.2g}")) for end in (min(values) / SLACK, max(values) * SLACK)
-        ]
+    ranges |= {name: [int(float(f"{end:.2g}")) for end in ends] for name, ends in sizes.items()}
     fixed = {name: value for name, value in options[0].items() if name not in (*ranges, "seed")}
-    weights = {k: fit([examples(run, raw, k, 20) for run, raw in raws.items()]) for k in KS}
+    weights = {k: fit([examples(run, raw, k, 20) for run, raw in raws.items()]) for k in ks}
     return {"ranges": ranges, "options": fixed, "weights": weights}
 
 
@@ -202,20 +214,24 @@ def main():
     for run, raw in raws.items():
         methods.setdefault(run.method, {})[run] = raw
     show("Method", "k", "Replicates", "Left out", *BANDS, "AUC", "of support", "of cosine")
+    passed = {}
     for method, own in methods.items():
         for k in KS:
             found = held_out(own, k)
+            if passes(found):
+                passed.setdefault(method, []).append(k)
             for number in (20, recurrence.FEWEST_REPLICATES):
                 for corpus, columns in pooled(found, number).items():
-                    show(method, k, number, corpus, *scores(columns))
+                    show(method, k, number, corpus, *cells(columns))
             for run in own if given.each and k == 10 else ():
-                show(method, k, 20, run.name, *scores(found[run, 20]))
+                show(method, k, 20, run.name, *cells(found[run, 20]))
             if k == 10:
                 show_verdicts(method, found)
             if given.plot and (method, k) == ("svd", 10):
                 given.plot.write_text(plot(found), "utf-8")
+    print("Passed, and so calibrated, are these values of k:", passed)
     if given.write:
-        stored = {method: calibration(own) for method, own in methods.items()}
+        stored = {method: calibration(methods[method], ks) for method, ks in passed.items()}
         recurrence.CALIBRATION.write_text(json.dumps(stored, indent=1) + "\n")
 
 

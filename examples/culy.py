@@ -1,6 +1,6 @@
 """Repeat Culy's (2018) summary table: fastText, CBOW and GloVe on two novels.
 
-    python examples/culy.py vanity-fair.txt heart-of-darkness.txt [-o DIR]
+    python examples/culy.py vanity-fair.txt heart-of-darkness.txt [--gensim] [-o DIR]
 
 The texts are Project Gutenberg's numbers 599 and 219.
 """
@@ -12,30 +12,31 @@ import wordhood
 
 SETTINGS = {"dim": 100, "window": 5, "min_count": 1}
 METHODS = "fasttext", "cbow", "glove"
-# Our defaults make many more passes over a small text than gensim's, which make five.
-RECIPES = {
-    "five passes": {
-        "fasttext": {"epochs": 5, "learning_rate": 0.025, "subsample": 1e-3, "add_context": False},
-        "cbow": {"epochs": 5, "learning_rate": 0.025, "subsample": 1e-3, "add_context": False},
-        "glove": {"epochs": 5},
-    },
-    "defaults": {method: {} for method in METHODS},
-}
+
+
+def gensim_models(corpus):
+    """At gensim's defaults, which make far fewer passes over a small text than ours do."""
+    from gensim.models import FastText, Word2Vec
+
+    sentences = list(corpus.sentences())
+    return {
+        f"gensim {name}": wordhood.from_gensim(trainer(sentences, min_count=1, workers=1).wv)
+        for name, trainer in (("fasttext", FastText), ("cbow", Word2Vec))
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("novels", nargs="+", type=Path)
+    parser.add_argument("--gensim", action="store_true", help="also audit gensim's models")
     parser.add_argument("-o", "--output", type=Path, default=Path("culy-output"))
     given = parser.parse_args()
     for novel in given.novels:
         corpus = wordhood.Corpus.read(novel)
-        for name, recipe in RECIPES.items():
-            models = {m: wordhood.train(corpus, m, **SETTINGS, **recipe[m]) for m in METHODS}
-            result = wordhood.audit(models)
-            print(f"\n{novel.stem}, {name}: {corpus}\n{result.parts['summary'][:13].to_text()}")
-            page = given.output / f"{novel.stem}-{name.replace(' ', '-')}.html"
-            result.report(page, overwrite=True)
+        models = {method: wordhood.train(corpus, method, **SETTINGS) for method in METHODS}
+        result = wordhood.audit(models | (gensim_models(corpus) if given.gensim else {}))
+        print(f"\n{novel.stem}: {corpus}\n{result.parts['summary'].to_text()}")
+        result.report(given.output / f"{novel.stem}.html", overwrite=True)
     print(f"\nThe charts are in {given.output}.")
 
 

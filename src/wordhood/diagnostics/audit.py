@@ -29,7 +29,7 @@ from wordhood.diagnostics.vocabulary import check_vocabulary
 from wordhood.vectors.several import named_models
 from wordhood.vectors.vectors import Vectors
 
-_FEWEST_WORDS = 25
+_FEWEST_WORDS, _ENOUGH_WORDS = 25, 1000
 _CAUTION = (
     "The tests are Culy's, but the formulas and cut-offs are wordhood's. An effect is no fault in "
     "itself: it says that frequency, and not only meaning, shapes similarities and neighbours."
@@ -155,6 +155,8 @@ def _audit_one(vectors: Vectors, metric: str, options: AuditOptions, workers: Wo
     notes = [frequencies.note]
     if empty := np.count_nonzero(vectors.empty):
         notes.append(f"Left out {counted(int(empty), 'word')} with no vector.")
+    if _FEWEST_WORDS <= len(subject) < _ENOUGH_WORDS:
+        notes.append(f"With only {len(subject)} words, weak effects cannot be told from chance.")
     if options.known_count is not None and frequencies.source == COUNTS:
         notes.append("The model has counts, so known_count is not used.")
     return Audited(outcomes | checks, frequencies, list(filter(None, notes)))

@@ -10,6 +10,7 @@ from wordhood.core.statistics import wilson_interval
 from wordhood.diagnostics.frequency import stratified
 from wordhood.diagnostics.grading import NONE, UNMEASURED, Estimate, Outcome
 from wordhood.diagnostics.subject import Subject
+from wordhood.vectors.space import is_sparse
 
 THRESHOLDS = 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000
 
@@ -51,7 +52,8 @@ def _classify(subject: Subject, splits: list[tuple[float, int]]) -> Outcome:
     estimate = Estimate(float(np.mean([row["accuracy"] for row in rows])), error)
     verdict = estimate.grade(_CUTS, null=0.5)
     meaning = (
-        "A classifier tells frequent words from rare ones little or no better than chance."
+        f"A classifier tells frequent words from rare ones {estimate.value:.0%} of the time, "
+        "which is not clearly above chance for this many words."
         if verdict == NONE
         else f"From its vector alone, a word is rightly called frequent or rare "
         f"{estimate.value:.0%} of the time, where chance is 50%."
@@ -69,6 +71,10 @@ def _balanced(subject: Subject, above: int) -> Array:
 
 def _hits(subject: Subject, sample: Array) -> int:
     units, rare = subject.units(sample.ravel()), np.arange(sample.size) % 2
+    if not is_sparse(units):
+        # At a standard size, or the penalty would hide what differs between near-parallel vectors.
+        units = units - units.mean(axis=0)
+        units /= max(np.sqrt(np.mean(np.vecdot(units, units))), 1e-4)
     folds, hits = np.arange(sample.size) // 2 % _FOLDS, 0
     for fold in range(_FOLDS):
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)

@@ -108,7 +108,7 @@ def uncalibrated(vectors: "Vectors", k: int) -> str:
     if "remedies" in made or "altered" in made or vectors.counts is None or len(vectors) <= k:
         return "for a whole model as it was trained"
     if str(k) not in known["weights"]:
-        return f"for k of {listing(list(known['weights']))}"
+        return f"for {made['method']} with k of {listing(list(known['weights']))}"
     tokens = made["corpus"]["tokens"]
     facts = made["options"] | {"tokens": tokens, "tokens in a unit": tokens / replicates.units}
     for name, (low, high) in known["ranges"].items():
