@@ -20,6 +20,8 @@ from wordhood.vectors.vectors import Vectors
 
 Measure = Literal["procrustes", "overlap"]
 
+_INSTEAD = "Compare their neighbours instead, with --measure overlap."
+
 
 def align(model: Any, target: Any) -> Vectors:
     """`model`, rotated to face `target` by the words that they share. Its cosines stay the same."""
@@ -114,12 +116,17 @@ def _check_alignable(models: Sequence[Vectors]) -> None:
     if len(shapes) > 1:
         raise OptionError(
             f"Aligning needs equal dimensions, and these have {' and '.join(sorted(shapes))}. "
-            "Compare their neighbours instead, with --measure overlap."
+            + _INSTEAD
+        )
+    if "sparse" in shapes and any(model.dim != len(model) for model in models):
+        raise OptionError(
+            "The columns of these sparse vectors are not their words, so they cannot be matched. "
+            + _INSTEAD
         )
     if "sparse" not in shapes and (size := _shared(models).shape[1]) <= models[0].dim:
         raise OptionError(
             f"{size:,} shared words cannot fix a rotation in {models[0].dim:,} dimensions. "
-            "Compare their neighbours instead, with --measure overlap."
+            + _INSTEAD
         )
 
 

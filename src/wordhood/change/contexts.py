@@ -81,9 +81,9 @@ class Contexts:
     def uses(self, word: int) -> Uses:
         return self._windows.by_document(word, self._tables)
 
-    def occurrences(self, word: int) -> tuple[Array, Array]:
+    def occurrences(self, word: int, most: int | None = None) -> tuple[Array, Array]:
         """The place among the corpus's tokens, and the context, of each that has one."""
-        return self._windows.one_by_one(word, self._tables)
+        return self._windows.one_by_one(word, self._tables, most)
 
     def distinguishing(self, word: int, ends: Array, k: int, least: int) -> list[Neighbors]:
         """For each of two vectors: those of its neighbours that are furthest ahead of the other.

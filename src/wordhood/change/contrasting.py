@@ -27,6 +27,8 @@ from wordhood.corpus.spelling import close_spellings
 _NEIGHBORS = 6
 _PASSAGES = 2
 _FREQUENT = 20
+_SEARCHED = 100_000
+_DESCRIBED_GROUPS = 8
 
 Rows = list[dict[str, Any]]
 
@@ -112,11 +114,12 @@ class _Comparison:
 
     def _evidence(self, number: int, each: list[Fitted]) -> tuple[Rows, Rows]:
         """For each group, the neighbours and the passages that set it apart."""
-        sides = [(fitted.term, fitted.coefficient.ends[::-1]) for fitted in each]
+        clearest = sorted(each, key=lambda fitted: fitted.outcome.p)[:_DESCRIBED_GROUPS]
+        sides = [(fitted.term, fitted.coefficient.ends[::-1]) for fitted in clearest]
         if len(self._groups) == 2:
             sides.insert(0, (self._groups[0], each[0].coefficient.ends))
         contexts, corpus = self._contexts, self._contexts.corpus
-        tokens, vectors = contexts.occurrences(number)
+        tokens, vectors = contexts.occurrences(number, _SEARCHED)
         edges = corpus.sentence_starts[corpus.document_starts]
         documents = np.searchsorted(edges, tokens, side="right") - 1
         labels, neighbors, quoted = self._design.of_documents()[documents], [], []
@@ -198,7 +201,8 @@ _PARTS = {
     ),
     "passages": (
         "Passages that set each group apart",
-        "The passages are the most distinctive ones, not typical ones.",
+        "The passages are the most distinctive ones, not typical ones. Of many groups, the "
+        f"{_DESCRIBED_GROUPS} clearest get neighbours and passages.",
     ),
     "coefficients": (
         "Embedding regression",

@@ -1,5 +1,6 @@
 """Cuts a corpus into periods by a column of years or dates."""
 
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import document_stretches, group_documents
 
 _USUAL_PERIODS = 10
-_ROUND_SPANS = [step * 10**power for power in range(16) for step in (1, 2, 5)]
+_ROUND_SPANS = sorted([25, *(step * 10**power for power in range(16) for step in (1, 2, 5))])
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -85,17 +86,26 @@ def _cut(
     elif span is None and len(values) <= _USUAL_PERIODS:
         slots = times
     else:
-        fitting = (s for s in _ROUND_SPANS if np.unique(times // s).size <= _USUAL_PERIODS)
+        fitting = (
+            s for s in _ROUND_SPANS if np.unique(_span_starts(times, s)).size <= _USUAL_PERIODS
+        )
         span = span or next(fitting, _ROUND_SPANS[-1])
-        slots = times // span
+        slots = _span_starts(times, span)
     used, of_value = np.unique(slots, return_inverse=True)
     if span:
-        starts = [int(slot) * span for slot in used]
+        starts = list(map(int, used))
         labels = [_label(start, start + span - 1) for start in starts]
         return labels, of_value, [[start, start + span - 1e-6] for start in starts]
     ends = [np.flatnonzero(of_value == number)[[0, -1]] for number in range(used.size)]
     labels = [_label(values[first], values[last]) for first, last in ends]
     return labels, of_value, [times[pair].tolist() for pair in ends]
+
+
+def _span_starts(times: Array, span: int) -> Array:
+    """The first span starts at the last round year up to the earliest time."""
+    roundness = math.gcd(span, 10) if span % 100 else 100
+    origin = times.min() // roundness * roundness
+    return origin + (times - origin) // span * span
 
 
 def _label(first: Any, last: Any) -> str:

@@ -109,12 +109,13 @@ def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Ar
     bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
     rounds, hits, done = list[Array](), 0, 0
     while done < most:
-        size = min(most - done, max(FIRST_ROUND, min(done * 9, 10_000)))
+        size = min(most - done, shuffler.quick_draws, 10_000 if done else FIRST_ROUND)
         rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
         hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
         if hits == _ENOUGH_HITS:
             return hits / done, np.concatenate(rounds)
-        if not hits and tail_probability(np.concatenate(rounds), statistic) < _BEYOND_DOUBT:
+        is_clear = not hits and done >= FIRST_ROUND
+        if is_clear and tail_probability(np.concatenate(rounds), statistic) < _BEYOND_DOUBT:
             break
     draws, counted = np.concatenate(rounds), (hits + 1) / (done + 1)
     return counted if hits else min(counted, tail_probability(draws, statistic)), draws

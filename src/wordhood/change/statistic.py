@@ -21,6 +21,8 @@ from wordhood.core.lanes import LANE_BYTES, LANES, fma, load, padded, splat, sto
 from wordhood.core.machine import address
 from wordhood.core.random import random_bits
 
+_QUICK_WORK = 30_000_000
+
 
 class Evidence(NamedTuple):
     """What stays the same under every shuffle."""
@@ -65,6 +67,8 @@ class Shuffler:
             np.zeros(width),
         )
         self._work.contrasts[:, :width] = contrasts
+        self.quick_draws = 1 + _QUICK_WORK // (labels.size + contrasts.size)
+        """So many take a fraction of a second, after which Ctrl-C is heard."""
         _evaluate(evidence, self._work)
         self.observed = self._work.values.copy()
         """The value of each contrast under the labels as given."""

@@ -48,23 +48,24 @@ class Windows:
 
     def by_document(self, word: int, tables: Array, most: int | None = None) -> Uses:
         """`most` thins the occurrences evenly."""
-        positions = self._of(word)
-        if most and positions.size > most:
-            positions = positions[np.arange(most) * positions.size // most]
+        positions = self._of(word, most)
         documents = np.searchsorted(self._edges, positions, side="right") - 1
         is_new = np.diff(documents, prepend=-1) > 0
         counts, sums = self._sum(positions, np.cumsum(is_new) - 1, tables)
         some = counts > 0
         return Uses(documents[is_new][some], counts[some], sums[some])
 
-    def one_by_one(self, word: int, tables: Array) -> tuple[Array, Array]:
-        positions, starts = self._of(word), self._sentence_starts
+    def one_by_one(self, word: int, tables: Array, most: int | None) -> tuple[Array, Array]:
+        positions, starts = self._of(word, most), self._sentence_starts
         counts, sums = self._sum(positions, np.arange(positions.size), tables)
         breaks = np.searchsorted(starts + np.arange(starts.size), positions)
         return (positions - breaks)[counts > 0], sums[counts > 0]
 
-    def _of(self, word: int) -> Array:
-        return self._positions[self._starts[word] : self._starts[word + 1]]
+    def _of(self, word: int, most: int | None) -> Array:
+        positions = self._positions[self._starts[word] : self._starts[word + 1]]
+        if most and positions.size > most:
+            return positions[np.arange(most) * positions.size // most]
+        return positions
 
     def _sum(self, positions: Array, slots: Array, tables: Array) -> tuple[Array, Array]:
         size, room = slots.max(initial=-1) + 1, 2 * self._window

@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from wordhood.report.figure import GREY, chart_of
+from wordhood.report.figure import COLOURS, GREY, WIDTH, chart_of
 
 Rows = Sequence[dict[str, Any]]
 
@@ -20,7 +20,8 @@ def lines(rows: Rows, value: str, title: str, series: str | None = None, zero: b
     band = base.mark_area(opacity=0.13).encode(
         y=alt.Y(f"{value}_low:Q", title=title, scale=scale), y2=f"{value}_high:Q"
     )
-    return band + base.mark_line(point=True).encode(y=alt.Y(f"{value}:Q", title=title, scale=scale))
+    line = base.mark_line(point=True).encode(y=alt.Y(f"{value}:Q", title=title, scale=scale))
+    return (band + line).properties(width=WIDTH)
 
 
 def dots(rows: Rows, value: str, title: str, label: str, series: str | None = None) -> Any:
@@ -31,8 +32,8 @@ def dots(rows: Rows, value: str, title: str, label: str, series: str | None = No
     lanes = len({(row[label], row.get(series or "")) for row in rows})
     if series and lanes > len(labels):
         base = base.encode(yOffset=alt.YOffset(f"{series}:N", sort=_order(rows, series)))
-    ranges = base.mark_rule(strokeWidth=2).encode(
-        x=alt.X(f"{value}_low:Q", title=title), x2=f"{value}_high:Q"
+    ranges = base.mark_rule(strokeWidth=2, color=COLOURS[0]).encode(
+        x=alt.X(f"{value}_low:Q", title=title).axis(tickCount=6), x2=f"{value}_high:Q"
     )
     points = base.mark_circle(size=70, opacity=1).encode(x=alt.X(f"{value}:Q", title=title))
     zero = chart_of([{"at": 0}]).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x="at:Q")

@@ -5,7 +5,7 @@ from wordhood.report.figure import COLOURS, Figure
 from wordhood.report.trends import dots, lines
 
 _MOST_WORDS = 40
-_TITLE = "Position: first list ← 0 → second list"
+_TITLE = "Position (− first list, + second list)"
 
 
 def figures(result: Result) -> list[Figure]:

@@ -5,10 +5,11 @@ import numpy as np
 
 from wordhood.core.result import Result
 from wordhood.core.table import Row, Table
-from wordhood.report.figure import COLOURS, GREY, Figure, chart_of
+from wordhood.report.figure import COLOURS, GREY, WIDTH, Figure, chart_of
 
 _MOST_WORDS = 25
 _BANDS = 10
+_TICKS = [step * 10**power for power in range(10) for step in (1, 2, 5)]
 
 
 def figures(result: Result) -> list[Figure]:
@@ -33,7 +34,7 @@ def _top(rows: list[Row]) -> Figure:
 
 
 def _timing(periods: Table) -> Figure:
-    chart = chart_of(periods[1:]).mark_bar()
+    chart = chart_of(periods[1:]).mark_bar().properties(width=WIDTH)
     x = alt.X("period:O", title=None, sort=None, axis=alt.Axis(labelAngle=-40))
     return Figure(
         "timing",
@@ -61,7 +62,9 @@ def _control(name: str, table: Table) -> Figure:
         "The median distance in each tenth of the words by frequency. Only the gap between the "
         "lines is change.",
         chart.encode(
-            x=alt.X("count:Q", title="Occurrences", scale=alt.Scale(type="log", nice=False)),
+            x=alt.X("count:Q", title="Occurrences")
+            .scale(type="log", nice=False)
+            .axis(values=_TICKS),
             y=alt.Y("distance:Q", title="Distance"),
             color=alt.Color("dates:N", title=None, scale=colours).legend(orient="bottom"),
         ),

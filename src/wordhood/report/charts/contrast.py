@@ -12,7 +12,8 @@ _MOST_NEIGHBORS = 24
 
 
 def figures(result: Result) -> list[Figure]:
-    tested = [row for row in result if row.p is not None][:_MOST_WORDS]
+    tested = sorted((row for row in result if row.p is not None), key=lambda row: row.p)
+    tested = tested[:_MOST_WORDS]
     if not tested:
         return []
     caption = "The debiased squared distance between groups, with a rough 95% interval."
