@@ -4,7 +4,8 @@
 
 CORPORA is a folder with english.txt.xz and english.articles.csv.xz, un-debates.jsonl.xz and
 german-dta.tar.xz. Each run trains on one random half of a corpus and looks for the neighbours in
-the other. Every figure is for a corpus that the fit left out; `--write` then fits what passes on all four.
+the other. Every figure is for a corpus that the fit left out. `--write` then fits on all four, for
+each method and k that passed.
 """
 
 import argparse

@@ -113,7 +113,7 @@ def audit(
     return Result(
         Table.from_rows(_rows(audited), title="Audit", notes=notes),
         kind="audit",
-        parts=_parts(audited),
+        parts=_parts(audited, notes),
         shown=["summary"] * several,
         findings=list(_findings(audited)),
         cautions=[_CAUTION],
@@ -177,7 +177,7 @@ def _rows(audited: Mapping[str, Audited]) -> Iterator[dict[str, Any]]:
             }
 
 
-def _parts(audited: Mapping[str, Audited]) -> dict[str, Table]:
+def _parts(audited: Mapping[str, Audited], notes: list[str]) -> dict[str, Table]:
     rows: dict[str, list[dict[str, Any]]] = {"meanings": []}
     summary: dict[str, list[str]] = {"test": []}
     for model, (outcomes, _, _) in audited.items():
@@ -191,9 +191,11 @@ def _parts(audited: Mapping[str, Audited]) -> dict[str, Table]:
             part, label = (name, {"model": model}) if name in TESTS else ("vocabulary", about)
             rows.setdefault(part, []).extend(label | row for row in outcome.rows)
     parts = {
-        name: Table.from_rows(own, title=name.capitalize()) for name, own in rows.items() if own
+        name: Table.from_rows(own, title=name.capitalize(), notes=notes)
+        for name, own in rows.items()
+        if own
     }
-    return {"summary": Table(summary, title="Side by side")} | parts
+    return {"summary": Table(summary, title="Side by side", notes=notes)} | parts
 
 
 def _brief(outcome: Outcome) -> str:

@@ -57,7 +57,7 @@ class Outcome:
     def cells(self) -> dict[str, Any]:
         value, error = self.estimate or (np.nan, np.nan)
         low, high = np.clip(value + Z * (error or np.nan) * np.array([-1, 1]), *self.limits)
-        return {"value": float(value), "low": low, "high": high, "verdict": self.verdict}
+        return {"value": value, "low": low, "high": high, "verdict": self.verdict}
 
 
 def by_sign(verdict: str, direct: str, inverse: str, none: str) -> str:

@@ -17,6 +17,7 @@ MEASURES = (
 _IDENTICAL = 0.98
 _RESAMPLE = "To learn whether other texts would agree, train with --replicates 20."
 _SAME_TEXT = f"Corpus noise is unmeasured, since every run read the same text. {_RESAMPLE}"
+_COUNTERPARTS = {"seed": {CORPUS, BOTH}, "order": {CORPUS, BOTH}, BOTH: {"seed"}}
 _CAUTIONS = {
     "seed": _SAME_TEXT,
     "order": _SAME_TEXT,
@@ -42,7 +43,7 @@ def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
         return [
             f"{label}: the {runs.description} share {overlap:.1%} of their neighbours, as any "
             "deterministic method does on a fixed corpus. That does not mean that these neighbours "
-            "are true: corpus noise is unmeasured."
+            "are true: runs on one text cannot show corpus noise."
         ]
     found = [
         f"{label}: among {runs.description}, two runs share {overlap:.0%} of the top {k} of "
@@ -58,8 +59,10 @@ def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
     return found
 
 
-def cautions(runs: Runs, tables: Tables) -> list[str]:
-    found = [_CAUTIONS[runs.noise]] if runs.noise in _CAUTIONS else []
+def cautions(runs: Runs, tables: Tables, measured: set[str]) -> list[str]:
+    """`measured` are the kinds of noise of all comparisons, one of which may fill the gap."""
+    filled = measured & _COUNTERPARTS.get(runs.noise, set())
+    found = [_CAUTIONS[runs.noise]] if runs.noise in _CAUTIONS and not filled else []
     if runs.noise == "seed" and is_deterministic(runs.models[0]):
         found.append("The method is deterministic, so these runs were bound to agree.")
     replicates = runs.models[0].replicates

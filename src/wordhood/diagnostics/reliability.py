@@ -64,7 +64,7 @@ def reliability(
     options = ReliabilityOptions.of(settings)
     sets, listed = sets_of_runs(named_models(models), options.runs), _listed(options)
     rows: dict[str, list[dict[str, Any]]] = {}
-    findings, cautions, methods = [], [], []
+    findings, cautions, methods, measured = [], [], [], {runs.noise for runs in sets}
     with reporting(progress) as report, Workers(threads, report) as workers:
         for runs in sets:
             anchors = _anchors(runs.models[0], listed, options.top)
@@ -72,7 +72,7 @@ def reliability(
             for name, own in tables.items():
                 rows.setdefault(name, []).extend({"comparison": runs.name, **row} for row in own)
             findings += reading_runs.findings(runs, anchors.description, tables, options.k)
-            cautions += [*reading_runs.cautions(runs, tables), *anchors.notes]
+            cautions += [*reading_runs.cautions(runs, tables, measured), *anchors.notes]
             methods.append(reading_runs.method(runs, anchors.description, options.k))
     parts = {name: Table.from_rows(own, title=_TITLES[name]) for name, own in rows.items() if own}
     main = parts.pop("main")
