@@ -1,5 +1,6 @@
 """`axis`: where words lie between two lists of words, in models, periods or groups."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from wordhood.change.groups import word_list
 from wordhood.change.options import AxisOptions, sort_settings
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, WordError, listing
+from wordhood.core.folders import stored_kind
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.result import Result
 from wordhood.core.table import Table
@@ -47,7 +49,8 @@ def axis(
     if both := [word for word in lists.low if word in lists.high]:
         raise OptionError(f"Both ends of the axis have {listing(both)}. Keep each word in one.")
     if by is None:
-        if isinstance(source, Corpus) or settings.keys() - LoadOptions.names():
+        is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
+        if is_stored or isinstance(source, Corpus) or settings.keys() - LoadOptions.names():
             raise OptionError("To train on texts, name a column of dates or groups with --by.")
         return _place(named_models(source, **settings), lists, "model", "")
     from wordhood.change.grouped import train_groups

@@ -90,7 +90,9 @@ class Observations:
         moves = (vectors - own[:, None] * slope) * (pulls / freedom)[:, None]
         squares = np.vecdot(moves, moves)
         without = squares * (1 + freedom) - 2 * moves @ slope
-        error = np.sqrt((own.size - 1) * without.var())
+        # Near a slope of zero the jackknife can miss the noise of the products themselves.
+        least = 2 * (np.square(moves.T @ moves).sum() - squares @ squares)
+        error = np.sqrt(max((own.size - 1) * without.var(), least))
         shares = self.weights / self.weights.sum()
         start = shares @ self.means @ transform - slope * (shares @ regressor)
         distance = float(slope @ slope - squares @ freedom)

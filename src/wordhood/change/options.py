@@ -65,7 +65,7 @@ class PeriodOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class DriftOptions(Options):
     compare: tuple[str, ...] = option(
-        ("procrustes",),
+        "procrustes",
         "How to compare vectors of the periods: procrustes, incremental, referencing, overlap "
         "or none. May be repeated.",
     )

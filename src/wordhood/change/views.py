@@ -8,6 +8,7 @@ import numpy as np
 from wordhood.change.emotion import DIMENSIONS, Emotion
 from wordhood.change.folds import FEWEST_FOLDS, FOLDS, Estimate
 from wordhood.change.timeline import FEWEST_IN_PERIOD, Timeline
+from wordhood.core.errors import counted
 from wordhood.core.options import checked
 from wordhood.core.result import Result
 from wordhood.core.table import Row, Table
@@ -36,7 +37,7 @@ def describe_history(
     notes = [
         f"Ranges are 95% intervals, from how up to {FOLDS} random sets of each period's {units} "
         f"differ. With a word in fewer than {FEWEST_FOLDS} sets there is no range, and a "
-        f"similarity is too low. With under {FEWEST_IN_PERIOD} occurrences there is none.",
+        f"similarity is understated. With under {FEWEST_IN_PERIOD} occurrences there is none.",
         *([] if emotion else ["For emotion, give a rated lexicon, as in --lexicon warriner."]),
     ]
     return Result(
@@ -104,8 +105,8 @@ def _contexts(timeline: Timeline, row: int, periods: list[str], window: int) -> 
         },
         title=f"Typical contexts of {timeline.words[row]!r}",
         notes=[
-            f"Contexts stand within {window} words. chi2 is the logarithm of χ². Both measures "
-            "are 0 for a pair that is no more frequent than chance."
+            f"Contexts stand within {counted(window, 'word')}. chi2 is the logarithm of χ². "
+            "Both measures are 0 for a pair that is no more frequent than chance."
         ],
     )
 
