@@ -21,19 +21,22 @@ def entries() -> dict[str, str]:
 
 
 def cited(results: Iterable[Result]) -> list[str]:
-    return sorted({key for result in results for key in result.references})
+    """The BibTeX entries of these results."""
+    return [entries()[key] for key in sorted({k for result in results for k in result.references})]
 
 
-def bibtex(keys: Iterable[str]) -> str:
-    return "\n".join(f"{entries()[key]}\n" for key in keys)
+def bibtex(works: Iterable[str]) -> str:
+    return "\n".join(f"{work}\n" for work in works)
 
 
-def citation(key: str) -> str:
+def citation(work: str) -> str:
     fields = {
         name.lower(): " ".join(re.sub(r"[{}\\]", "", value).split())
-        for name, value in _FIELD.findall(entries()[key])
+        for name, value in _FIELD.findall(work)
     }
-    authors = fields.get("author", "").replace(" and ", "; ")
+    authors = fields.get("author", "")
+    # Double braces keep a name whole.
+    authors = authors if "author = {{" in work else authors.replace(" and ", "; ")
     year = f" ({fields['year']})" if "year" in fields else ""
     venue = next((fields[name] for name in _VENUES if name in fields), "")
     pieces = filter(None, [authors + year, fields["title"], venue])

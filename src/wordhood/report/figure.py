@@ -26,7 +26,7 @@ _RESERVED = re.compile(
     r"constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
 )
 _JOINER = "\u2060"
-_STYLE = {
+_STYLE: dict[str, Any] = {
     "font": "Liberation Sans, Helvetica, Arial, sans-serif",
     "background": "white",
     "view": {"stroke": None, "continuousWidth": WIDTH, "continuousHeight": 240},
@@ -35,6 +35,12 @@ _STYLE = {
     "axis": {"labelFontSize": 12, "titleFontSize": 12, "gridColor": "#e8e8e8", "labelLimit": 260},
     "legend": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 260},
     "header": {"labelFontSize": 12, "titleFontSize": 12},
+}
+_NARROW_WIDTH = 260
+_NARROW_STYLE = _STYLE | {
+    "view": _STYLE["view"] | {"continuousWidth": _NARROW_WIDTH, "continuousHeight": 200},
+    "axis": _STYLE["axis"] | {"labelLimit": 130},
+    "legend": _STYLE["legend"] | {"orient": "bottom", "columns": 2, "labelLimit": 130},
 }
 
 
@@ -46,18 +52,28 @@ class Figure:
     caption: str
     """How to read the chart."""
     chart: Any
+    """An Altair chart, a function that builds one when it is needed, or finished SVG."""
 
     def svg(self) -> str:
         return self._drawing
+
+    def narrow_svg(self) -> str:
+        """For a phone, where shrinking the whole chart would make its labels too small."""
+        if isinstance(self.chart, str):
+            return self.chart
+        return _draw(_narrowed(self._specification()), _NARROW_STYLE)
 
     def png(self) -> bytes:
         return vl_convert.svg_to_png(self._drawing, ppi=300)
 
     @cached_property
     def _drawing(self) -> str:
-        specification = _drawable(self.chart.to_dict(validate=False)) | {"config": _STYLE}
-        svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
-        return _tidy(svg.replace(_JOINER, ""))
+        if isinstance(self.chart, str):
+            return self.chart
+        return _draw(self._specification(), _STYLE)
+
+    def _specification(self) -> dict[str, Any]:
+        return (self.chart() if callable(self.chart) else self.chart).to_dict(validate=False)
 
 
 def chart_of(rows: Table | Sequence[dict[str, Any]]) -> Any:
@@ -74,6 +90,23 @@ def figures(result: Result) -> list[Figure]:
 def xml_safe(text: str) -> str:
     """SVG cannot hold control characters, and the renderer ends the process at one."""
     return _NOT_XML.sub("\ufffd", text)
+
+
+def _draw(specification: dict[str, Any], style: dict[str, Any]) -> str:
+    specification = _drawable(specification) | {"config": style}
+    svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+    return _tidy(svg.replace(_JOINER, ""))
+
+
+def _narrowed(part: dict[str, Any]) -> dict[str, Any]:
+    changed = dict(part)
+    if isinstance(part.get("width"), int | float):
+        changed["width"] = min(part["width"], _NARROW_WIDTH)
+    if "spec" in part:
+        changed["spec"] = _narrowed(part["spec"])
+    for key in part.keys() & {"layer", "concat", "hconcat", "vconcat"}:
+        changed[key] = list(map(_narrowed, part[key]))
+    return changed
 
 
 def _drawable(value: Any) -> Any:

@@ -31,17 +31,28 @@ def write_report(results: Sequence[Result], path: PathLike, *, overwrite: bool =
         draft.write_bytes(page.encode(errors="backslashreplace"))
 
 
-def report(sections: Sequence[Section], title: str, lead: str = "") -> str:
-    """Findings, then charts, what not to conclude, tables and methods."""
+def report(
+    sections: Sequence[Section],
+    title: str,
+    *,
+    lead: str = "",
+    sources: Sequence[str] = (),
+    stylesheet: str | None = None,
+) -> str:
+    """Findings, then charts, what not to conclude, tables and methods.
+
+    `sources` are further BibTeX entries. With the address of a `stylesheet`, none is built in.
+    """
     results = [section.result for section in sections]
-    keys = bibliography.cited(results)
+    works = [*bibliography.cited(results), *sources]
     return _ENVIRONMENT.get_template("report.html").render(
         title=title,
         lead=lead,
         sections=sections,
         methods=methods(results),
-        citations=sorted(map(bibliography.citation, keys)),
-        bibtex=bibliography.bibtex(keys),
+        citations=sorted(map(bibliography.citation, works)),
+        bibtex=bibliography.bibtex(works),
+        stylesheet=stylesheet,
     )
 
 

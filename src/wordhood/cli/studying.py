@@ -1,0 +1,58 @@
+"""The command that runs a whole study."""
+
+import shlex
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+import wordhood
+from wordhood.cli.flags import Destination, Quiet, ReadFlags, Texts, Threads, flags, given
+from wordhood.cli.making import TrainFlags
+from wordhood.cli.output import TEXT, Output
+from wordhood.core.table import printable
+from wordhood.study.options import StudyOptions
+
+if TYPE_CHECKING:
+    StudyFlags = Any
+else:
+    StudyFlags = flags("Study", {"": StudyOptions})
+
+
+def study(
+    texts: Texts,
+    /,
+    *,
+    destination: Destination,
+    words: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    threads: Threads = None,
+    overwrite: bool = False,
+    quiet: Quiet = False,
+    studying: StudyFlags = None,
+    training: TrainFlags = None,
+    reading: ReadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """Go from texts to a report: train, test reliability, audit, score and measure change.
+
+    Parameters
+    ----------
+    words
+        Words to report on. By default, a few telling ones.
+    overwrite
+        Replace a corpus or model that was made from other texts or settings.
+    """
+    settings = given(studying, training, reading)
+    settings["words"] = words or ()
+    done = wordhood.run_study(
+        texts, destination, overwrite=overwrite, threads=threads, progress=not quiet, **settings
+    )
+    assert done.steps is not None
+    output.show(done.steps)
+    if output != TEXT:
+        return
+    print()
+    for name in ("neighbors", "change", "contrast"):
+        for finding in done.results[name].findings if name in done.results else ():
+            print(printable(finding))
+    print(f"\nThe report: {done.report}")
+    print(f"To explore: wordhood explore {shlex.quote(str(destination))}")

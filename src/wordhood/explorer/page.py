@@ -1,0 +1,56 @@
+"""`Page`: the tables and charts of one view, from which every format of it is made."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from wordhood.core.errors import WordhoodError, listing
+from wordhood.core.result import Result
+from wordhood.core.table import Table
+from wordhood.report.figure import Figure
+
+
+class NotFoundError(WordhoodError):
+    """There is nothing at this address."""
+
+
+@dataclass
+class Page:
+    title: str
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    draw: Callable[[], Sequence[Figure]] = tuple
+    """Building charts is slow, so it waits until one is needed."""
+    context: Mapping[str, Any] = field(default_factory=dict)
+    """What else its template needs."""
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        return {figure.name: figure for figure in self.draw()}
+
+    def table(self, name: str) -> Table:
+        return _chosen(self.tables, name, "table")
+
+    def figure(self, name: str) -> Figure:
+        return _chosen(self.figures, name, "chart")
+
+    def to_json(self) -> str:
+        results = [table for table in self.tables.values() if isinstance(table, Result)]
+        twin = {
+            "title": self.title,
+            "tables": {name: list(table) for name, table in self.tables.items()},
+            "notes": {name: table.notes for name, table in self.tables.items()},
+            "findings": [line for result in results for line in result.findings],
+            "cautions": [line for result in results for line in result.cautions],
+        }
+        return json.dumps(twin, ensure_ascii=False, indent=1)
+
+
+def _chosen(items: Mapping[str, Any], name: str, noun: str) -> Any:
+    """By default, the first."""
+    name = name or next(iter(items), "")
+    if name not in items:
+        known = f"{noun} called {name!r}, only {listing(list(items), 20)}" if items else noun
+        raise NotFoundError(f"This page has no {known}.")
+    return items[name]

@@ -1,0 +1,125 @@
+"""What the explorer shows: a model, and whatever else came with it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wordhood.change.options import MAX_GROUPS, UsageOptions
+from wordhood.change.storage import Change
+from wordhood.core.errors import OptionError
+from wordhood.core.folders import stored_kind
+from wordhood.core.result import Result
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.spelling import close_words
+from wordhood.explorer.marking import marked
+from wordhood.study.study import SKIPPED, Study
+from wordhood.vectors.several import named_models
+from wordhood.vectors.vectors import Vectors
+
+_SUGGESTED_FROM = 200_000
+_FUNCTION_WORDS = 200
+
+
+class Site:
+    def __init__(self, sources: Sequence[Any], corpus: Any = None, **loading: Any) -> None:
+        """The first source is the one explored. Any others are for setting beside it."""
+        opened = list(map(_opened, sources))
+        self.study = opened[0] if isinstance(opened[0], Study) else None
+        if self.study and (corpus is not None or (loading and len(opened) == 1)):
+            raise OptionError("A study has its own corpus and model, so give no options for them.")
+        self.models = named_models([_model(source) for source in opened], **loading)
+        self.name, self.model = next(iter(self.models.items()))
+        self.title: str = self.study.settings["title"] if self.study else self.name
+        self.corpus = None if corpus is None else Corpus.read(corpus)
+        self.change: Change | None = None
+        self.results: dict[str, Result] = {}
+        self.sampling: dict[str, Any] = {"unit": None, "within": [], "seed": 1}
+        self.featured = self.commonest[_FUNCTION_WORDS:][:8] or self.commonest[:8]
+        """Words to start from."""
+        if self.study:
+            self.sampling = self.study.settings["sampling"]
+            self.corpus, self.change = self.study.corpus, self.study.change
+            self.results = {n: r for n, r in self.study.results.items() if r.kind != SKIPPED}
+        if "neighbors" in self.results:
+            self.featured = list(dict.fromkeys(self.results["neighbors"]["query"])) or self.featured
+
+    @cached_property
+    def commonest(self) -> list[str]:
+        """The words that have vectors, by falling count or else in the file's order."""
+        order = np.argsort(self.model.precedence, kind="stable")
+        return [self.model.words[row] for row in order[~self.model.empty[order]].tolist()]
+
+    def completions(self, start: str, most: int = 8) -> list[str]:
+        """The word itself, then the commonest words that start so, in any letter case."""
+        folded, places = self._alphabet
+        start = self.model.spelling.word(start).casefold()
+        first, stop = bisect_left(folded, start), bisect_left(folded, start + "\U0010ffff")
+        exact = places[first:stop][:1] if folded[first : first + 1] == [start] else places[:0]
+        found = dict.fromkeys([*exact.tolist(), *np.sort(places[first:stop])[:most].tolist()])
+        return [self.commonest[place] for place in found][:most]
+
+    def suggestions(self, word: str) -> list[str]:
+        close = close_words(self.model.spelling.word(word), self.commonest[:_SUGGESTED_FROM])
+        parts = [part for part in word.split() if part != word and part in self.model]
+        return list(dict.fromkeys([*parts, *close, *self.completions(word, 4)]))
+
+    def marked(self, passage: str, *words: str) -> Iterator[tuple[str, bool]]:
+        assert self.corpus is not None
+        return marked(self.corpus.spelling, words, passage)
+
+    def spelled(self, word: str) -> str:
+        row = self.model.find(word)
+        return word if row is None else self.model.words[row]
+
+    @cached_property
+    def grouping_columns(self) -> list[str]:
+        """Columns whose values could be groups of documents, the fewest groups first."""
+        if self.corpus is None:
+            return []
+        sizes = {name: len(set(cells) - {None}) for name, cells in self.corpus.metadata.items()}
+        most = min(MAX_GROUPS, len(self.corpus) // 2)
+        names = sorted((name for name in sizes if 2 <= sizes[name] <= most), key=sizes.__getitem__)
+        studied = self.study and self.study.settings["contrast"]
+        return list(dict.fromkeys([studied["by"], *names] if studied else names))
+
+    @cached_property
+    def contexts(self) -> Any:
+        """The space that contrasts are measured in, fitted when the first one is asked for."""
+        from wordhood.change.contexts import embed_contexts
+
+        assert self.corpus is not None
+        return embed_contexts(self.corpus, options=UsageOptions(seed=self.sampling["seed"]))
+
+    @cached_property
+    def versions(self) -> list[str]:
+        """The names of all the models that can be set side by side."""
+        periods = self.change.periods if self.change else []
+        replicates = range(len(self.model.replicates or ()))
+        return [*self.models, *periods, *(f"replicate {number + 1}" for number in replicates)]
+
+    def version(self, name: str) -> Vectors:
+        if name in self.models:
+            return self.models[name]
+        if self.change and name in self.change.periods:
+            return self.change.vectors(name)
+        assert self.model.replicates is not None
+        matrix = self.model.replicates[int(name.removeprefix("replicate ")) - 1]
+        return self.model.replace(matrix=matrix, replicates=None, subwords=None)
+
+    @cached_property
+    def _alphabet(self) -> tuple[list[str], np.ndarray]:
+        folded = [word.casefold() for word in self.commonest]
+        places = sorted(range(len(folded)), key=folded.__getitem__)
+        return [folded[place] for place in places], np.array(places, np.int64)
+
+
+def _opened(source: Any) -> Any:
+    is_path = isinstance(source, str) or hasattr(source, "__fspath__")
+    return Study(source) if is_path and stored_kind(source) == "study" else source
+
+
+def _model(source: Any) -> Any:
+    return source.part("model") if isinstance(source, Study) else source

@@ -1,0 +1,1 @@
+"""Each view turns a query into a `Page`."""

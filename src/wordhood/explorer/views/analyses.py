@@ -1,0 +1,77 @@
+"""The pages that show an analysis: change, contrasts, the audit and the whole report."""
+
+from functools import partial
+from typing import Any
+
+from wordhood.change.options import listed
+from wordhood.core.result import Result
+from wordhood.core.table import Table
+from wordhood.explorer.page import NotFoundError, Page
+from wordhood.explorer.query import Query
+from wordhood.explorer.site import Site
+from wordhood.report.figure import figures
+from wordhood.study.options import separate
+from wordhood.study.study import Contents
+
+_PAGE_ROWS = 50
+
+
+def changes(site: Site, query: Query) -> Page:
+    title = "The most changed words"
+    if not site.change:
+        return Page(title, context={"result": None})
+    result, period = site.results["change"], query.choice("period", site.change.periods, "")
+    places = [place for place, own in enumerate(result["period"]) if period in ("", own)]
+    pages = max(1, -(-len(places) // _PAGE_ROWS))
+    number = query.number("page", 1, pages)
+    shown = places[(number - 1) * _PAGE_ROWS : number * _PAGE_ROWS]
+    ranking = Table.from_rows((result[place] for place in shown), notes=result.notes)
+    tables = {"ranking": result if query.text("all") else ranking, **result.parts}
+    context = {"result": result, "rows": ranking, "period": period, "number": number, "last": pages}
+    return Page(title, tables, partial(figures, result), context)
+
+
+def contrast(site: Site, query: Query) -> Page:
+    title, columns, corpus = "Do groups use a word differently?", site.grouping_columns, site.corpus
+    if corpus is None or not columns:
+        return Page(title, context={"by": None})
+    by, groups = query.choice("by", columns), query.text("groups")
+    words = Query.of([("q", separate(query.texts("q"), corpus.count))]).texts("q")
+    unit = query.choice("unit", ["document", *corpus.metadata], site.sampling["unit"] or "document")
+    # Without words, the study's own contrast is shown.
+    result = site.results.get("contrast") if by == columns[0] else None
+    if words:
+        from wordhood.change.contrasting import contrast as find_contrast
+
+        sampling: dict[str, Any] = site.sampling | {
+            "unit": None if unit == "document" else unit,
+            "within": [name for name in site.sampling["within"] if name != by],
+            "groups": listed(groups),
+        }
+        result = find_contrast(corpus, words, by, model=site.contexts, progress=False, **sampling)
+    context = {"by": by, "unit": unit, "groups": groups, "words": words, "result": result}
+    return _of_result(title, "contrast", result, context)
+
+
+def audit(site: Site, query: Query) -> Page:
+    if "audit" not in site.results:
+        from wordhood.diagnostics.audit import audit as run_audit
+
+        site.results["audit"] = run_audit({site.name: site.model}, progress=False)
+    result = site.results["audit"]
+    return _of_result("Audit", "tests", result, {"result": result})
+
+
+def report(site: Site, query: Query) -> Page:
+    if site.study is None:
+        raise NotFoundError("Only a study has a report. Make one with wordhood study.")
+    study = site.study
+    contents = Contents(study.settings, study.corpus, study.results | site.results)
+    drawn = [figure for section in contents.sections.values() for figure in section.figures]
+    return Page(site.title, site.results, lambda: drawn, {"html": contents.page("style.css")})
+
+
+def _of_result(title: str, name: str, result: Result | None, context: dict[str, Any]) -> Page:
+    if result is None:
+        return Page(title, context=context)
+    return Page(title, {name: result, **result.parts}, partial(figures, result), context)

@@ -1,0 +1,35 @@
+"""The first page, and the completion of what is typed."""
+
+from wordhood.core.table import Table
+from wordhood.explorer.page import Page
+from wordhood.explorer.query import Query
+from wordhood.explorer.site import Site
+from wordhood.report.figure import Figure, figures
+from wordhood.report.rankings import bars
+
+_COMMONEST = 12
+
+
+def index(site: Site, query: Query) -> Page:
+    model, texts = site.model, site.results.get("texts")
+    tables = {"model": model.info()}
+    if model.counts is not None:
+        words = site.commonest[:_COMMONEST]
+        counts = [model.counts[model.index[word]] for word in words]
+        tables["commonest"] = Table({"word": words, "count": counts}, title="The commonest words")
+    if texts and "years" in texts.parts:
+        tables["years"] = texts.parts["years"]
+
+    def draw() -> list[Figure]:
+        if texts and "years" in tables:
+            return figures(texts)
+        return [bars("commonest", tables["commonest"], "")] if "commonest" in tables else []
+
+    return Page(site.title, tables, draw, {"facts": tables["model"][0]})
+
+
+def complete(site: Site, query: Query) -> Page:
+    words = site.completions(start) if (start := query.text("q")) else []
+    counts = site.model.counts
+    found = [None if counts is None else counts[site.model.index[word]] or None for word in words]
+    return Page("Completions", {"words": Table({"word": words, "count": found})})

@@ -1,0 +1,62 @@
+"""The passages behind a word, a pair of neighbours, a period or a group."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from wordhood.core.errors import WordError
+from wordhood.corpus.conditions import matching
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.quoting import quote
+from wordhood.explorer.page import NotFoundError, Page
+from wordhood.explorer.query import Query
+from wordhood.explorer.site import Site
+from wordhood.report.figure import Figure
+from wordhood.report.rankings import bars
+from wordhood.study.sources import richest_documents
+
+_USUAL_PASSAGES, _MOST_PASSAGES = 10, 200
+_WITHIN = 10
+
+
+def passages(site: Site, query: Query) -> Page:
+    corpus, word, near = site.corpus, query.text("q"), query.text("near") or None
+    if corpus is None:
+        raise NotFoundError("Passages need the texts. Start the explorer with --corpus.")
+    if not word:
+        raise WordError("Give a word to find passages for.")
+    k = query.number("k", _USUAL_PASSAGES, _MOST_PASSAGES)
+    among, scope = _scope(site, corpus, query)
+    find = partial(quote, corpus, within=_WITHIN, k=k, show=list(corpus.metadata), among=among)
+    tables = {"passages": find(word, near)}
+    if near:
+        # Neighbours share their contexts, and need never stand together. So show each alone too.
+        tables |= {"word": find(word, None), "near": find(near, None)}
+    tables["documents"] = richest_documents(corpus, word, among)
+
+    def draw() -> list[Figure]:
+        caption = "If a few documents hold most occurrences, findings may rest on them alone."
+        return [bars("documents", tables["documents"], caption)] if tables["documents"] else []
+
+    context = {
+        "word": word,
+        "near": near,
+        "k": k,
+        "most": _MOST_PASSAGES,
+        "scope": scope,
+        "period": query.text("period"),
+    }
+    title = f"{word} and {near}" if near else word
+    return Page(f"{title}, {scope}" if scope else title, tables, draw, context)
+
+
+def _scope(site: Site, corpus: Corpus, query: Query) -> tuple[Sequence[int] | None, str]:
+    """The documents to search, and a name for them."""
+    if query.text("period"):
+        if not site.change:
+            raise NotFoundError("These texts have no periods.")
+        period = query.choice("period", site.change.periods)
+        return site.change.documents(period), period
+    if by := query.text("by"):
+        group = query.text("group")
+        return matching(corpus, (), {by: group}), group if by == "document" else f"{by} {group}"
+    return None, ""

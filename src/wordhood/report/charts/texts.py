@@ -1,0 +1,28 @@
+"""How a study's texts are spread over time."""
+
+import altair as alt
+
+from wordhood.core.result import Result
+from wordhood.report.figure import WIDTH, Figure, chart_of
+
+
+def figures(result: Result) -> list[Figure]:
+    if "years" not in result.parts:
+        return []
+    rows = [
+        {"start": row.year - 0.45, "stop": row.year + 0.45, "tokens": row.tokens, "none": 0}
+        for row in result.parts["years"]
+        if row.year is not None
+    ]
+    years = alt.Axis(format="d", tickMinStep=1, tickCount=8, grid=False)
+    chart = chart_of(rows).mark_rect()
+    chart = chart.encode(
+        x=alt.X("start:Q", title="Year", scale=alt.Scale(zero=False, nice=False), axis=years),
+        x2="stop:Q",
+        y=alt.Y("tokens:Q", title="Tokens", axis=alt.Axis(tickCount=4)),
+        y2="none:Q",
+    )
+    caption = "Years with more text weigh more in the model."
+    return [
+        Figure("years", "Text for each year", caption, chart.properties(width=WIDTH, height=180))
+    ]

@@ -1,0 +1,20 @@
+"""The neighbours of a study's chosen words."""
+
+from wordhood.core.result import Result
+from wordhood.core.table import Table
+from wordhood.report.figure import Figure
+from wordhood.report.map import neighborhood_map
+from wordhood.report.rankings import ranking
+
+
+def figures(result: Result) -> list[Figure]:
+    drawn = []
+    for word in dict.fromkeys(result["query"]):
+        drawn.append(ranking(word, _about(word, result)))
+        drawn.append(neighborhood_map(f"{word}-map", _about(word, result.parts["links"])))
+    return drawn
+
+
+def _about(word: str, table: Table) -> Table:
+    rows = (row for row in table if row.query == word)
+    return Table.from_rows(rows, title=f"Neighbours of {word}")

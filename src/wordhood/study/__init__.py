@@ -1,0 +1,1 @@
+"""Runs the steps of a study, and owns its folder."""

@@ -1,0 +1,147 @@
+"""The options of `run_study`, and the settings that they come to on a given corpus."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from wordhood.change.emotion import read_lexicon
+from wordhood.change.options import PeriodOptions, UsageOptions, listed
+from wordhood.change.periods import split_periods
+from wordhood.core.datasets import at_hand
+from wordhood.core.errors import OptionError, WordhoodError
+from wordhood.core.lists import read_words
+from wordhood.core.options import checked, default, option
+from wordhood.corpus.conditions import column
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.groups import group_documents
+from wordhood.evaluation.catalogue import entries, is_at_hand
+from wordhood.study.words import telling_words
+from wordhood.training.options import DenseOptions, MethodOptions
+from wordhood.training.settings import sort_settings
+from wordhood.training.vocabulary import choose_words
+
+MOST_WORDS = 100
+
+_WORDS_PER_DIMENSION = 4
+_USUAL_LEXICON = "warriner"
+_FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
+_PERIOD_OPTIONS = PeriodOptions.names()
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyOptions(PeriodOptions):
+    by: str | None = option(
+        None, "A column of years or dates, to measure change by. By default, year if there is one."
+    )
+    groups: str | None = option(None, "A column, such as party, whose groups to contrast.")
+    method: str = option("svd", "The training method.")
+    replicates: int = option(20, "How often to retrain on resampled documents.", low=2, high=1000)
+    unit: str | None = default(UsageOptions, "unit", None)
+    within: tuple[str, ...] = default(UsageOptions, "within", ())
+    lexicon: Any = option(
+        None, "Words rated for valence, arousal and dominance: a file, or warriner.", flag=str
+    )
+    benchmarks: bool = option(True, "Score the model on those benchmarks that are at hand.")
+    title: str | None = option(None, "The report's title.")
+    credit: str | None = option(None, "Whom the texts come from, for the methods and references.")
+
+
+class Request(NamedTuple):
+    study: StudyOptions
+    words: tuple[str, ...]
+    training: dict[str, Any]
+    reading: dict[str, Any]
+    method: MethodOptions
+
+
+def sort_request(words: Any, given: dict[str, Any]) -> Request:
+    """Every mistake that can show before the texts are read."""
+    rest = {name: value for name, value in given.items() if value is not None}
+    study = StudyOptions(**{name: rest.pop(name) for name in StudyOptions.names() if name in rest})
+    if "start_from" in rest:
+        raise OptionError("A study rests on its texts alone, so it cannot start from a model.")
+    if "word_list" in rest:
+        rest["word_list"] = read_words(rest["word_list"])
+    method, _, reading = sort_settings(study.method, rest | {"replicates": study.replicates})
+    plain = {name: getattr(method, name, rest[name]) for name in rest.keys() - reading.keys()}
+    return Request(
+        study,
+        checked("words", words, tuple[str, ...]),
+        dict(sorted(plain.items())),
+        reading,
+        method,
+    )
+
+
+def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
+    """All that the steps depend on besides the corpus, as JSON values. None skips a step."""
+    study, training = request.study, dict(request.training)
+    for name in filter(None, [study.by, study.groups, study.unit, *study.within]):
+        column(corpus, name)
+    if study.by and not study.groups and not _holds_times(corpus, study.by):
+        study = replace(study, by=None, groups=study.by)
+    vocabulary = choose_words(corpus, request.method).words
+    if isinstance(request.method, DenseOptions) and "dim" not in training:
+        training["dim"] = min(request.method.dim, max(2, len(vocabulary) // _WORDS_PER_DIMENSION))
+    shared = {"unit": study.unit, "within": list(study.within), "seed": request.method.seed}
+    change = _change(study, corpus)
+    words = separate(request.words, corpus.count)
+    if len(words) > MOST_WORDS:
+        raise OptionError(f"Give at most {MOST_WORDS} words, not {len(words):,}.")
+    return {
+        "title": study.title or "A study of word meanings",
+        "credit": study.credit,
+        "training": {"method": study.method, "replicates": study.replicates, **training}
+        | ({"unit": study.unit} if study.unit else {}),
+        "words": words or telling_words(corpus, vocabulary),
+        "sampling": shared,
+        "change": change and change | shared,
+        "contrast": study.groups and {"by": study.groups, **shared},
+        "benchmarks": list(filter(is_at_hand, entries())) if study.benchmarks else None,
+    }
+
+
+def separate(typed: Iterable[str], is_known: Callable[[str], object]) -> list[str]:
+    """Words may be typed with commas or spaces between them, unless that is one known word."""
+    words = []
+    for text in typed:
+        for item in [text] if is_known(text) else listed(text):
+            words += [item] if is_known(item) else item.split()
+    return list(dict.fromkeys(words))
+
+
+def _holds_times(corpus: Corpus, name: str) -> bool:
+    return all(re.search(r"\d\d|^\d", str(label)) for label in group_documents(corpus, name).labels)
+
+
+def _change(study: StudyOptions, corpus: Corpus) -> dict[str, Any] | None:
+    is_asked = study.by or study.cuts_periods or study.lexicon
+    by = study.by or "year"
+    try:
+        split_periods(corpus, by, study)
+    except WordhoodError:
+        if is_asked:
+            raise
+        return None
+    periods = {name: getattr(study, name) for name in _PERIOD_OPTIONS}
+    return {"by": by, **periods, "lexicon": _lexicon(study.lexicon, corpus)}
+
+
+def _lexicon(given: Any, corpus: Corpus) -> Any:
+    """By default Warriner's, if it is at hand and rates a fair share of the frequent words."""
+    if given is not None:
+        read_lexicon(given, *encodings(corpus).values())  # A mistake should show at once.
+        return given
+    if not at_hand(_USUAL_LEXICON):
+        return None
+    rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(_USUAL_LEXICON))
+    frequent = int((corpus.counts >= _FREQUENT).sum())
+    return _USUAL_LEXICON if rated >= max(_FEWEST_RATED, frequent / 5) else None
+
+
+def encodings(corpus: Corpus) -> dict[str, str]:
+    """The option that the corpus's sheets and lists were read with."""
+    options = corpus.provenance["options"]
+    name = "sheet_encoding" if options.get("sheet_encoding") else "encoding"
+    return {name: options[name]}

@@ -1,0 +1,76 @@
+"""`run_study`: from texts to a report, in one call."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from wordhood.core.datasets import datasets
+from wordhood.core.errors import FormatError, OptionError, StorageError, reading
+from wordhood.core.folders import PathLike
+from wordhood.core.progress import Progress, reporting
+from wordhood.core.workers import Workers
+from wordhood.corpus.corpus import Corpus
+from wordhood.study.estimate import announcement
+from wordhood.study.files import describe
+from wordhood.study.folder import StudyFolder
+from wordhood.study.options import settle, sort_request
+from wordhood.study.steps import COSTLY, Run
+from wordhood.study.study import Study
+
+
+def run_study(
+    texts: Any,
+    path: PathLike,
+    *,
+    words: str | Sequence[str] = (),
+    overwrite: bool = False,
+    threads: int | None = None,
+    progress: bool | Progress = True,
+    **settings: Any,
+) -> Study:
+    """Prepare, train, analyse and report into the folder `path`, reusing the steps done there.
+
+    `texts` is anything that `Corpus.read` takes. `settings` are those of `StudyOptions`, of the
+    training method and of `Corpus.read`. Replacing a corpus or model needs `overwrite`.
+    """
+    request, folder = sort_request(words or (), settings), StudyFolder(path, overwrite)
+    with reporting(progress) as report, Workers(threads) as workers:
+        # Only reading the texts again can tell that they are still the same.
+        corpus = Corpus.read(texts, threads=threads, progress=report, **request.reading)
+        settled = settle(request, corpus)
+        lexicon = _own_lexicon(settled["change"])
+        run = Run(folder, corpus, settled, threads, report, lexicon)
+        _check_replacing(run)
+        message = announcement(corpus, settled, run.due, workers.threads)
+        if progress is True:
+            print(message, file=sys.stderr)
+        else:
+            report(message, None)
+        steps = run.all()
+    folder.finish({"settings": settled})
+    return Study(path, steps)
+
+
+def _own_lexicon(change: dict[str, Any] | None) -> Path | None:
+    """The settings name a file by its copy in the study, never by its place on this computer."""
+    if change is None or change["lexicon"] is None or change["lexicon"] in datasets():
+        return None
+    if not isinstance(change["lexicon"], str | os.PathLike):
+        raise OptionError("A study keeps a copy of its lexicon, so give it as a file.")
+    path = Path(change["lexicon"])
+    with reading(path, FormatError):
+        change["lexicon"] = {"file": f"inputs/{path.name}", **describe(path)}
+    return path
+
+
+def _check_replacing(run: Run) -> None:
+    made = run.folder.keys()
+    for step in COSTLY:
+        if step in made and made[step] != run.keys.get(step) and not run.folder.overwrite:
+            raise StorageError(
+                f"The {step} in {run.folder.path} was made from other texts or settings, or by "
+                "another version. Choose another output name, or replace it with --overwrite "
+                "(overwrite=True in Python)."
+            )

@@ -1,0 +1,179 @@
+"""The steps of a study, and what each depends on."""
+
+import json
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wordhood.change.contrasting import contrast
+from wordhood.change.measuring import measure_change
+from wordhood.core.errors import StorageError, WordhoodError, notify
+from wordhood.core.folders import checksum
+from wordhood.core.progress import Progress
+from wordhood.core.result import Result
+from wordhood.core.table import Table
+from wordhood.core.version import VERSION
+from wordhood.corpus.corpus import Corpus
+from wordhood.diagnostics.audit import audit
+from wordhood.diagnostics.reliability import reliability
+from wordhood.evaluation.catalogue import default_names
+from wordhood.evaluation.evaluate import evaluate
+from wordhood.study.describing import describe
+from wordhood.study.folder import StudyFolder
+from wordhood.study.options import encodings
+from wordhood.study.outputs import outputs
+from wordhood.study.study import HEADINGS, SKIPPED, Contents, read_result, result_file
+from wordhood.study.words import neighbors_of
+from wordhood.training.train import train
+from wordhood.vectors.storage import open_model
+from wordhood.vectors.vectors import Vectors
+
+COSTLY = ("corpus", "model")
+"""These are replaced only on request. All else follows from them and the settings."""
+
+_NO_BENCHMARKS = (
+    "no benchmark is at hand. Run wordhood evaluate on the model once to download them, or set "
+    "WORDHOOD_DATA, then run the study again."
+)
+
+
+def step_keys(corpus: Corpus, settings: Mapping[str, Any]) -> dict[str, str]:
+    """For each step in turn, a checksum of all that it depends on."""
+    about = [corpus.names, corpus.metadata, corpus.spelling.record(), corpus.provenance["options"]]
+    texts = [corpus.fingerprint, checksum(corpus.text), about, corpus.provenance.get("where")]
+    texts = [_key(texts), corpus.provenance["inputs"]]
+    model = [texts, settings["training"]]
+    inputs = {
+        "corpus": texts,
+        "change": settings["change"] and [texts, settings["change"]],
+        "model": model,
+        "texts": [model, settings["credit"]],
+        "neighbors": [model, settings["words"]],
+        "contrast": settings["contrast"] and [texts, settings["contrast"], settings["words"]],
+        "reliability": model,
+        "evaluation": settings["benchmarks"] is not None and [model, settings["benchmarks"]],
+        "audit": model,
+        "report": [texts, settings],
+    }
+    return {step: _key([step, given]) for step, given in inputs.items() if given}
+
+
+def benchmarks_for(model: Vectors, settings: Mapping[str, Any]) -> list[str]:
+    """Those of its language that were at hand."""
+    return [name for name in default_names(model) if name in (settings["benchmarks"] or ())]
+
+
+def _key(value: Any) -> str:
+    return checksum(json.dumps([VERSION, value], sort_keys=True).encode())
+
+
+@dataclass
+class Run:
+    folder: StudyFolder
+    corpus: Corpus
+    settings: Mapping[str, Any]
+    threads: int | None
+    progress: Progress
+    lexicon: Path | None = None
+    """The user's own file, of which the study keeps a copy."""
+    given: Mapping[str, Result] = field(default_factory=dict)
+    """Results to take as they are."""
+
+    def __post_init__(self) -> None:
+        self.keys = step_keys(self.corpus, self.settings)
+        self.due = [step for step, key in self.keys.items() if not self.folder.holds(step, key)]
+        self._working: dict[str, Any] = {"threads": self.threads, "progress": self.progress}
+
+    def all(self) -> Table:
+        """Do what is not done yet, and say how long each step took."""
+        own = {"corpus": self._corpus, "model": self._model, "change": self._change}
+        for step in self.folder.keys().keys() - self.keys.keys():
+            self.folder.remove(step)
+        rows = []
+        for step in self.keys:
+            start = time.perf_counter()
+            if step == "report" and self.due:
+                self.due.append(step)
+                self._report()
+            elif step in own and step in self.due:
+                self.folder.check_free([step])
+                own[step]()
+            elif step in self.due:
+                self._analyse(step)
+            status = "computed" if step in self.due else "reused"
+            rows.append({"step": step, "status": status, "seconds": time.perf_counter() - start})
+        return Table.from_rows(rows)
+
+    def _corpus(self) -> None:
+        with self.folder.replacing("corpus", self.keys["corpus"], ["corpus"]):
+            self.corpus.save(self.folder.path / "corpus")
+
+    def _model(self) -> None:
+        model = train(self.corpus, **self.settings["training"], **self._working)
+        with self.folder.replacing("model", self.keys["model"], ["model"]):
+            model.save(self.folder.path / "model")
+
+    def _change(self) -> None:
+        asked = dict(self.settings["change"])
+        places, copies = ["change", result_file("change")], {}
+        if self.lexicon:
+            copies[asked["lexicon"]["file"]] = self.lexicon.read_bytes()
+            asked |= {"lexicon": self.lexicon, **encodings(self.corpus)}
+        result: Any = _attempt(
+            "change", lambda: measure_change(self.corpus, **asked, **self._working)
+        )
+        with self.folder.replacing("change", self.keys["change"], [*places, *copies]):
+            if result.kind != SKIPPED:
+                result.save(self.folder.path / "change", corpus=self.folder.path / "corpus")
+            for name, content in (copies | {result_file("change"): _stored(result)}).items():
+                self.folder.write(name, content)
+
+    def _analyse(self, step: str) -> None:
+        model, settings = open_model(self.folder.path / "model"), self.settings
+        known = [word for word in settings["words"] if self.corpus.count(word)]
+        analyses: dict[str, Callable[[], Result]] = {
+            "texts": lambda: describe(self.corpus, model, settings["credit"]),
+            "neighbors": lambda: neighbors_of(model, settings["words"]),
+            "contrast": lambda: contrast(
+                self.corpus, known, **settings["contrast"], **self._working
+            ),
+            "reliability": lambda: reliability(model, **self._working),
+            "evaluation": lambda: self._evaluate(model),
+            "audit": lambda: audit(model, **self._working),
+        }
+        result = self.given[step] if step in self.given else _attempt(step, analyses[step])
+        with self.folder.replacing(step, self.keys[step], [result_file(step)]):
+            self.folder.write(result_file(step), _stored(result))
+
+    def _evaluate(self, model: Vectors) -> Result:
+        names = benchmarks_for(model, self.settings)
+        return evaluate(model, names, **self._working) if names else _skipped(_NO_BENCHMARKS)
+
+    def _report(self) -> None:
+        names = [name for name in HEADINGS if name in self.keys]
+        results = {name: read_result(self.folder.path / result_file(name)) for name in names}
+        files = outputs(Contents(self.settings, self.corpus, results), self.progress)
+        with self.folder.replacing("report", self.keys["report"], list(files)):
+            for name, content in files.items():
+                self.folder.write(name, content)
+
+
+def _attempt(step: str, analyse: Callable[[], Result]) -> Result:
+    """Too little data for one analysis is a finding, and no reason to give up the others."""
+    try:
+        return analyse()
+    except StorageError:
+        raise
+    except WordhoodError as error:
+        notify(f"Left out of the study: {HEADINGS[step].lower()}. {error}")
+        return _skipped(str(error))
+
+
+def _skipped(reason: str) -> Result:
+    return Result(Table({}), kind=SKIPPED, findings=[f"Not measured: {reason}"])
+
+
+def _stored(result: Result) -> bytes:
+    return json.dumps(result.record(), separators=(",", ":")).encode()
