@@ -81,9 +81,9 @@ class Contexts:
     def uses(self, word: int) -> Uses:
         return self._windows.by_document(word, self._tables)
 
-    def occurrences(self, word: int) -> tuple[Array, Array]:
+    def occurrences(self, word: int, most: int | None = None) -> tuple[Array, Array]:
         """The place among the corpus's tokens, and the context, of each that has one."""
-        return self._windows.one_by_one(word, self._tables)
+        return self._windows.one_by_one(word, self._tables, most)
 
     def distinguishing(self, word: int, ends: Array, k: int, least: int) -> list[Neighbors]:
         """For each of two vectors: those of its neighbours that are furthest ahead of the other.
@@ -126,7 +126,7 @@ class Contexts:
         means, scatters = zip(*workers.run(summarise, batches), strict=True)
         profiles, weights = np.concatenate(means), np.log1p(self.corpus.counts[words])
         centre = np.average(profiles, 0, weights)
-        directions = _discriminants(profiles - centre, sum(scatters) / words.size)
+        directions = _discriminants(profiles - centre, np.sum(scatters, axis=0))
         tables = aligned_zeros((2, size, directions.shape[1]))
         for table, side in zip(tables, sides, strict=True):
             table[:] = side @ directions.astype(np.float32) - centre @ directions

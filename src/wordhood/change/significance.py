@@ -78,7 +78,7 @@ def second_round(p_values: Array, most: int) -> tuple[Array, int]:
 
     The fewer words differ, the smaller the p that a discovery needs, so the more shuffles.
     """
-    found = np.count_nonzero(false_discovery_rates(p_values) < ALPHA)
+    found = int(np.count_nonzero(false_discovery_rates(p_values) < ALPHA))
     needed = min(int(5 * np.count_nonzero(~np.isnan(p_values)) / (ALPHA * max(found, 1))), most)
     open_question = (p_values < _PROMISING) & (p_values >= _BEYOND_DOUBT)
     return np.flatnonzero(open_question & (needed > FIRST_ROUND)), needed
@@ -109,12 +109,13 @@ def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Ar
     bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
     rounds, hits, done = list[Array](), 0, 0
     while done < most:
-        size = min(most - done, max(FIRST_ROUND, min(done * 9, 10_000)))
+        size = min(most - done, shuffler.quick_draws, 10_000 if done else FIRST_ROUND)
         rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
         hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
         if hits == _ENOUGH_HITS:
             return hits / done, np.concatenate(rounds)
-        if not hits and tail_probability(np.concatenate(rounds), statistic) < _BEYOND_DOUBT:
+        is_clear = not hits and done >= FIRST_ROUND
+        if is_clear and tail_probability(np.concatenate(rounds), statistic) < _BEYOND_DOUBT:
             break
     draws, counted = np.concatenate(rounds), (hits + 1) / (done + 1)
     return counted if hits else min(counted, tail_probability(draws, statistic)), draws

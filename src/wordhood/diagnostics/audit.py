@@ -29,7 +29,7 @@ from wordhood.diagnostics.vocabulary import check_vocabulary
 from wordhood.vectors.several import named_models
 from wordhood.vectors.vectors import Vectors
 
-_FEWEST_WORDS = 25
+_FEWEST_WORDS, _ENOUGH_WORDS = 25, 1000
 _CAUTION = (
     "The tests are Culy's, but the formulas and cut-offs are wordhood's. An effect is no fault in "
     "itself: it says that frequency, and not only meaning, shapes similarities and neighbours."
@@ -113,7 +113,7 @@ def audit(
     return Result(
         Table.from_rows(_rows(audited), title="Audit", notes=notes),
         kind="audit",
-        parts=_parts(audited),
+        parts=_parts(audited, notes),
         shown=["summary"] * several,
         findings=list(_findings(audited)),
         cautions=[_CAUTION],
@@ -155,6 +155,8 @@ def _audit_one(vectors: Vectors, metric: str, options: AuditOptions, workers: Wo
     notes = [frequencies.note]
     if empty := np.count_nonzero(vectors.empty):
         notes.append(f"Left out {counted(int(empty), 'word')} with no vector.")
+    if _FEWEST_WORDS <= len(subject) < _ENOUGH_WORDS:
+        notes.append(f"With only {len(subject)} words, weak effects cannot be told from chance.")
     if options.known_count is not None and frequencies.source == COUNTS:
         notes.append("The model has counts, so known_count is not used.")
     return Audited(outcomes | checks, frequencies, list(filter(None, notes)))
@@ -175,7 +177,7 @@ def _rows(audited: Mapping[str, Audited]) -> Iterator[dict[str, Any]]:
             }
 
 
-def _parts(audited: Mapping[str, Audited]) -> dict[str, Table]:
+def _parts(audited: Mapping[str, Audited], notes: list[str]) -> dict[str, Table]:
     rows: dict[str, list[dict[str, Any]]] = {"meanings": []}
     summary: dict[str, list[str]] = {"test": []}
     for model, (outcomes, _, _) in audited.items():
@@ -189,9 +191,11 @@ def _parts(audited: Mapping[str, Audited]) -> dict[str, Table]:
             part, label = (name, {"model": model}) if name in TESTS else ("vocabulary", about)
             rows.setdefault(part, []).extend(label | row for row in outcome.rows)
     parts = {
-        name: Table.from_rows(own, title=name.capitalize()) for name, own in rows.items() if own
+        name: Table.from_rows(own, title=name.capitalize(), notes=notes)
+        for name, own in rows.items()
+        if own
     }
-    return {"summary": Table(summary, title="Side by side")} | parts
+    return {"summary": Table(summary, title="Side by side", notes=notes)} | parts
 
 
 def _brief(outcome: Outcome) -> str:
