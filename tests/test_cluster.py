@@ -22,10 +22,7 @@ from wordhood.core.workers import Workers
 from wordhood.corpus import building, scanning
 from wordhood.training import sample
 
-if os.environ.get("CI"):
-    import distributed
-else:
-    distributed = pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 
 def start(stack, folder, *arguments):

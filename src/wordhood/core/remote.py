@@ -12,7 +12,7 @@ from wordhood.core.arrays import SCRATCH_FOLDER
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.memory import SHARE_OF_FREE, Budget
 from wordhood.core.parcels import Packer, unpack
-from wordhood.core.resources import CURRENT, Resources, setting
+from wordhood.core.resources import CURRENT, Resources, setting, using
 from wordhood.core.workers import Workers
 
 
@@ -22,6 +22,7 @@ def run(shared: str, common: bytes, parcel: bytes) -> tuple[bytes, list[str]]:
     worker, looked = distributed.get_worker(), time.monotonic()
     limits = context.pop("memory"), SHARE_OF_FREE * (worker.memory_manager.memory_limit or 0)
     budget = _budget(min(filter(None, limits), default=None))
+    device = context.pop("device")
     resources = Resources(budget=budget, started=looked - context.pop("age"), **context)
 
     def stop_if_abandoned(*_: Any) -> None:
@@ -35,6 +36,7 @@ def run(shared: str, common: bytes, parcel: bytes) -> tuple[bytes, list[str]]:
     cores = int(worker.state.total_resources.get("cores", 0))
     with (
         setting(CURRENT, resources),
+        using(device=device),
         setting(SCRATCH_FOLDER, Path(worker.local_directory)),
         single_threaded_blas(),
         Workers(max(1, cores // worker.state.nthreads), stop_if_abandoned) as own,

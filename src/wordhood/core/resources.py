@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from wordhood.core.arrays import SCRATCH_FOLDER
 from wordhood.core.checkpoints import Checkpoint
@@ -21,6 +21,7 @@ from wordhood.core.provenance import software
 
 if TYPE_CHECKING:
     from wordhood.core.cluster import Cluster
+    from wordhood.core.gpu import Gpu
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,9 @@ class ResourceOptions(Options):
     )
     cluster: Any = option(
         None, "The address of a Dask scheduler to share the work. The result is the same.", flag=str
+    )
+    device: Literal["cpu", "gpu"] | None = option(
+        None, "A gpu can run sgns, cbow, svd and searches for all words' neighbours."
     )
     work_folder: Any = option(
         None,
@@ -48,12 +52,21 @@ class Resources:
     """For checkpoints. It is wordhood's own, and is made when first needed."""
     scope_folder: Path | None = None
     cluster: "Cluster | None" = None
+    gpu: "Gpu | None" = None
     started: float = field(default_factory=time.monotonic)
+
+    @property
+    def device(self) -> str:
+        return "gpu" if self.gpu else "cpu"
 
     def for_cluster(self) -> dict[str, Any]:
         """What a job takes with it to another machine."""
         own = {"memory": self.budget.given, "age": time.monotonic() - self.started}
-        return own | {"folder": self.folder, "scope_folder": self.scope_folder}
+        return own | {
+            "device": self.device,
+            "folder": self.folder,
+            "scope_folder": self.scope_folder,
+        }
 
     def result(self, *key: Any) -> Checkpoint:
         """Kept until the whole run is over. `key` is JSON values that fix the content."""
@@ -100,6 +113,11 @@ def using(output: PathLike | None = None, /, **settings: Any) -> Iterator[Resour
         resources = replace(resources, budget=Budget(options.memory))
     with _work_folder(options.work_folder, output) as folder, ExitStack() as stack:
         resources = replace(resources, folder=folder or resources.folder)
+        if options.device == "gpu":
+            gpu = stack.enter_context(import_extra("wordhood.core.gpu", "gpu").opened())
+            resources = replace(resources, gpu=gpu)
+        elif options.device == "cpu":
+            resources = replace(resources, gpu=None)
         if options.cluster is not None:
             connect = import_extra("wordhood.core.cluster", "cluster").connect
             cluster = stack.enter_context(connect(options.cluster, resources.folder))

@@ -167,7 +167,7 @@ class Workers:
         Without one, up to `at_once` share out the threads. A job should use only the `Workers`
         that it is given, and return what it finds.
         """
-        at_once = max(1, min(at_once, self.threads, len(items)))
+        at_once = 1 if self.resources.gpu else max(1, min(at_once, self.threads, len(items)))
         finished = 0
 
         def still_working(*_: object) -> None:

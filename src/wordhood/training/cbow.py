@@ -19,4 +19,5 @@ METHOD = Method(
     fit=partial(negative_sampling.fit, cbow=True),
     memory=gradient.memory,
     least_memory=gradient.memory,
+    on_gpu=True,
 )

@@ -122,18 +122,21 @@ class Descent:
         self.trained = np.zeros(sample.size, bool)
         """Which words have occurred beside another."""
 
-    def run(self, learner: Learner) -> list[float | None]:
-        """Train the learner's weights, and return the mean loss of each epoch."""
+    def run(self, learner: Learner, hire: Callable[..., Any] | None = None) -> list[float | None]:
+        """Train the learner's weights, and return the mean loss of each epoch.
+
+        `hire` makes a crew to take the place of the CPU's.
+        """
         checkpoint, epochs = self._workers.resources.checkpoint("descent"), self._options.passes
         tally = _Tally()
         if saved := checkpoint.load():
             copy_into(learner.weights, saved["weights"])
             self.trained[:], tally = saved["trained"], _Tally(**saved["tally"])
             self.generator.bit_generator.state = tally.generator
-        crew = _Crew(learner, self._tiles, self._workers)
+        crew = (hire or _Crew)(learner, self._tiles, self._workers)
 
         def state() -> Parts:
-            return {"weights": learner.weights, "trained": self.trained, "tally": asdict(tally)}
+            return {"weights": crew.collect(), "trained": self.trained, "tally": asdict(tally)}
 
         for epoch in range(len(tally.losses), epochs):
             tally.generator = self.generator.bit_generator.state
@@ -142,6 +145,7 @@ class Descent:
                 tally.add(text)
                 checkpoint.offer(state, learner.weights.nbytes)
             tally = tally.next_epoch()
+        crew.collect()
         return tally.losses
 
     def _texts(
@@ -213,6 +217,10 @@ class _Crew:
         for first in range(0, total, self._batch):
             self._workers.report("Training", before + (after - before) * first / total)
             self._run(text, first, min(self._batch, total - first))
+
+    def collect(self) -> Array:
+        """The weights, which here are always up to date."""
+        return self._learner.weights
 
     def _run(self, text: Text, first: int, count: int) -> None:
         learner = self._learner

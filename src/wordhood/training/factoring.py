@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, aligned_zeros, release
+from wordhood.core.arrays import Array, release
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.checkpoints import Parts
 from wordhood.core.errors import TrainingError
 from wordhood.core.workers import Workers
 from wordhood.training.basis import Basis
 from wordhood.training.fit import NOTHING_TO_LEARN, Fit
-from wordhood.training.sparse import STRIPE, Operator
+from wordhood.training.sparse import STRIPE, Operator, SparseRows
 from wordhood.vectors.space import inverse
 
 TOLERANCE = 2e-3
@@ -61,11 +61,18 @@ def truncated_svd(matrix: Operator, transpose: Operator, dim: int, workers: Work
     whole = matrix.row_sums(workers, squared=True)
     if not whole.any():
         raise TrainingError(NOTHING_TO_LEARN)
+    kind = Basis
+    if (gpu := workers.resources.gpu) and isinstance(matrix, SparseRows):
+        from wordhood.training.gpu import algebra
+
+        assert isinstance(transpose, SparseRows)
+        matrix, transpose = algebra.SparseRows(matrix, gpu), algebra.SparseRows(transpose, gpu)
+        kind = algebra.Basis
     with single_threaded_blas():
         if 2 * matrix.width > matrix.height:
-            left, squares, residual = _leading_eigenpairs(matrix, transpose, dim, workers)
+            left, squares, residual = _leading_eigenpairs(matrix, transpose, dim, kind, workers)
         else:  # A basis of the short side is much cheaper to keep orthogonal.
-            right, squares, residual = _leading_eigenpairs(transpose, matrix, dim, workers)
+            right, squares, residual = _leading_eigenpairs(transpose, matrix, dim, kind, workers)
             left = matrix.times(right, workers)
             left *= inverse(np.sqrt(np.abs(squares))).astype(np.float32)
     values = _settle(left, squares)
@@ -111,11 +118,11 @@ def working_memory(rows: int, dim: int) -> int:
 
 
 def _leading_eigenpairs(
-    matrix: Operator, transpose: Operator, dim: int, workers: Workers
+    matrix: Operator, transpose: Operator, dim: int, kind: type[Basis], workers: Workers
 ) -> _Eigenpairs:
     block = STRIPE
     while matrix.height > max(_DENSE_ROWS, _capacity(dim, block) + block):
-        found = _lanczos(matrix, transpose, dim, block, workers)
+        found = _lanczos(matrix, transpose, dim, block, kind, workers)
         if not _may_hide_ties(found.values, block):
             return found
         block *= 2
@@ -135,25 +142,25 @@ def _may_hide_ties(values: Array, block: int) -> bool:
 
 
 def _lanczos(
-    matrix: Operator, transpose: Operator, dim: int, block: int, workers: Workers
+    matrix: Operator, transpose: Operator, dim: int, block: int, kind: type[Basis], workers: Workers
 ) -> _Eigenpairs:
     capacity = _capacity(dim, block)
-    basis, projected = Basis(matrix.height, capacity, workers), np.zeros((capacity, capacity))
-    current, between = aligned_zeros((matrix.height, block)), aligned_zeros((matrix.width, STRIPE))
+    basis, projected = kind(matrix, capacity, workers), np.zeros((capacity, capacity))
+    current, between = matrix.zeros((matrix.height, block)), matrix.zeros((matrix.width, STRIPE))
     checkpoint = workers.resources.checkpoint("lanczos", matrix.height, dim, block)
     if saved := checkpoint.load():
         basis.restore(saved)
-        current[:], projected[:] = saved["current"], saved["projected"]
+        current[:], projected[:] = matrix.put(saved["current"]), saved["projected"]
         coupled, restarts, next_check = saved["counters"]
         release(saved["current"], saved["projected"])
     else:
-        current[:] = basis.random(block)
+        current[:] = matrix.put(basis.random(block))
         basis.append(current, basis.gram(current), np.zeros((0, block)))
         coupled, restarts, next_check = 0, 0, 3 * dim + 6 * block
 
     def state() -> Parts:
-        counters = coupled, restarts, next_check
-        return {**basis.state(), "current": current, "projected": projected, "counters": counters}
+        arrays = {"current": matrix.fetch(current), "projected": projected}
+        return {**basis.state(), **arrays, "counters": (coupled, restarts, next_check)}
 
     while True:
         checkpoint.offer(state, 4 * basis.size * basis.length)
@@ -161,7 +168,8 @@ def _lanczos(
             transpose.times_stripe(current, between, workers)
             matrix.times_stripe(between, current, workers)
         else:
-            current = matrix.times(transpose.times(current, workers), workers)
+            between = transpose.times(matrix.fetch(current), workers)
+            current = matrix.put(matrix.times(between, workers))
         size = basis.size
         # In exact arithmetic the first projection would do. The second removes rounding errors.
         projected[coupled:size, size - block : size] = basis.remove_from(current, coupled)

@@ -37,5 +37,7 @@ class Method:
     """Roughly how many bytes `fit` needs, which limits how many replicates run side by side."""
     least_memory: Callable[[Sample, Any], int]
     """The bytes that cannot lie on disk, beyond those that `needs` counts for every method."""
+    on_gpu: bool = False
+    """Whether it can use one. Otherwise `fit` is not given any."""
     ignores: Callable[[Any], tuple[str, ...]] = lambda options: ()
     """Which of "seed" and "order" make no difference to the result."""

@@ -4,8 +4,10 @@ They differ only in how a tile's input rows are formed, and in which rows take t
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -86,7 +88,8 @@ def fit(
         rest = compose(np.zeros_like(inputs), table, ngrams.starts, ngrams.rows)
         inputs[started] = ((inputs - rest) * (1 + np.diff(ngrams.starts))[:, None])[started]
 
-    losses = run.run(make_learner(weights, run, sample.counts, options, cbow, ngrams))
+    learner = make_learner(weights, run, sample.counts, options, cbow, ngrams)
+    losses = run.run(learner, _gpu_crew(options, workers))
     gradient.check_health(weights, losses, (1 + options.negative) * math.log(2), options)
     ngrams.table[:] = table[:, :dim]
     if ngrams.rows.size:
@@ -104,7 +107,7 @@ def make_learner(
     cbow: bool,
     ngrams: Ngrams,
 ) -> descent.Learner:
-    by_distance = options.distance_weights() / options.distance_weights()[1]
+    by_distance = _by_distance(options)
     # A larger pool did not improve the vectors. CBOW makes fewer draws, so it needs still fewer.
     pool = 16 * math.ceil((0.2 if cbow else 0.4) * options.negative)
     window = tiles.make_pattern(by_distance, options.negative, 0)
@@ -144,6 +147,18 @@ def make_learner(
         entries=outputs + sources * (1 + int(ngram_counts.max())),
         multiplications=3 * (prediction.weights.size + window.weights.size * cbow) * width,
     )
+
+
+def _by_distance(options: SamplingOptions) -> Array:
+    return options.distance_weights() / options.distance_weights()[1]
+
+
+def _gpu_crew(options: SamplingOptions, workers: Workers) -> Callable[..., Any] | None:
+    if not (gpu := workers.resources.gpu):
+        return None
+    from wordhood.training.gpu.crew import Crew
+
+    return partial(Crew, gpu=gpu, by_distance=_by_distance(options), negative=options.negative)
 
 
 def _undertrained(matrix: Array, loss: float | None, negative: int) -> list[str]:

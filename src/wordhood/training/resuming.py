@@ -51,8 +51,10 @@ def _run(
         raise TrainingError(NOTHING_TO_LEARN)
     need = needs.least_memory(METHODS[method], sample, options, workers.threads)
     needs.check(need, sample, options, workers)
-    key = _identity(method, sample, options) if workers.resources.folder else None
+    gpu = workers.resources.gpu if METHODS[method].on_gpu else None
+    key = workers.resources.folder and [*_identity(method, sample, options), gpu and gpu.record()]
     with workers.budget.reserve(need, workers.check), workers.scope(key) as own:
+        own.resources = replace(own.resources, gpu=gpu)
 
         def compute() -> Parts:
             return to_parts(_fit(method, sample, options, own))

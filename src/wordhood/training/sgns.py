@@ -10,4 +10,5 @@ METHOD = Method(
     fit=partial(negative_sampling.fit, cbow=False),
     memory=gradient.memory,
     least_memory=gradient.memory,
+    on_gpu=True,
 )

@@ -59,13 +59,23 @@ class Operator(ABC):
 
     def times(self, dense: Array, workers: Workers) -> Array:
         result = np.empty((self.height, dense.shape[1]), np.float32)
-        stripe, out = aligned_zeros((self.width, STRIPE)), aligned_zeros((self.height, STRIPE))
+        stripe, out = self.zeros((self.width, STRIPE)), self.zeros((self.height, STRIPE))
         for first in range(0, dense.shape[1], STRIPE):
             part = dense[:, first : first + STRIPE]
-            stripe[:, : part.shape[1]] = part
+            stripe[:, : part.shape[1]] = self.put(part)
             self.times_stripe(stripe, out, workers)
-            result[:, first : first + STRIPE] = out[:, : part.shape[1]]
+            result[:, first : first + STRIPE] = self.fetch(out[:, : part.shape[1]])
         return result
+
+    # An operator on a GPU keeps its stripes there.
+    def zeros(self, shape: tuple[int, int]) -> Array:
+        return aligned_zeros(shape)
+
+    def put(self, array: Array) -> Array:
+        return array
+
+    def fetch(self, array: Array) -> Array:
+        return array
 
 
 class SparseRows(Operator):

@@ -31,5 +31,6 @@ METHOD = Method(
     fit=fit,
     memory=counting.memory,
     least_memory=least_memory,
+    on_gpu=True,
     ignores=counting.ignored,
 )

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.errors import TrainingError, counted, listing, notify
+from wordhood.core.errors import OptionError, TrainingError, counted, listing, notify
 from wordhood.core.folders import checksum
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
-from wordhood.core.resources import take_resources, using
+from wordhood.core.resources import current, take_resources, using
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
 from wordhood.training import needs, resuming
@@ -44,6 +44,9 @@ def train(
     """
     resources = take_resources(settings)
     options, repeats, reading = sort_settings(method, settings)
+    if resources.get("device", current().device) == "gpu" and not METHODS[method].on_gpu:
+        able = ", ".join(name for name, entry in METHODS.items() if entry.on_gpu)
+        raise OptionError(f"{method} does not run on a GPU, only {able} do. Leave the device out.")
     with using(**resources), reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         options = options.suited_to(corpus.tokens.size)
@@ -79,13 +82,15 @@ def train_sample(
     fit = resuming.fitted(method, sample, options, workers, remember=remember)
     for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:
         on_notice(notice)
-    provenance = {
+    provenance: dict[str, Any] = {
         "method": method,
         "options": options.record(),
         "figures": fit.figures,
         "corpus": {"fingerprint": corpus.fingerprint, **corpus.info()[0], **corpus.provenance},
         "software": software("numpy", "numba"),
     }
+    if workers.resources.gpu and METHODS[method].on_gpu:
+        provenance["software"] |= workers.resources.gpu.record()
     if start := getattr(options, "start_from", None):
         provenance["start"] = {"checksum": checksum(start.matrix), "provenance": start.provenance}
     return Vectors(
