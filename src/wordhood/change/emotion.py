@@ -19,6 +19,8 @@ from wordhood.corpus.spelling import Spelling
 DIMENSIONS = ("valence", "arousal", "dominance")
 
 _HEADINGS = (r"v(\.mean\.sum)?|val.*", r"a(\.mean\.sum)?|aro.*", r"d(\.mean\.sum)?|dom.*")
+_WORDS = r"\w?[-_]?(word|wort|term)s?"
+_ANY_HEADING = "|".join([_WORDS, *_HEADINGS, r"[vad]\.\w+\.\w+"])
 _NORMING_WORDS = 1000
 _FEWEST_RATED = 3
 
@@ -33,7 +35,7 @@ def read_lexicon(source: Any, encoding: str = "utf-8") -> Lexicon:
         return [(str(word), list(map(float, ratings))) for word, ratings in source.items()]
     if not isinstance(source, str | os.PathLike):
         raise OptionError(f"A lexicon is a file or a dictionary, not {type(source).__name__}.")
-    grid = read_grid(open_named(source, "affect-norms")[0], encoding)
+    grid = read_grid(open_named(source, "affect-norms")[0], encoding, _ANY_HEADING)
     named = [grid.named(heading, grid.numeric) for heading in _HEADINGS]
     columns = [found[0] for found in named if found] if any(grid.header) else grid.numeric
     if len(columns) != 3 or not grid.textual:
@@ -41,7 +43,7 @@ def read_lexicon(source: Any, encoding: str = "utf-8") -> Lexicon:
             f"{grid.file.place} needs a column of words and three of ratings. Head them word, "
             "valence, arousal and dominance."
         )
-    words = grid.texts((grid.named(r"\w?[-_]?(word|wort|term)s?") or grid.textual)[0])
+    words = grid.texts((grid.named(_WORDS) or grid.textual)[0])
     return list(zip(words, np.transpose([grid.numbers(c) for c in columns]).tolist(), strict=True))
 
 
