@@ -105,6 +105,7 @@ def lines(form):
         ("a.csv", ",word1,word2,sim\n" + lines("{n},{},{},{}\n")),
         ("a.txt", '"one"\t"two"\t"x"\n' + lines('"{n}"\t"{}"\t"{}"\t{}\n')),
         ("a.txt", "word1\tword2\tPOS\tconc(w1)\tSimLex999\n" + lines("{}\t{}\tN\t{n}\t{}\n")),
+        ("a.csv", ",Erstes,Zweites,Urteil\n" + lines("{n},{},{},{}\n")),
         ("a.csv", "rating,first,second\n" + lines("{2},{0},{1}\n")),
         ("a.txt", lines("{}-n {}-j {}\n")),
         ("a.txt", PAIRS.replace("sun", "# the sky\nsun")),

@@ -43,7 +43,11 @@ def flags(group: str, classes: Mapping[str, type[Options]], *, changes: bool = F
             spec.type is bool and (changes or any(s.default for s in specs.values()))
         )
         parameter = Parameter(
-            help=text, show_default=False, negative=opposite or (), consume_multiple=False
+            name=[f"-{name}", f"--{name}"] if len(name) == 1 else None,
+            help=text,
+            show_default=False,
+            negative=opposite or (),
+            consume_multiple=False,
         )
         made.append((name, Annotated[kind | None, parameter], field(default=None)))
     made_class = make_dataclass(group.replace(" ", ""), made, frozen=True, kw_only=True)

@@ -152,7 +152,7 @@ class _Shape:
     def is_header(self, cells: list[str]) -> bool:
         if _filled(cells) < 2 or self._is_data(cells):
             return False
-        if self.numeric and cells[self.numeric[0]]:
+        if any(re.match(r"[^\W\d]", cells[place]) for place in self.numeric):
             return True
         return 2 * self._known(cells) > max(2, _filled(cells))
 
