@@ -1,0 +1,34 @@
+"""What earlier releases stored still opens whole. Never regenerate the files under stored/."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import planted_texts
+
+import wordhood
+
+FORMAT_1 = Path(__file__).parent / "stored" / "1"
+
+
+def test_a_corpus_of_format_1_opens():
+    corpus = wordhood.Corpus.load(FORMAT_1 / "corpus")
+    text = " ".join(planted_texts(documents=12, sentences=20, members=5))
+    assert [" ".join(words) for words in corpus.sentences()] == text[:-1].split(". ")
+    assert corpus.where("year>=1950", author="B").names == ["11.txt"]
+    assert "a1" in corpus.quote("a1")[0].passage
+    assert wordhood.verify(FORMAT_1 / "corpus").ok
+
+
+@pytest.mark.parametrize(("name", "word"), [("svd", "a1"), ("ppmi", "a1"), ("fasttext", "a1x")])
+def test_a_model_of_format_1_gives_the_answers_that_it_gave(name, word):
+    expected = json.loads((FORMAT_1 / "neighbors.json").read_text())[name]
+    for row, stored in zip(
+        wordhood.load(FORMAT_1 / name).neighbors(word, 3), expected, strict=True
+    ):
+        assert {column: row[column] for column in stored} == pytest.approx(stored, abs=1e-6)
+    assert wordhood.verify(FORMAT_1 / name).ok
+
+
+def test_replicates_of_format_1_serve_the_later_analyses():
+    assert 0 < wordhood.reliability(FORMAT_1 / "svd")[0].value <= 1
