@@ -70,6 +70,7 @@ def test_search_by_keyboard_then_passages_and_a_download(page, url, study):
 
 def test_a_period_and_the_map_are_one_click_from_their_pages(page, url, study):
     page.goto(f"{url}word?q=drifter")
+    assert {word[0] for word in page.locator(".shift a").all_inner_texts()} == {"a", "b"}
     page.locator(".chips").get_by_text("1930-1939").click()
     expect(page.locator("blockquote summary")).to_contain_text(["193"] * 10)
 

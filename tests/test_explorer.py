@@ -111,6 +111,7 @@ def test_periods_and_other_models_stand_side_by_side(client, study):
     pair = tables(client_of(study.path, other), "compare.json", q="a0")["neighbors"]
 
     nearest = {row["model"]: row["word"][0] for row in rows if row["rank"] == 1}
+    assert "no vector for “f11” in 1900-1909" in client.get("compare?q=f11&left=1900-1909").text
     assert nearest == {"1900-1909": "a", "1930-1939": "b"}
     theirs, ours = other.neighbors("a0")["word"], study.model.neighbors("a0")["word"]
     assert [row["word"] for row in pair] == ours + theirs

@@ -7,8 +7,6 @@ import wordhood
 from wordhood.core.result import Result
 from wordhood.report import bibliography
 from wordhood.report.figure import Figure, chart_of
-from wordhood.study.describing import _METHODS
-from wordhood.training.methods import METHODS
 
 HOSTILE = "<script>alert(1)</script>"
 
@@ -89,11 +87,6 @@ def test_a_chart_for_phones_is_narrower():
 
     wide, narrow = (ElementTree.fromstring(svg) for svg in (figure.svg(), figure.narrow_svg()))
     assert int(narrow.get("width")) < 360 < int(wide.get("width"))
-
-
-def test_every_method_has_its_sentence_and_references():
-    assert _METHODS.keys() == METHODS.keys()
-    assert {key for _, keys in _METHODS.values() for key in keys} <= bibliography.entries().keys()
 
 
 def test_every_reference_is_whole():

@@ -15,6 +15,7 @@ from wordhood.study import rerunning, steps
 from wordhood.study.differences import cosine_difference
 from wordhood.study.files import describe, file_name
 from wordhood.study.neighborhood import links
+from wordhood.training.methods import METHODS
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +68,8 @@ def test_the_planted_effects_are_found(study):
     assert study.results["change"][0].word == "drifter"
     assert study.results["change"][0].period == "1920-1929"
     assert {row.word[0] for row in study.results["neighbors"][:10]} <= set("ad")
-    assert "emotion" in study.change.history("drifter").parts
+    assert "drifter-emotion" in study.results["histories"].parts
+    assert re.search(r"drifter.*1920.*away from a\d.*towards b\d", study.report.read_text())
 
 
 def test_the_model_is_the_one_that_train_gives(study):
@@ -80,7 +82,7 @@ def test_the_model_is_the_one_that_train_gives(study):
 def test_every_table_and_figure_has_its_files(study):
     for name, result in study.results.items():
         for part, table in {None: result, **result.parts}.items():
-            file = study.path / "tables" / ("-".join(filter(None, [name, part])) + ".csv")
+            file = study.path / "tables" / f"{file_name(*filter(None, [name, part]))}.csv"
             with file.open(encoding="utf-8", newline="") as opened:
                 assert len(list(csv.DictReader(opened))) == len(table)
     drawings = list((study.path / "figures").glob("*.svg"))
@@ -118,8 +120,8 @@ def test_running_again_computes_and_changes_nothing(again, copy):
 
 
 def test_only_what_depends_on_a_changed_setting_is_computed(again, copy):
-    assert again(words=["b1"]) == ["neighbors", "contrast", "report"]
-    assert again(words=["b1"], period=20, groups=None) == ["change", "report"]
+    assert again(words=["b1"]) == ["neighbors", "histories", "contrast", "report"]
+    assert again(words=["b1"], period=20, groups=None) == ["change", "histories", "report"]
     assert not list(copy.rglob("contrast*"))
     assert not list(copy.rglob("*drifter*"))
     assert wordhood.verify(copy).ok
@@ -229,6 +231,23 @@ def test_the_plainest_command_says_how_long_and_what_it_left_out(
     assert "&#39;absent&#39; is not in the model" in page
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_makes_a_study_that_says_how(tmp_path, undrawn, method):
+    brief = {"epochs": 1} if "epochs" in METHODS[method].options.names() else {}
+    settings = {"method": method, "replicates": 2, "benchmarks": False, **brief}
+    texts = planted_texts(12, 20, members=6)
+
+    done = wordhood.run_study(texts, tmp_path / "out", **settings, progress=False)
+
+    assert {result.kind for result in done.results.values()} == {
+        "texts",
+        "words",
+        "reliability",
+        "audit",
+    }
+    assert ("epochs = 1" in (done.path / "methods.txt").read_text()) == bool(brief)
+
+
 def test_a_column_of_names_gives_a_contrast_and_years_give_change(study, tmp_path, undrawn):
     settings = {"by": "party", "words": "slogan", "replicates": 2, "benchmarks": False}
 
@@ -278,6 +297,14 @@ def test_verify_takes_any_stored_folder(cli, study, tmp_path):
         done = cli("verify", study.path / part, "--json")
         assert {row["status"] for row in done.rows} == {"ok"}
     assert "no manifest.json" in cli("verify", tmp_path).err
+
+
+def test_verify_looks_into_stored_folders_within_one(model, tmp_path):
+    model.save(tmp_path / "outer")
+    model.save(tmp_path / "outer" / "inner")
+    (tmp_path / "outer" / "inner" / "matrix.npy").unlink()
+
+    assert wordhood.verify(tmp_path / "outer").failures["file"] == ["inner/matrix.npy"]
 
 
 def test_a_rerun_on_other_threads_gives_the_same_bytes(study):

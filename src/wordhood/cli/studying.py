@@ -51,7 +51,7 @@ def study(
     if output != TEXT:
         return
     print()
-    for name in ("neighbors", "change", "contrast"):
+    for name in ("neighbors", "histories", "contrast"):
         for finding in done.results[name].findings if name in done.results else ():
             print(printable(finding))
     print(f"\nThe report: {done.report}")

@@ -52,6 +52,7 @@ def neighborhood_map(
     for place, link in enumerate(spokes):
         radius = 0.8 + 0.2 * (max(similarities) - link.similarity) / span
         angle = 2 * math.pi * place / len(spokes)
+        angle += 0.22 * math.sin(2 * angle)  # Words are wide, so the top and bottom need more room.
         nodes[link.other] = _node(link.other, radius, angle, address(link.other))
     lines = [(nodes[link.word], nodes[link.other], _stroke(link.support)) for link in links]
     svg = _TEMPLATE.render(

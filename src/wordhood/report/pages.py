@@ -41,7 +41,7 @@ def report(
 ) -> str:
     """Findings, then charts, what not to conclude, tables and methods.
 
-    `sources` are further BibTeX entries. With the address of a `stylesheet`, none is built in.
+    `sources` are further BibTeX entries. The explorer gives the address of its `stylesheet`.
     """
     results = [section.result for section in sections]
     works = [*bibliography.cited(results), *sources]
@@ -56,8 +56,9 @@ def report(
     )
 
 
-def methods(results: Sequence[Result]) -> str:
-    return " ".join(dict.fromkeys(result.method for result in results if result.method))
+def methods(results: Sequence[Result]) -> list[str]:
+    """A paragraph for each analysis."""
+    return list(dict.fromkeys(result.method for result in results if result.method))
 
 
 def fragment(result: Result) -> str:

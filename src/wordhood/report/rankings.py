@@ -33,7 +33,7 @@ def side_by_side(name: str, table: Table) -> Figure:
     first, second = dict.fromkeys(table["model"])
     base = chart_of(table).encode(
         x=alt.X("model:N", sort=None, title=None, axis=alt.Axis(orient="top", labelAngle=0)),
-        y=alt.Y("rank:O", title="Rank", axis=alt.Axis(ticks=False, domain=False)),
+        y=alt.Y("rank:O", axis=None),
     )
     layers = [
         base.mark_line(strokeWidth=1.5).encode(detail="word:N"),
@@ -46,7 +46,7 @@ def side_by_side(name: str, table: Table) -> Figure:
         label = own.mark_text(align=align, dx=shift, fontSize=13, limit=100, color="#1f2328")
         layers.append(label.encode(text="word:N"))
     chart = alt.layer(*layers).properties(width=440, height=alt.Step(26))
-    caption = "A line joins a word that is in both lists. A hollow dot is a word in only one."
+    caption = "The nearest come first. A line joins a word in both lists; a hollow dot is in one."
     return Figure(name, table.title, caption, chart)
 
 

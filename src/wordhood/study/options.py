@@ -9,7 +9,7 @@ from wordhood.change.emotion import read_lexicon
 from wordhood.change.options import PeriodOptions, UsageOptions, listed
 from wordhood.change.periods import split_periods
 from wordhood.core.datasets import at_hand
-from wordhood.core.errors import OptionError, WordhoodError
+from wordhood.core.errors import OptionError, WordhoodError, notify
 from wordhood.core.lists import read_words
 from wordhood.core.options import checked, default, option
 from wordhood.corpus.conditions import column
@@ -135,7 +135,11 @@ def _lexicon(given: Any, corpus: Corpus) -> Any:
         return given
     if not at_hand(_USUAL_LEXICON):
         return None
-    rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(_USUAL_LEXICON))
+    try:
+        rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(_USUAL_LEXICON))
+    except WordhoodError as error:  # Nobody asked for it, so it must not stop the study.
+        notify(f"Emotion is left out. {error}")
+        return None
     frequent = int((corpus.counts >= _FREQUENT).sum())
     return _USUAL_LEXICON if rated >= max(_FEWEST_RATED, frequent / 5) else None
 

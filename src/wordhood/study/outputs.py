@@ -20,7 +20,7 @@ def outputs(contents: Contents, progress: Progress) -> dict[str, bytes]:
             caption = f"{name.partition('/')[2]}\n{figure.title}. {figure.caption}\n\n"
             texts["figures/captions.txt"] = texts.get("figures/captions.txt", "") + caption
     results = [section.result for section in contents.sections.values()]
-    texts["methods.txt"] = pages.methods(results) + "\n"
+    texts["methods.txt"] = "\n\n".join(pages.methods(results)) + "\n"
     texts["references.bib"] = bibliography.bibtex(bibliography.cited(results) + contents.sources)
     texts[REPORT] = contents.page()
     return pictures | {name: text.encode(errors="backslashreplace") for name, text in texts.items()}

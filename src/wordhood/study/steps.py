@@ -9,6 +9,7 @@ from typing import Any
 
 from wordhood.change.contrasting import contrast
 from wordhood.change.measuring import measure_change
+from wordhood.change.storage import open_change
 from wordhood.core.errors import StorageError, WordhoodError, notify
 from wordhood.core.folders import checksum
 from wordhood.core.progress import Progress
@@ -25,7 +26,7 @@ from wordhood.study.folder import StudyFolder
 from wordhood.study.options import encodings
 from wordhood.study.outputs import outputs
 from wordhood.study.study import HEADINGS, SKIPPED, Contents, read_result, result_file
-from wordhood.study.words import neighbors_of
+from wordhood.study.words import histories_of, neighbors_of
 from wordhood.training.train import train
 from wordhood.vectors.storage import open_model
 from wordhood.vectors.vectors import Vectors
@@ -51,6 +52,7 @@ def step_keys(corpus: Corpus, settings: Mapping[str, Any]) -> dict[str, str]:
         "model": model,
         "texts": [model, settings["credit"]],
         "neighbors": [model, settings["words"]],
+        "histories": settings["change"] and [texts, settings["change"], settings["words"]],
         "contrast": settings["contrast"] and [texts, settings["contrast"], settings["words"]],
         "reliability": model,
         "evaluation": settings["benchmarks"] is not None and [model, settings["benchmarks"]],
@@ -136,6 +138,7 @@ class Run:
         analyses: dict[str, Callable[[], Result]] = {
             "texts": lambda: describe(self.corpus, model, settings["credit"]),
             "neighbors": lambda: neighbors_of(model, settings["words"]),
+            "histories": self._histories,
             "contrast": lambda: contrast(
                 self.corpus, known, **settings["contrast"], **self._working
             ),
@@ -146,6 +149,12 @@ class Run:
         result = self.given[step] if step in self.given else _attempt(step, analyses[step])
         with self.folder.replacing(step, self.keys[step], [result_file(step)]):
             self.folder.write(result_file(step), _stored(result))
+
+    def _histories(self) -> Result:
+        if read_result(self.folder.path / result_file("change")).kind == SKIPPED:
+            return _skipped("change could not be measured.")
+        change = open_change(self.folder.path / "change", corpus=self.corpus)
+        return histories_of(change, self.settings["words"])
 
     def _evaluate(self, model: Vectors) -> Result:
         names = benchmarks_for(model, self.settings)

@@ -23,6 +23,7 @@ HEADINGS = {
     "texts": "The texts",
     "neighbors": "Neighbours",
     "change": "Change over time",
+    "histories": "The words’ histories",
     "contrast": "Groups",
     "reliability": "Reliability",
     "evaluation": "Benchmarks",

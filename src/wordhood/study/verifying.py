@@ -57,7 +57,7 @@ def verify(
         raise OptionError("The texts and their options are needed only with --rerun.")
     kind = stored_kind(folder) or "folder"
     manifest = read_manifest(folder, kind)
-    rows = {name: _check(folder, name, about) for name, about in manifest["files"].items()}
+    rows = {name: _check(folder, name, about) for name, about in _listed(folder, manifest).items()}
     if not manifest.get("finished", True):
         remedy = "Run wordhood study again to finish it."
         rows[MANIFEST] = {"file": MANIFEST, "status": "unfinished", "detail": remedy}
@@ -79,6 +79,18 @@ def verify(
     checked = Verification(Table.from_rows(rows.values()).to_dict(), notes=notes)
     checked.summary = _summary(checked, kind)
     return checked
+
+
+def _listed(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
+    """Also the files of inner folders that only their own manifests list, as a sweep's cells."""
+    listed = dict(manifest["files"])
+    for name in files_under(folder):
+        inner = name.removesuffix(f"/{MANIFEST}")
+        if inner != name and name not in listed and (kind := stored_kind(folder / inner)):
+            files = read_manifest(folder / inner, kind)["files"]
+            listed |= {f"{inner}/{file}": about for file, about in files.items()}
+            listed[name] = describe(folder / name)
+    return listed
 
 
 def _check(folder: Path, name: str, recorded: dict[str, Any]) -> dict[str, Any]:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wordhood.change.significance import DIFFERS
+from wordhood.change.storage import Change
 from wordhood.core.errors import WordError, listing, notify
 from wordhood.core.result import Result
-from wordhood.core.table import Table
+from wordhood.core.table import Row, Table
 from wordhood.corpus.corpus import Corpus
 from wordhood.study.neighborhood import links
 from wordhood.vectors.vectors import Vectors
@@ -15,6 +17,7 @@ _TELLING_WORDS = 4
 _CANDIDATES = 2000
 _STRETCHES, _STRETCH_TOKENS = 1000, 500
 _STABLE = 0.9
+_MOST_CHANGED = 10
 
 
 def telling_words(corpus: Corpus, vocabulary: Sequence[str]) -> list[str]:
@@ -58,13 +61,53 @@ def neighbors_of(vectors: Vectors, words: Sequence[str]) -> Result:
     )
 
 
+def histories_of(change: Change, words: Sequence[str]) -> Result:
+    """The chosen words' rows of the ranking, with each table of their histories as a part."""
+    followed = list(dict.fromkeys(change.corpus_word(word) for word in words if word in change))
+    histories = {word: change.history(word) for word in followed}
+    rows = [row for row in map(change.row, followed) if row]
+    parts = {
+        f"{word}-{name}": Table(table.to_dict(), title=table.title, notes=table.notes)
+        for word, history in histories.items()
+        for name, table in {"similar": history, **history.parts}.items()
+    }
+    findings = [" ".join([*histories[row.word].findings, *_shift(row)]) for row in rows]
+    if rare := [word for word in words if word not in change]:
+        findings.append(f"Too rare to follow over time: {listing(rare, len(rare))}.")
+    if most := [row.word for row in change.result[:_MOST_CHANGED] if row.verdict == DIFFERS]:
+        findings.append(f"Of all words, usage differs most for {', '.join(most)}.")
+    first = next(iter(histories.values()), None)
+    method = first.method.replace(repr(followed[0]), "each word", 1) if first else ""
+    references = list(first.references if first else ())
+    if first and change.about["options"]["lexicon"] == "warriner":
+        method += " Emotion was induced from the ratings of Warriner et al. (2013)."
+        references.append("warriner2013")
+    return Result(
+        Table.from_rows(rows, title="Change in the chosen words"),
+        kind="histories",
+        parts=parts,
+        findings=findings,
+        cautions=first.cautions if first else (),
+        method=method,
+        references=references,
+    )
+
+
+def _shift(row: Row) -> list[str]:
+    is_clear = row.verdict == DIFFERS and row.lost and row.gained
+    return [f"It moved away from {row.lost}, and towards {row.gained}."] * bool(is_clear)
+
+
 def _finding(word: str, table: Table) -> str:
     closest = f"The closest words to “{word}” are {', '.join(table['word'][:3])}."
     if table[0].support is None:
         return f"{closest} Their reliability is unmeasured."
-    stable = [row.word for row in table if row.support >= _STABLE]
-    return (
-        f"{closest} Of its {len(table)} nearest, {len(stable) or 'none'} "
-        f"{'stay' if len(stable) > 1 else 'stays'} in at least {_STABLE:.0%} of the replicates"
-        + (f": {listing(stable, len(stable))}." if stable else ".")
-    )
+    if table[0].recurrence is None:
+        stable = [row.word for row in table if row.support >= _STABLE]
+        claim = f"in the list of at least {_STABLE:.0%} of the replicates"
+    else:
+        stable = [row.word for row in table if row.verdict == "likely"]
+        claim = "likely to recur in other texts of the same kind"
+    share = f"{len(stable)} are" if len(stable) > 1 else "one is" if stable else "none is"
+    named = f": {', '.join(stable)}" if stable else ""
+    return f"{closest} Of its {len(table)} nearest, {share} {claim}{named}."

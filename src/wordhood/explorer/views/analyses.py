@@ -13,7 +13,7 @@ from wordhood.report.figure import figures
 from wordhood.study.options import separate
 from wordhood.study.study import Contents
 
-_PAGE_ROWS = 50
+_PAGE_ROWS = 30
 
 
 def changes(site: Site, query: Query) -> Page:

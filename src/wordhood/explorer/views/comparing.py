@@ -1,5 +1,6 @@
 """Two models side by side, and analogies."""
 
+from contextlib import suppress
 from typing import cast, get_args
 
 from wordhood.core.errors import OptionError, WordError
@@ -10,6 +11,7 @@ from wordhood.explorer.views.word import MOST_NEIGHBORS, USUAL_NEIGHBORS
 from wordhood.report.rankings import ranking, side_by_side
 from wordhood.study.neighborhood import both_lists
 from wordhood.vectors.queries import Rule
+from wordhood.vectors.vectors import Vectors
 
 _TITLE = "Two models side by side"
 
@@ -18,23 +20,34 @@ def compare(site: Site, query: Query) -> Page:
     word, versions = query.text("q"), site.versions
     if len(versions) < 2:
         return Page(_TITLE, context={"names": None})
-    usual = versions[:2]
-    if site.change and len(site.models) == 1:
-        usual = [site.change.periods[0], site.change.periods[-1]]
+    periods = _periods_with(site, word)
+    usual = [periods[0], periods[-1]] if len(periods) > 1 and len(site.models) == 1 else versions
     names = [query.choice("left", versions, usual[0]), query.choice("right", versions, usual[1])]
-    context = {"names": names, "word": word}
+    context = {"names": names, "word": word, "lacking": [], "periods": periods}
     if not word:
         return Page(_TITLE, context=context)
     if names[0] == names[1]:
         raise OptionError("Choose two different models.")
     lists, k = {}, query.number("k", USUAL_NEIGHBORS, MOST_NEIGHBORS)
     for name in names:
-        try:
+        with suppress(WordError):
             lists[name] = site.version(name).neighbors(word, k)
-        except WordError as error:
-            raise WordError(f"{name} has no vector for {word!r}.") from error
+    if lacking := [name for name in names if name not in lists]:
+        if not lists:
+            site.model[word]  # Raises if it is unknown altogether, which brings suggestions.
+        return Page(_TITLE, context=context | {"lacking": lacking})
     both = both_lists(word, lists)
     return Page(_TITLE, {"neighbors": both}, lambda: [side_by_side("ranks", both)], context)
+
+
+def _periods_with(site: Site, word: str) -> list[str]:
+    """The periods that have a vector for the word, or all if there is no word yet."""
+
+    def has_it(vectors: Vectors) -> bool:
+        return (row := vectors.find(word)) is not None and not vectors.empty[row]
+
+    periods = site.change.periods if site.change else []
+    return [period for period in periods if not word or has_it(site.version(period))]
 
 
 def analogy(site: Site, query: Query) -> Page:
