@@ -36,7 +36,7 @@ class Checkpoint:
         self.path, self._run_started, self._saved = path, run_started, time.monotonic()
 
     def load(self) -> Parts | None:
-        """The arrays are mapped, and read-only."""
+        """The arrays are mapped. Let go of them before saving, or Windows keeps the old file."""
         with suppress(OSError, ValueError, struct.error):
             return read_parts(self.path) if self.path else None
         return None

@@ -133,6 +133,7 @@ class Descent:
             copy_into(learner.weights, saved["weights"])
             self.trained[:], tally = saved["trained"], _Tally(**saved["tally"])
             self.generator.bit_generator.state = tally.generator
+        del saved
         crew = (hire or _Crew)(learner, self._tiles, self._workers)
 
         def state() -> Parts:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, release
+from wordhood.core.arrays import Array
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.checkpoints import Parts
 from wordhood.core.errors import TrainingError
@@ -152,11 +152,11 @@ def _lanczos(
         basis.restore(saved)
         current[:], projected[:] = matrix.put(saved["current"]), saved["projected"]
         coupled, restarts, next_check = saved["counters"]
-        release(saved["current"], saved["projected"])
     else:
         current[:] = matrix.put(basis.random(block))
         basis.append(current, basis.gram(current), np.zeros((0, block)))
         coupled, restarts, next_check = 0, 0, 3 * dim + 6 * block
+    del saved
 
     def state() -> Parts:
         arrays = {"current": matrix.fetch(current), "projected": projected}

@@ -126,6 +126,7 @@ def _train(
         copy_into(biases, saved["biases"])
         done = len(saved["terms"])
         terms[:done] = saved["terms"]
+    del saved
 
     def state() -> Parts:
         return {"weights": weights, "biases": biases, "terms": terms[:done]}
