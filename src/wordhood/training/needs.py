@@ -12,11 +12,27 @@ from wordhood.vectors.processing import Processing
 # Python's strings and dictionaries, and a few arrays.
 _CORPUS_WORD_BYTES, _MODEL_WORD_BYTES, _DOCUMENT_BYTES = 110, 300, 150
 _TOKENS_PER_SPAN_BYTE = 16
+_USUAL_LOAD = 1 << 22
 _LOAD_TOKEN_BYTES = 50
 """For each thread: a load or two as streams and laid out, or a band or two of counts."""
 
 
-def least_memory(method: Method, sample: Sample, options: MethodOptions, threads: int) -> int:
+def checked_need(
+    method: Method, sample: Sample, options: MethodOptions, workers: Workers, beside: int = 0
+) -> int:
+    """The bytes to reserve. Refuses a job that does not fit the budget with so many `beside` it."""
+    need = _least_memory(method, sample, options, workers.threads)
+    remedy = "Raise min_count or set max_words" + ", lower dim" * hasattr(options, "dim")
+    remedy += ", use fewer threads" * (workers.threads > 1)
+    if sample.longest_load > _USUAL_LOAD and _LOAD_TOKEN_BYTES * sample.longest_load > need / 2:
+        remedy = f"A sentence has about {sample.longest_load:,} tokens. Break it with blank lines"
+    workers.budget.check(
+        need + beside, f"Training on a vocabulary of {sample.size:,} words", remedy
+    )
+    return need
+
+
+def _least_memory(method: Method, sample: Sample, options: MethodOptions, threads: int) -> int:
     corpus = sample.corpus
     lists = (
         _CORPUS_WORD_BYTES * len(corpus.words)
@@ -38,16 +54,6 @@ def least_memory(method: Method, sample: Sample, options: MethodOptions, threads
 def rows(sample: Sample, options: MethodOptions) -> int:
     """The bytes of one dense matrix of vectors."""
     return 4 * sample.size * getattr(options, "dim", 0)
-
-
-def check(need: int, sample: Sample, options: MethodOptions, workers: Workers) -> None:
-    remedy = "Raise min_count or set max_words"
-    remedy += ", lower dim" * hasattr(options, "dim") + ", use fewer threads" * (
-        workers.threads > 1
-    )
-    if _LOAD_TOKEN_BYTES * sample.longest_load > need / 2 and sample.longest_load > 1 << 22:
-        remedy = f"A sentence has about {sample.longest_load:,} tokens. Break it with blank lines"
-    workers.budget.check(need, f"Training on a vocabulary of {sample.size:,} words", remedy)
 
 
 def expected_cells(counts: Array, window: int) -> int:

@@ -49,8 +49,7 @@ def _run(
 ) -> Parts:
     if not sample.counts.any():
         raise TrainingError(NOTHING_TO_LEARN)
-    need = needs.least_memory(METHODS[method], sample, options, workers.threads)
-    needs.check(need, sample, options, workers)
+    need = needs.checked_need(METHODS[method], sample, options, workers)
     gpu = workers.resources.gpu if METHODS[method].on_gpu else None
     key = workers.resources.folder and [*_identity(method, sample, options), gpu and gpu.record()]
     with workers.budget.reserve(need, workers.check), workers.scope(key) as own:

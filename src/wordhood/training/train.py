@@ -57,8 +57,9 @@ def train(
         if plan is None:
             return train_sample(method, sample, options, workers, notify, remember=True)
         # Replicates are trained beside the finished model.
-        need = needs.least_memory(METHODS[method], sample, options, workers.threads)
-        needs.check(need + 3 * needs.rows(sample, options), sample, options, workers)
+        needs.checked_need(
+            METHODS[method], sample, options, workers, 3 * needs.rows(sample, options)
+        )
         vectors = train_sample(method, sample, options, workers, notify, remember=True)
         workers.budget.hold(vectors, 2 * needs.rows(sample, options))
         return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
