@@ -11,7 +11,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.errors import FormatError, StorageError, counted, listing, notify
-from wordhood.core.folders import PathLike
+from wordhood.core.folders import PathLike, stored_kind
 from wordhood.core.lists import read_pairs, read_words
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.storage import open_model
@@ -19,13 +19,14 @@ from wordhood.vectors.vectors import Vectors
 
 
 def load(path: PathLike, **settings: Any) -> Vectors:
-    """Open a model folder, or a vector file of any format. See `LoadOptions` for the settings."""
+    """Open a model folder, a study's model, or any vector file. `LoadOptions` has the settings."""
     options = LoadOptions.of(settings)
     listed = [] if options.word_list is None else read_words(options.word_list, options.encoding)
     if not Path(path).exists():
         raise StorageError(f"There is no model or vector file at {path}. Check the path.")
     if Path(path).is_dir():
-        vectors = _narrowed(open_model(path), options, listed)
+        folder = Path(path) / "model" if stored_kind(path) == "study" else path
+        vectors = _narrowed(open_model(folder), options, listed)
     else:
         from wordhood.vectors.formats.table import read_file
 

@@ -11,7 +11,7 @@ from wordhood.core.arrays import Array
 Matrix = Any
 """A NumPy array, or a SciPy `csr_array`."""
 
-_BLOCK_NUMBERS = 1 << 17
+_BLOCK_NUMBERS = 1 << 18
 
 
 def is_sparse(matrix: Matrix) -> bool:
