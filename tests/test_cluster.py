@@ -108,6 +108,37 @@ def test_replicates_of_a_stored_corpus_are_the_same(dask, cli, addresses, tmp_pa
     assert same_files(tmp_path / "here", tmp_path / "there")
 
 
+def test_sweep_cells_are_the_same(dask, cli, texts_folder):
+    pairs = [f"a{n} {letter}{n + 1} {9 * (letter == 'a')}" for n in range(15) for letter in "ab"]
+    Path("pairs.txt").write_text("\n".join(pairs))
+    command = "sweep", texts_folder, "--on", "pairs.txt", "--dim", 8, "--window", "1,2,3", "--json"
+    here, before = cli(*command), jobs_done(dask)
+    there = cli(*command, "-o", "there", "--cluster", dask.address, "--memory", "1GB")
+    assert (jobs_done(dask) - before).sum() == 1 + 3
+    assert here.rows
+    assert there.rows == here.rows
+
+
+def test_periods_and_null_runs_are_the_same(dask, cli, addresses):
+    addresses.where("year>=2000").save("corpus")
+    command = "change", "corpus", "--period", 10, "--compare", "procrustes", "--controls", 2
+    command += "--dim", 8, "--min-count", 300, "--period-count", 50, "-o"
+    assert cli(*command, "here").status == 0
+    before = jobs_done(dask)
+    assert cli(*command, "there", "--cluster", dask.address).status == 0
+    assert (jobs_done(dask) - before).sum() >= 3 + 2
+    assert same_files(Path("here"), Path("there"))
+
+
+def test_a_corpus_that_workers_cannot_see_is_an_error_before_training(dask, planted):
+    planted.save("corpus")
+    corpus, stages = Corpus.load("corpus"), []
+    Path("corpus").rename("moved")
+    with pytest.raises(WordhoodError, match=r"cannot see .*tokens\.npy"):
+        wordhood.train(corpus, "sgns", cluster=dask.client, progress=lambda *s: stages.append(s))
+    assert not stages
+
+
 def test_long_jobs_that_share_much_data_are_spread_too(dask):
     data = np.ones(3_000_000)
 

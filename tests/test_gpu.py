@@ -17,6 +17,8 @@ from wordhood.core.resources import using
 from wordhood.core.workers import Workers
 from wordhood.training import descent, factoring
 from wordhood.training.sparse import Band, SparseRows
+from wordhood.vectors import nearest
+from wordhood.vectors.space import Space
 
 INSTALLED = find_spec("torch") and find_spec("triton")
 needs_extra = pytest.mark.skipif(not INSTALLED, reason="Needs the extra gpu")
@@ -185,6 +187,20 @@ def test_neighbours_are_exact_where_half_precision_would_not_be(gpu, monkeypatch
     assert places[1, :2].tolist() == [2, words - 1]
 
 
+def test_the_search_keeps_the_rules_of_the_cpu(gpu, monkeypatch):
+    generator = np.random.default_rng(0)
+    matrix = generator.normal(size=(90, 4)).astype(np.float32)
+    matrix[5], matrix[10:14] = 0, [1, 0, 0, 0]
+    arguments = Space.of(matrix), np.arange(40), 80, generator.permutation(90)
+    with using(device="cpu"), Workers(1) as workers:
+        expected = nearest.nearest(*arguments, workers, among=np.arange(3, 75))
+    monkeypatch.setattr(nearest, "_keep_best", None)  # So the CPU cannot stand in.
+    with Workers(1) as workers:
+        found = nearest.nearest(*arguments, workers, among=np.arange(3, 75))
+    assert np.array_equal(found.rows, expected.rows)
+    assert_allclose(found.scores, expected.scores, atol=1e-6)
+
+
 @needs_extra
 def test_every_kernel_compiles_for_an_h100_and_fits_smaller_cards():
     root, env = Path(__file__).parents[1], {"TRITON_INTERPRET": "0"}
@@ -210,6 +226,6 @@ def test_asking_for_a_gpu_without_one_is_an_error(texts_folder, tmp_path, prelud
     assert message in done.stderr
 
 
-def test_a_method_without_a_gpu_path_is_refused(planted):
+def test_a_method_without_a_gpu_path_is_refused(gpu, planted):
     with pytest.raises(OptionError, match="glove does not run on a GPU, only svd, sgns, cbow"):
         wordhood.train(planted, "glove", device="gpu")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from wordhood.change.gold import score_change
     from wordhood.change.measuring import measure_change
     from wordhood.change.storage import history, open_change
+    from wordhood.core.resources import using
     from wordhood.core.table import Table
     from wordhood.corpus.corpus import Corpus
     from wordhood.diagnostics.audit import audit
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a query does not wait for the trainers.
 _HOMES = {
+    "using": "core.resources",
     "Corpus": "corpus.corpus",
     "Table": "core.table",
     "Vectors": "vectors.vectors",
@@ -117,6 +119,7 @@ __all__ = [
     "sweep",
     "to_gensim",
     "train",
+    "using",
     "verify",
 ]
 

@@ -12,6 +12,7 @@ from wordhood.core.arrays import Array
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import OptionError, counted
 from wordhood.core.options import checked
+from wordhood.core.resources import takes_resources
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
 from wordhood.vectors.several import named_models, shared_rows
@@ -40,6 +41,7 @@ def align(model: Any, target: Any) -> Vectors:
     )
 
 
+@takes_resources
 def compare_periods(
     models: Any,
     *,

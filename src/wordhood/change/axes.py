@@ -12,6 +12,7 @@ from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, WordError, listing
 from wordhood.core.folders import stored_kind
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
@@ -29,6 +30,7 @@ class Lists(NamedTuple):
     high: list[str]
 
 
+@takes_resources
 def axis(
     source: Any,
     words: Any,

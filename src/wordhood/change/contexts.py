@@ -51,7 +51,7 @@ def fit_space(corpus: Corpus, options: SamplingOptions, least: int, workers: Wor
     tenth = int(np.sort(corpus.counts)[-10:][0])  # Even a tiny corpus needs a few words.
     choice = SvdOptions(min_count=max(min(least, FEWEST_OCCURRENCES, tenth), 1), max_words=size)
     sample = Sample(corpus, choose_words(corpus, choice), np.array([[0, corpus.tokens.size]]))
-    return train_sample("svd", sample, svd_options(options, sample.size), workers)
+    return train_sample("svd", sample, svd_options(options, sample.size), workers, remember=True)
 
 
 class Contexts:

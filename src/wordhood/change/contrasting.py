@@ -16,6 +16,7 @@ from wordhood.core.arrays import Array
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import WordError, counted, listing, notify
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.statistics import Z
 from wordhood.core.table import Table
@@ -43,6 +44,7 @@ class _Word(NamedTuple):
     passages: Rows
 
 
+@takes_resources
 def contrast(
     corpus: Any,
     words: str | Sequence[str],

@@ -66,10 +66,13 @@ def measure_drift(
     spans = _Spans(rows, first[rows], last[rows], frequent)
 
     real, vectors = _distances(samples, spans, options, workers)
-    generator, controls = np.random.default_rng(options.seed), []
-    for _ in range(options.controls):
-        shuffled = samples_of(whole, design.of_documents(design.shuffled(generator)))
-        controls.append(_distances(shuffled, spans, options, workers)[0])
+    generator = np.random.default_rng(options.seed)
+    shuffles = [design.of_documents(design.shuffled(generator)) for _ in range(options.controls)]
+
+    def control(labels: Array, own: Workers) -> dict[str, Array]:
+        return _distances(samples_of(whole, labels), spans, options, own)[0]
+
+    controls = list(workers.jobs(control, shuffles, stage="Shuffling dates", at_once=1))
     tables = {
         name: _table(name, whole, periods, spans, real[name], [own[name] for own in controls])
         for name in real

@@ -20,7 +20,6 @@ from wordhood.training import counting
 from wordhood.training.options import MethodOptions
 from wordhood.training.resampling import Plan
 from wordhood.training.sample import Sample
-from wordhood.training.train import SIDE_BY_SIDE_BYTES
 from wordhood.training.vocabulary import choose_words
 from wordhood.vectors.replicates import Replicates, pack
 from wordhood.vectors.vectors import Vectors
@@ -63,7 +62,7 @@ def train_groups(
         return model.matrix[rows] if model else np.zeros((rows.size, settings.dim), np.float32)
 
     jobs = [(group, run) for group, plan in enumerate(plans) for run in range(-1, plan.count)]
-    at_once = SIDE_BY_SIDE_BYTES // max(counting.memory(sample, settings) for sample in samples)
+    at_once = workers.budget.spare // max(counting.memory(sample, settings) for sample in samples)
     matrices = iter(list(workers.jobs(train, jobs, stage="Training", at_once=at_once)))
     models = {}
     for name, sample, plan in zip(names, samples, plans, strict=False):

@@ -23,6 +23,7 @@ from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import counted
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.sheets import column_name
 from wordhood.core.table import Table
@@ -34,6 +35,7 @@ from wordhood.training.sample import Sample
 from wordhood.training.vocabulary import choose_words
 
 
+@takes_resources
 def measure_change(
     corpus: Any,
     by: str = "year",

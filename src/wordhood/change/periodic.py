@@ -19,7 +19,7 @@ from wordhood.training.negative_sampling import SamplingOptions
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.sparse import Band, SparseRows
-from wordhood.training.train import SIDE_BY_SIDE_BYTES, train_sample
+from wordhood.training.train import train_sample
 from wordhood.vectors.space import inverse
 from wordhood.vectors.vectors import Vectors
 
@@ -44,7 +44,7 @@ def try_training(
     if not np.diff(sample.stretches).any():
         return None
     try:
-        return train_sample(method, sample, options, workers)
+        return train_sample(method, sample, options, workers, remember=True)
     except TrainingError:
         return None
 
@@ -57,7 +57,7 @@ def separately(samples: list[Sample], options: ChangeOptions, workers: Workers) 
         model = try_training("svd", sample, settings, own)
         return model.matrix if model else np.zeros((sample.size, settings.dim), np.float32)
 
-    at_once = SIDE_BY_SIDE_BYTES // max(counting.memory(sample, settings) for sample in samples)
+    at_once = workers.budget.spare // max(counting.memory(sample, settings) for sample in samples)
     return list(workers.jobs(train, samples, stage="Training periods", at_once=at_once))
 
 

@@ -10,10 +10,12 @@ from wordhood.change.options import ChangeOptions
 from wordhood.change.storage import KIND, open_change
 from wordhood.cli.flags import (
     Destination,
+    DeviceFlags,
     LoadFlags,
     Models,
     Quiet,
     ReadFlags,
+    ResourceFlags,
     Texts,
     Threads,
     flags,
@@ -23,6 +25,7 @@ from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.core.errors import OptionError
 from wordhood.core.folders import check_output, stored_kind
 from wordhood.core.options import checked
+from wordhood.core.resources import using
 
 if TYPE_CHECKING:
     ChangeFlags = Any
@@ -45,15 +48,17 @@ def change(
     threads: Threads = None,
     quiet: Quiet = False,
     changing: ChangeFlags = None,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
     """Rank words by how their usage changes over time, test each, and store their histories."""
     check_output(destination, KIND, output.overwrite)
     settings, k = given(changing, reading), checked("k", k, int, low=1)
-    result = wordhood.measure_change(texts, by, threads=threads, progress=not quiet, **settings)
-    is_stored = len(texts) == 1 and stored_kind(texts[0]) and "where" not in settings
-    result.save(destination, corpus=texts[0] if is_stored else None, overwrite=output.overwrite)
+    with using(destination, **given(resources)):
+        result = wordhood.measure_change(texts, by, threads=threads, progress=not quiet, **settings)
+        is_stored = len(texts) == 1 and stored_kind(texts[0]) and "where" not in settings
+        result.save(destination, corpus=texts[0] if is_stored else None, overwrite=output.overwrite)
     result.rows_shown = k
     output.show_result(result)
 
@@ -110,6 +115,7 @@ def compare_periods(
     gold: Path | None = None,
     k: Shown = 25,
     threads: Threads = None,
+    resources: DeviceFlags = None,
     loading: LoadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
@@ -124,7 +130,7 @@ def compare_periods(
     gold
         Score the ranking against this SemEval-2020 style file, instead of showing it.
     """
-    settings = given(loading)
+    settings = given(loading, resources)
     settings.update(measure=measure, neighbors=neighbors)
     result = wordhood.compare_periods(models, controls=control, threads=threads, **settings)
     result.rows_shown = checked("k", k, int, low=1)

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 import wordhood
 from wordhood.change.options import AxisOptions, ContrastOptions, listed
-from wordhood.cli.flags import Quiet, ReadFlags, Threads, flags, given
+from wordhood.cli.flags import Quiet, ReadFlags, ResourceFlags, Threads, flags, given
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.core.errors import OptionError
 from wordhood.core.lists import read_words
@@ -38,11 +38,12 @@ def contrast(
     threads: Threads = None,
     quiet: Quiet = False,
     contrasting: ContrastFlags = None,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
     """Test whether groups, such as parties or genres, use words differently."""
-    settings = given(contrasting, reading)
+    settings = given(contrasting, resources, reading)
     settings.update(threads=threads, progress=not quiet)
     output.show_result(wordhood.contrast(texts, _words(words), by, **settings))
 
@@ -59,6 +60,7 @@ def axis(
     threads: Threads = None,
     quiet: Quiet = False,
     training: AxisFlags = None,
+    resources: ResourceFlags = None,
     reading: EitherFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
@@ -73,7 +75,7 @@ def axis(
     """
     if beside and by:
         raise OptionError("Give models with --beside, or a column with --by, but not both.")
-    settings = given(training, reading)
+    settings = given(training, resources, reading)
     settings.update(low=_words(low, commas=True), high=_words(high, commas=True))
     settings.update(by=by, threads=threads, progress=not quiet)
     sources = [source, *beside] if beside else source

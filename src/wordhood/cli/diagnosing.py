@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 import wordhood
 from wordhood.cli.flags import (
     Destination,
+    DeviceFlags,
     LoadFlags,
     Model,
     Models,
     Overwrite,
     Quiet,
     ReadFlags,
+    ResourceFlags,
     Threads,
     flags,
     given,
@@ -43,11 +45,12 @@ def reliability(
     threads: Threads = None,
     quiet: Quiet = False,
     comparing: ReliabilityFlags = None,
+    resources: DeviceFlags = None,
     loading: LoadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
     """Measure how far neighbours agree between a model's replicates, or between models."""
-    opened, settings = named_models(models, **given(loading)), given(comparing)
+    opened, settings = named_models(models, **given(loading)), given(comparing, resources)
     output.show_result(
         wordhood.reliability(opened, threads=threads, progress=not quiet, **settings)
     )
@@ -60,11 +63,12 @@ def audit(
     threads: Threads = None,
     quiet: Quiet = False,
     auditing: AuditFlags = None,
+    resources: DeviceFlags = None,
     loading: LoadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
     """Test vectors for frequency effects, hubs and oddities of vocabulary."""
-    opened, settings = named_models(models, **given(loading)), given(auditing)
+    opened, settings = named_models(models, **given(loading)), given(auditing, resources)
     output.show_result(wordhood.audit(opened, threads=threads, progress=not quiet, **settings))
 
 
@@ -118,6 +122,7 @@ def survival(
     threads: Threads = None,
     quiet: Quiet = False,
     training: SurvivalFlags = None,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
@@ -133,7 +138,7 @@ def survival(
         With a model: another model or vector file to compare with. May be repeated.
     """
     opened = named_models([source, *against]) if against else source
-    settings = given(training, reading)
+    settings = given(training, resources, reading)
     output.show_result(
         wordhood.survival(opened, words, threads=threads, progress=not quiet, **settings)
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Group, Parameter
 
 from wordhood.core.options import Options
+from wordhood.core.resources import DeviceOptions, ResourceOptions
 from wordhood.corpus.options import ReadOptions
 from wordhood.vectors.options import LoadOptions
 
@@ -81,6 +82,10 @@ def _defaults(specs: Mapping[str, Field[Any]], owner_count: int) -> str:
 if TYPE_CHECKING:
     ReadFlags = Any
     LoadFlags = Any
+    ResourceFlags = Any
+    DeviceFlags = Any
 else:
     ReadFlags = flags("Reading texts", {"": ReadOptions})
     LoadFlags = flags("Reading vector files", {"": LoadOptions})
+    ResourceFlags = flags("Resources", {"": ResourceOptions})
+    DeviceFlags = flags("Resources", {"": DeviceOptions})

@@ -10,6 +10,7 @@ from wordhood.cli.flags import (
     Overwrite,
     Quiet,
     ReadFlags,
+    ResourceFlags,
     Texts,
     Threads,
     flags,
@@ -17,18 +18,16 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import TEXT, Output
 from wordhood.core.folders import check_output
-from wordhood.core.resources import ResourceOptions, using
+from wordhood.core.resources import using
 from wordhood.training.methods import METHODS
 from wordhood.training.options import ReplicateOptions
 
 if TYPE_CHECKING:
     TrainFlags = Any
     ReplicateFlags = Any
-    ResourceFlags = Any
 else:
     TrainFlags = flags("Training", {name: method.options for name, method in METHODS.items()})
     ReplicateFlags = flags("Reliability", {"": ReplicateOptions})
-    ResourceFlags = flags("Resources", {"": ResourceOptions})
 
 
 def prepare(

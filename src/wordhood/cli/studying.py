@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.cli.flags import Destination, Quiet, ReadFlags, Texts, Threads, flags, given
+from wordhood.cli.flags import (
+    Destination,
+    Quiet,
+    ReadFlags,
+    ResourceFlags,
+    Texts,
+    Threads,
+    flags,
+    given,
+)
 from wordhood.cli.making import TrainFlags
 from wordhood.cli.output import TEXT, Output
+from wordhood.core.resources import using
 from wordhood.core.table import printable
 from wordhood.study.options import StudyOptions
 
@@ -29,6 +39,7 @@ def study(
     quiet: Quiet = False,
     studying: StudyFlags = None,
     training: TrainFlags = None,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: Output = TEXT,
 ) -> None:
@@ -43,9 +54,10 @@ def study(
     """
     settings = given(studying, training, reading)
     settings["words"] = words or ()
-    done = wordhood.run_study(
-        texts, destination, overwrite=overwrite, threads=threads, progress=not quiet, **settings
-    )
+    with using(destination, **given(resources)):
+        done = wordhood.run_study(
+            texts, destination, overwrite=overwrite, threads=threads, progress=not quiet, **settings
+        )
     assert done.steps is not None
     output.show(done.steps)
     if output != TEXT:

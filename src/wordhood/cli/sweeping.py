@@ -9,8 +9,9 @@ from cyclopts import Parameter
 
 import wordhood
 from wordhood.cli.evaluating import On
-from wordhood.cli.flags import Quiet, ReadFlags, Texts, Threads, flags, given
+from wordhood.cli.flags import Quiet, ReadFlags, ResourceFlags, Texts, Threads, flags, given
 from wordhood.cli.output import RESULT, ResultOutput
+from wordhood.core.resources import using
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.sweep.grid import GRIDS, SETTINGS
 
@@ -54,17 +55,25 @@ def sweep(
     quiet: Quiet = False,
     settings: GridFlags = None,
     scoring: BenchmarkFlags = None,
+    resources: ResourceFlags = None,
     reading: ReadFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
     """Train and score a grid of methods and settings, and show what each setting is worth."""
     values = {name: _parsed(name, typed) for name, typed in given(settings).items()}
     values |= given(scoring, reading)
-    output.show_result(
-        wordhood.sweep(
-            texts, grid, output=destination, on=on, threads=threads, progress=not quiet, **values
+    with using(destination, **given(resources)):
+        output.show_result(
+            wordhood.sweep(
+                texts,
+                grid,
+                output=destination,
+                on=on,
+                threads=threads,
+                progress=not quiet,
+                **values,
+            )
         )
-    )
 
 
 def _parsed(name: str, typed: list[str]) -> Any:

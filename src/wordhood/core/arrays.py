@@ -82,11 +82,12 @@ def _release_range(mapping: mmap.mmap, array: Array) -> None:
 
 
 def pieces(array: Array) -> Iterator[Array]:
-    """A long flat array in pieces, each released once the next is asked for."""
+    """A flat array in pieces. If there are several, each is released once it has been used."""
     step = _PIECE_BYTES // array.itemsize
     for start in range(0, array.size, step):
         yield array[start : start + step]
-        release(array[start : start + step])
+        if array.size > step:
+            release(array[start : start + step])
 
 
 def copy_into(out: Array, mapped: Array) -> None:

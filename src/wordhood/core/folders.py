@@ -4,7 +4,6 @@ A folder appears whole or not at all, and replaces only one of its own kind.
 """
 
 import json
-import mmap
 import os
 import secrets
 import shutil
@@ -18,7 +17,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from wordhood.core.arrays import Array
+from wordhood.core.arrays import Array, FileMapping, pieces
 from wordhood.core.errors import StorageError, listing, writing
 
 PathLike = str | os.PathLike[str]
@@ -26,7 +25,6 @@ PathLike = str | os.PathLike[str]
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
-_PIECE_BYTES = 1 << 24
 DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -117,13 +115,13 @@ class Folder:
         shape, _, dtype = np.lib.format.read_array_header_1_0(header)
         return np.frombuffer(data, dtype, offset=header.tell()).reshape(shape)
 
-    def _map(self, name: str) -> tuple[str, mmap.mmap]:
+    def _map(self, name: str) -> tuple[str, FileMapping]:
         try:
             with (self.path / Path(name).name).open("rb") as file:
                 size = os.fstat(file.fileno()).st_size
                 if size != (expected := self.manifest["files"][name]["bytes"]):
                     raise self._damaged(f"{name} has {size:,} bytes instead of {expected:,}")
-                return name, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                return name, FileMapping.of(file)
         except OSError as error:
             raise self._damaged(f"{name} cannot be opened ({error.strerror})") from error
 
@@ -171,11 +169,10 @@ def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
 
 
 def _pieces(buffer: Any) -> Iterator[Array]:
-    """A large buffer in pieces, so that Ctrl-C is heard between them."""
+    """A large buffer in pieces, so that Ctrl-C is heard and mapped ones are let go."""
     if isinstance(buffer, np.ndarray):
         buffer = np.ascontiguousarray(buffer).reshape(-1)
-    data = np.frombuffer(buffer, np.uint8)
-    return (data[start : start + _PIECE_BYTES] for start in range(0, data.size, _PIECE_BYTES))
+    return pieces(np.frombuffer(buffer, np.uint8))
 
 
 def _write_part(folder: Path, part: str, value: Any) -> tuple[str, dict[str, Any]]:

@@ -3,13 +3,14 @@
 import json
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
 from wordhood.core.arrays import SCRATCH_FOLDER
 from wordhood.core.checkpoints import Checkpoint
@@ -23,9 +24,18 @@ if TYPE_CHECKING:
     from wordhood.core.cluster import Cluster
     from wordhood.core.gpu import Gpu
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 
 @dataclass(frozen=True, kw_only=True)
-class ResourceOptions(Options):
+class DeviceOptions(Options):
+    device: Literal["cpu", "gpu"] | None = option(
+        None, "A gpu can run sgns, cbow, svd and searches for many words' neighbours."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResourceOptions(DeviceOptions):
     memory: Any = option(
         None,
         "The most memory to use, such as 6GB; by default 75% of what is free. "
@@ -34,9 +44,6 @@ class ResourceOptions(Options):
     )
     cluster: Any = option(
         None, "The address of a Dask scheduler to share the work. The result is the same.", flag=str
-    )
-    device: Literal["cpu", "gpu"] | None = option(
-        None, "A gpu can run sgns, cbow, svd and searches for all words' neighbours."
     )
     work_folder: Any = option(
         None,
@@ -96,9 +103,16 @@ def current() -> Resources:
     return CURRENT.get() or Resources()
 
 
-def take_resources(settings: dict[str, Any]) -> dict[str, Any]:
-    """Remove the keywords of `using` from `settings`, and return them."""
-    return {name: settings.pop(name) for name in ResourceOptions.names() if name in settings}
+def takes_resources(function: Function) -> Function:
+    """Let a function with `**settings` also take the keywords of `using`."""
+
+    @wraps(function)
+    def call(*arguments: Any, **settings: Any) -> Any:
+        own = {name: settings.pop(name) for name in ResourceOptions.names() if name in settings}
+        with using(**own):
+            return function(*arguments, **settings)
+
+    return cast(Function, call)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from wordhood.core.folders import stored_kind
 from wordhood.core.inputs import Input
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
-from wordhood.core.resources import take_resources, using
+from wordhood.core.resources import current, takes_resources
 from wordhood.core.sheets import Line, read_sheet
 from wordhood.core.workers import Workers
 from wordhood.corpus import checks, editing, sources, tokenizers
@@ -29,6 +29,7 @@ from wordhood.corpus.options import SIDE_FLAG, ReadOptions
 from wordhood.corpus.spelling import Spelling, make_spelling
 
 
+@takes_resources
 def read(
     source: Any,
     *,
@@ -38,10 +39,9 @@ def read(
     **settings: Any,
 ) -> Corpus:
     """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
-    with using(**take_resources(settings)) as resources:
-        corpus = _read(source, kind, threads, progress, settings)
-        if resources.cluster:
-            resources.cluster.require(corpus.tokens)
+    corpus = _read(source, kind, threads, progress, settings)
+    if cluster := current().cluster:
+        cluster.require(corpus.tokens)
     release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
     return corpus
 

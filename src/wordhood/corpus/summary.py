@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from wordhood.core.arrays import Array, pieces
+from wordhood.core.arrays import Array, pieces, release
 from wordhood.core.sheets import column_name
 from wordhood.core.table import Table
 from wordhood.corpus.conditions import column
@@ -44,4 +44,5 @@ def _distinct(texts: list[Array], corpus: Corpus) -> int:
     for text in texts:
         for piece in pieces(text):
             seen[piece] = True
+        release(text)
     return int(np.count_nonzero(seen))

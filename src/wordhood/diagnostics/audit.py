@@ -10,6 +10,7 @@ from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import counted
 from wordhood.core.options import option
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
@@ -90,6 +91,7 @@ class Audited(NamedTuple):
     notes: list[str]
 
 
+@takes_resources
 def audit(
     models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
 ) -> Result:

@@ -12,6 +12,7 @@ from wordhood.core.errors import OptionError, WordError, counted, listing
 from wordhood.core.lists import read_words
 from wordhood.core.options import Options, option
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.statistics import Z
 from wordhood.core.table import Table
@@ -53,6 +54,7 @@ class Anchors(NamedTuple):
     notes: list[str]
 
 
+@takes_resources
 def reliability(
     models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
 ) -> Result:

@@ -12,6 +12,7 @@ from wordhood.core.errors import OptionError, WordError, counted, listing
 from wordhood.core.folders import stored_kind
 from wordhood.core.options import Options, checked, option
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
@@ -58,6 +59,7 @@ class SurvivalOptions(Options):
         return grid
 
 
+@takes_resources
 def survival(
     source: Any,
     words: str | Sequence[str],

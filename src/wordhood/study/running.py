@@ -10,6 +10,7 @@ from wordhood.core.datasets import datasets
 from wordhood.core.errors import FormatError, OptionError, StorageError, reading
 from wordhood.core.folders import PathLike
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import current, takes_resources
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
 from wordhood.study.estimate import announcement
@@ -20,6 +21,7 @@ from wordhood.study.steps import COSTLY, Run
 from wordhood.study.study import Study
 
 
+@takes_resources
 def run_study(
     texts: Any,
     path: PathLike,
@@ -35,6 +37,8 @@ def run_study(
     `texts` is anything that `Corpus.read` takes. `settings` are those of `StudyOptions`, of the
     training method and of `Corpus.read`. Replacing a corpus or model needs `overwrite`.
     """
+    if current().gpu:
+        raise OptionError("A study runs on the CPU, so that others can verify it. Give no device.")
     request, folder = sort_request(words or (), settings), StudyFolder(path, overwrite)
     with reporting(progress) as report, Workers(threads) as workers:
         # Only reading the texts again can tell that they are still the same.

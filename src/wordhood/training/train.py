@@ -9,7 +9,7 @@ from wordhood.core.errors import OptionError, TrainingError, counted, listing, n
 from wordhood.core.folders import checksum
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.provenance import software
-from wordhood.core.resources import current, take_resources, using
+from wordhood.core.resources import current, takes_resources
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
 from wordhood.training import needs, resuming
@@ -26,9 +26,9 @@ from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 
 _SMALL_CORPUS = 100_000
-SIDE_BY_SIDE_BYTES = 1_500_000_000
 
 
+@takes_resources
 def train(
     corpus: Any,
     method: str = "svd",
@@ -42,12 +42,11 @@ def train(
     `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
     those of `using`. The result does not depend on `threads`, `memory` or `cluster`.
     """
-    resources = take_resources(settings)
     options, repeats, reading = sort_settings(method, settings)
-    if resources.get("device", current().device) == "gpu" and not METHODS[method].on_gpu:
+    if current().gpu and not METHODS[method].on_gpu:
         able = ", ".join(name for name, entry in METHODS.items() if entry.on_gpu)
         raise OptionError(f"{method} does not run on a GPU, only {able} do. Leave the device out.")
-    with using(**resources), reporting(progress) as report, Workers(threads, report) as workers:
+    with reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         options = options.suited_to(corpus.tokens.size)
         vocabulary = choose_words(corpus, options)

@@ -1,7 +1,7 @@
 """The exact top k of many words at once, by blocked matrix products."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from wordhood.core.blas import single_threaded_blas
 from wordhood.core.kernel import kernel
 from wordhood.core.workers import Workers
 from wordhood.vectors.space import Matrix, Space, dense, inverse, is_sparse, scaled
+
+if TYPE_CHECKING:
+    from wordhood.core.gpu import Gpu
 
 _QUERIES = 1024
 _CANDIDATES = 1024
@@ -77,11 +80,26 @@ def nearest(
             _keep_best(cosines, start, block, queries[part], found.rows[part], found.scores[part])
         _sort_heaps(candidates, found.rows[part], found.scores[part])
 
-    with single_threaded_blas():
-        workers.run(search, range(0, queries.size if k else 0, step))
+    if (gpu := workers.resources.gpu) and k and candidates.size and not (sparse or rescore):
+        found = _on_gpu(space, queries, candidates, k, gpu, workers)
+    else:
+        with single_threaded_blas():
+            workers.run(search, range(0, queries.size if k else 0, step))
     found.rows[space.norms[queries] == 0] = -1
     scores = found.scores if rescore else found.scores.clip(-1, 1)
     return Nearest(found.rows, np.where(found.rows < 0, np.nan, scores))
+
+
+def _on_gpu(
+    space: Space, queries: Array, candidates: Array, k: int, gpu: "Gpu", workers: Workers
+) -> Nearest:
+    from wordhood.vectors.gpu_nearest import search
+
+    selves = np.full(len(space.norms), -1)
+    selves[candidates] = np.arange(candidates.size)
+    units = unit_rows(space, queries), unit_rows(space, candidates)
+    places, scores = search(*units, selves[queries], k, gpu, workers)
+    return Nearest(np.where(np.isneginf(scores), -1, candidates[places]), scores)
 
 
 @kernel

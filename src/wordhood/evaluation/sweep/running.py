@@ -7,6 +7,7 @@ from typing import Any
 from wordhood.core.errors import OptionError, TrainingError, counted, notify
 from wordhood.core.folders import PathLike, checksum
 from wordhood.core.progress import Progress, reporting
+from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.version import VERSION
 from wordhood.core.workers import Workers
@@ -20,11 +21,13 @@ from wordhood.evaluation.sweep.scoring import Scorer, Scores, shared_words
 from wordhood.evaluation.sweep.store import Store
 from wordhood.evaluation.sweep.summary import summarise
 from wordhood.training.methods import METHODS
+from wordhood.training.needs import checked_need
 from wordhood.training.sample import Sample
-from wordhood.training.train import SIDE_BY_SIDE_BYTES, train_sample
+from wordhood.training.train import train_sample
 from wordhood.vectors.processing import Processing
 
 
+@takes_resources
 def sweep(
     corpus: Any,
     grid: Any = None,
@@ -62,6 +65,7 @@ def _score_cells(
     cells: list[Cell], samples: list[Sample], scorer: Scorer, store: Store, workers: Workers
 ) -> list[Scores | None]:
     common = [VERSION, samples[0].corpus.fingerprint, scorer.signature()]
+    common += workers.resources.gpu.record().values() if workers.resources.gpu else []
     keys = [
         [*common, *_identity(cell, sample)] for cell, sample in zip(cells, samples, strict=True)
     ]
@@ -79,8 +83,11 @@ def _score_cells(
         return outcomes
 
     jobs, failures = plan_jobs(cells, samples, wanted), {}
+    for job in () if workers.resources.cluster else jobs:
+        for method, options, _ in job.trainings:
+            checked_need(METHODS[method], job.sample, options, workers)
     needs = (METHODS[t.method].memory(job.sample, t.options) for job in jobs for t in job.trainings)
-    at_once = SIDE_BY_SIDE_BYTES // max(needs, default=1)
+    at_once = workers.budget.spare // max(needs, default=1)
     for outcomes in workers.jobs(run_job, jobs, stage="Sweeping", at_once=at_once):
         for number, outcome in outcomes.items():
             if isinstance(outcome, str):
