@@ -1,6 +1,7 @@
 import csv
 import html
 import io
+import json
 import re
 import shutil
 import socket
@@ -18,6 +19,7 @@ import wordhood
 from wordhood.corpus.spelling import Spelling
 from wordhood.explorer.app import make_app
 from wordhood.explorer.marking import marked
+from wordhood.explorer.page import Page
 from wordhood.explorer.site import Site
 
 VIEWS = [
@@ -89,6 +91,17 @@ def test_the_numbers_are_the_librarys(client, study):
     assert contrast["verdict"] == ["usage differs", "no evidence"]
     assert tables(client, "audit.json")["tests"] == list(wordhood.audit(model, progress=False))
     assert tables(client, "changes.json")["ranking"][0]["word"] == "drifter"
+
+
+def test_the_changed_words_can_be_narrowed_and_paged(client, study):
+    ranking = list(study.results["change"])
+
+    common = tables(client, "changes.json", least=500, period="1920-1929")["ranking"]
+
+    assert common == [row for row in ranking if row.count >= 500 and row.period == "1920-1929"]
+    assert 0 < len(common) < 30
+    assert tables(client, "changes.json", page=2)["ranking"] == ranking[30:60]
+    assert client.get("changes.csv?all=1").text == study.results["change"].to_csv()
 
 
 def test_passages_keep_to_their_period_or_group(client, study):
@@ -204,6 +217,12 @@ def test_any_vectors_have_every_page_or_say_why_not(planted, model, tmp_path, ki
     assert "--corpus" in client.get("passages?q=a0").text
     assert ("made from subwords" in client.get("word?q=a10a").text) == (kind == "subwords")
     assert len(tables(client, "audit.json")["tests"]) > 10
+
+
+def test_a_twin_holds_a_column_named_like_a_method():
+    twin = Page("Scores", {"scores": wordhood.Table({"items": [3]})}).to_json()
+
+    assert json.loads(twin)["tables"] == {"scores": [{"items": 3}]}
 
 
 def test_a_model_gets_passages_from_its_corpus(model_folder, texts_folder):

@@ -269,9 +269,10 @@ def test_benchmarks_at_hand_are_scored_and_credited(
     assert (
         done.results["evaluation"]["score"] == wordhood.evaluate(done.model, "simlex999")["score"]
     )
+    assert f"simlex999 {done.results['evaluation'][0].score:.2f}" in done.report.read_text()
     assert "Hill" in (tmp_path / "out" / "references.bib").read_text()
     assert done.settings["change"]["lexicon"] == "warriner"
-    monkeypatch.setenv("WORDHOOD_DATA", str(tmp_path))
+    monkeypatch.setattr(rerunning, "is_at_hand", lambda name: False)
     checked = wordhood.verify(done.path, rerun=True, progress=False)
     assert checked.ok
     assert "for want of simlex999" in " ".join(checked.notes)
@@ -286,6 +287,7 @@ def test_verify_names_each_changed_missing_and_foreign_file(cli, copy):
     done = cli("verify", copy)
 
     assert done.status == 1
+    assert not wordhood.verify(copy)
     assert re.search(r"model/matrix.npy +changed", done.out)
     assert re.search(r"tables/audit.csv +missing", done.out)
     assert "Failed: 2 of" in done.out
@@ -369,6 +371,16 @@ def test_a_model_is_rerun_from_its_texts(cli, texts_folder, tmp_path, method):
     assert {row["rerun"] for row in cli(*rerun, "--texts", texts_folder).rows} == {"same"}
     assert "--texts" in cli(*rerun).err
     assert "not the texts" in cli(*rerun, "--texts", tmp_path / "other").err
+
+
+def test_a_corpus_is_rerun_with_its_own_options_and_selection(study, tmp_path):
+    texts, sheet = study.path.parent / "texts", study.path.parent / "sheet.csv"
+    corpus = wordhood.Corpus.read(texts, metadata=sheet, tokenized=True, where="year>=1910")
+    corpus.where("party=Left").save(tmp_path / "corpus")
+
+    assert wordhood.verify(tmp_path / "corpus", rerun=True, texts=texts, metadata=sheet).ok
+    other = wordhood.verify(tmp_path / "corpus", rerun=True, texts=study.corpus.where("year>=1911"))
+    assert "tokens.npy" in other.failures["file"]
 
 
 def test_the_support_of_a_link_is_its_share_of_replicates(model):

@@ -1,5 +1,6 @@
 """The command that opens the explorer."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -63,5 +64,6 @@ def explore(
     if explorer is None:
         print(f"The site starts at {Path(export or '', 'index.html')}")
         return
+    gc.freeze()  # Else each full collection walks every word and table, and stalls a page.
     print(f"The explorer is at {explorer.url} (Ctrl-C stops it)", flush=True)
     explorer.wait()

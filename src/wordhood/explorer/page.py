@@ -39,7 +39,7 @@ class Page:
         results = [table for table in self.tables.values() if isinstance(table, Result)]
         twin = {
             "title": self.title,
-            "tables": {name: list(table) for name, table in self.tables.items()},
+            "tables": {name: list(map(dict, table)) for name, table in self.tables.items()},
             "notes": {name: table.notes for name, table in self.tables.items()},
             "findings": [line for result in results for line in result.findings],
             "cautions": [line for result in results for line in result.cautions],

@@ -94,17 +94,24 @@ class Site:
         return embed_contexts(self.corpus, options=UsageOptions(seed=self.sampling["seed"]))
 
     @cached_property
+    def periods(self) -> dict[str, Vectors]:
+        """The vectors of each period. Too little text leaves none."""
+        if not self.change:
+            return {}
+        try:
+            return {period: self.change.vectors(period) for period in self.change.periods}
+        except OptionError:
+            return {}
+
+    @cached_property
     def versions(self) -> list[str]:
         """The names of all the models that can be set side by side."""
-        periods = self.change.periods if self.change else []
         replicates = range(len(self.model.replicates or ()))
-        return [*self.models, *periods, *(f"replicate {number + 1}" for number in replicates)]
+        return [*self.models, *self.periods, *(f"replicate {number + 1}" for number in replicates)]
 
     def version(self, name: str) -> Vectors:
-        if name in self.models:
-            return self.models[name]
-        if self.change and name in self.change.periods:
-            return self.change.vectors(name)
+        if name in (named := self.periods | self.models):
+            return named[name]
         assert self.model.replicates is not None
         matrix = self.model.replicates[int(name.removeprefix("replicate ")) - 1]
         return self.model.replace(matrix=matrix, replicates=None, subwords=None)

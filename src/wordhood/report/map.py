@@ -33,8 +33,8 @@ class _Stroke(NamedTuple):
 
 
 _STROKES = [
-    _Stroke(0.9, "90% or more", COLOURS[0], 3.5),
-    _Stroke(0.5, "50% or more", COLOURS[0], 1.3),
+    _Stroke(0.9, "90% or more", COLOURS[0], 3),
+    _Stroke(0.5, "50% or more", COLOURS[0], 1.1),
     _Stroke(0, "under 50%", GREY, 1.3, "4 4"),
 ]
 _UNMEASURED = _Stroke(0, "", GREY, 1)
@@ -54,7 +54,7 @@ def neighborhood_map(
         angle = 2 * math.pi * place / len(spokes)
         angle += 0.22 * math.sin(2 * angle)  # Words are wide, so the top and bottom need more room.
         nodes[link.other] = _node(link.other, radius, angle, address(link.other))
-    lines = [(nodes[link.word], nodes[link.other], _stroke(link.support)) for link in links]
+    lines = [(_path(nodes[one.word], nodes[one.other]), _stroke(one.support)) for one in links]
     svg = _TEMPLATE.render(
         nodes=nodes.values(), lines=lines, legend=_STROKES if is_measured else []
     )
@@ -76,6 +76,14 @@ def _node(word: str, radius: float, angle: float, address: str | None) -> _Node:
     x = _CENTRE_X + radius * _RADIUS_X * math.sin(angle)
     y = _CENTRE_Y - radius * _RADIUS_Y * math.cos(angle)
     return _Node(word, label, round(x, 1), round(y, 1), 7.5 * cell_len(label) + 18, address)
+
+
+def _path(one: _Node, other: _Node) -> str:
+    """Bent inwards, the more the longer it is, so that it clears the words between its ends."""
+    pull = min(0.5, (math.dist((one.x, one.y), (other.x, other.y)) / 220) ** 2)
+    x, y = (one.x + other.x) / 2, (one.y + other.y) / 2
+    bend = f"{x + pull * (_CENTRE_X - x):.1f} {y + pull * (_CENTRE_Y - y):.1f}"
+    return f"M{one.x} {one.y}Q{bend} {other.x} {other.y}"
 
 
 def _stroke(support: float | None) -> _Stroke:

@@ -10,6 +10,7 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.vectors.vectors import Vectors
 
 _SMALL_CORPUS = 1_000_000
+_NAMED_SCORES = 3
 _METHODS = {
     "svd": (
         "truncated SVD of association scores (Levy et al., 2015; Hellrich et al., 2019)",
@@ -78,6 +79,14 @@ def describe(corpus: Corpus, vectors: Vectors, credit: str | None) -> Result:
         ),
         references=[*references, "antoniak2018"],
     )
+
+
+def describe_scores(scores: Table) -> list[str]:
+    """Those of the benchmarks whose words the model knows best."""
+    scored = [row for row in scores if None not in (row.score, row.low)]
+    best = sorted(scored, key=lambda row: -row.covered / row.items)[:_NAMED_SCORES]
+    named = (f"{r.benchmark} {r.score:.2f} ({r.metric}; {r.low:.2f} to {r.high:.2f})" for r in best)
+    return [f"The benchmarks that the model covers best give: {', '.join(named)}."] * bool(best)
 
 
 def corpus_entry(corpus: Corpus, title: str, credit: str | None) -> str:

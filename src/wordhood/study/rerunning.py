@@ -25,7 +25,7 @@ from wordhood.vectors.storage import open_model
 TOLERANCE = 0.001
 """How far any compared cosine may move on another kind of machine."""
 
-_FILE_OPTIONS = ("metadata", "word_map", "phrases", "stop_words", "tokenizer", "where")
+_FILE_OPTIONS = ("metadata", "word_map", "phrases", "stop_words", "tokenizer")
 
 Outcomes = dict[str, tuple[str, str | None]]
 
@@ -48,9 +48,9 @@ class _Redo(NamedTuple):
         if isinstance(self.texts, Corpus) or _is_stored(self.texts):
             options = {}
         corpus = Corpus.read(self.texts, **options | self.reading, **self.working)
-        selection = provenance.get("where", ())
-        is_selected = corpus.provenance.get("where") or not selection
-        return corpus if is_selected else corpus.where(*selection)
+        applied = corpus.provenance.get("where", ())
+        remaining = [asked for asked in provenance.get("where", ()) if asked not in applied]
+        return corpus.where(*remaining) if remaining else corpus
 
 
 def rerun_folder(
@@ -96,9 +96,9 @@ def _study(redo: _Redo) -> tuple[Outcomes, list[str]]:
 def _model(redo: _Redo) -> tuple[Outcomes, list[str]]:
     model = open_model(redo.folder)
     made, replicates = model.provenance, model.replicates
-    if "corpus" not in made or "start" in made:
+    if "corpus" not in made or made.keys() & {"start", "remedies", "altered"}:
         raise OptionError(
-            f"{redo.folder} was not trained by wordhood from a corpus alone, so it cannot be rerun."
+            f"{redo.folder} is not as wordhood trained it from a corpus, so it cannot be rerun."
         )
     corpus = redo.read(made["corpus"])
     if corpus.fingerprint != made["corpus"]["fingerprint"]:

@@ -21,7 +21,7 @@ from wordhood.diagnostics.audit import audit
 from wordhood.diagnostics.reliability import reliability
 from wordhood.evaluation.catalogue import default_names
 from wordhood.evaluation.evaluate import evaluate
-from wordhood.study.describing import describe
+from wordhood.study.describing import describe, describe_scores
 from wordhood.study.folder import StudyFolder
 from wordhood.study.options import encodings
 from wordhood.study.outputs import outputs
@@ -158,7 +158,11 @@ class Run:
 
     def _evaluate(self, model: Vectors) -> Result:
         names = benchmarks_for(model, self.settings)
-        return evaluate(model, names, **self._working) if names else _skipped(_NO_BENCHMARKS)
+        if not names:
+            return _skipped(_NO_BENCHMARKS)
+        result = evaluate(model, names, **self._working)
+        result.findings = (*describe_scores(result), *result.findings)
+        return result
 
     def _report(self) -> None:
         names = [name for name in HEADINGS if name in self.keys]

@@ -29,6 +29,10 @@ class Verification(Table):
     def ok(self) -> bool:
         return not len(self.failures)
 
+    def __bool__(self) -> bool:
+        """Else `if verify(path)` would pass for any folder that has files."""
+        return self.ok
+
     def to_text(self) -> str:
         """Only the rows that need reading."""
         notable = [r for r in self if r.status != INTACT or r.get("rerun") not in (None, SAME)]

@@ -21,14 +21,16 @@ def changes(site: Site, query: Query) -> Page:
     if not site.change:
         return Page(title, context={"result": None})
     result, period = site.results["change"], query.choice("period", site.change.periods, "")
-    places = [place for place, own in enumerate(result["period"]) if period in ("", own)]
+    least = query.number("least", 1, 10**12)
+    rows = enumerate(zip(result["period"], result["count"], strict=True))
+    places = [place for place, (own, count) in rows if period in ("", own) and count >= least]
     pages = max(1, -(-len(places) // _PAGE_ROWS))
     number = query.number("page", 1, pages)
     shown = places[(number - 1) * _PAGE_ROWS : number * _PAGE_ROWS]
     ranking = Table.from_rows((result[place] for place in shown), notes=result.notes)
     tables = {"ranking": result if query.text("all") else ranking, **result.parts}
     context = {"result": result, "rows": ranking, "period": period, "number": number, "last": pages}
-    return Page(title, tables, partial(figures, result), context)
+    return Page(title, tables, partial(figures, result), context | {"least": least})
 
 
 def contrast(site: Site, query: Query) -> Page:

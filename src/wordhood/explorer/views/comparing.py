@@ -22,7 +22,8 @@ def compare(site: Site, query: Query) -> Page:
         return Page(_TITLE, context={"names": None})
     periods = _periods_with(site, word)
     usual = [periods[0], periods[-1]] if len(periods) > 1 and len(site.models) == 1 else versions
-    names = [query.choice("left", versions, usual[0]), query.choice("right", versions, usual[1])]
+    left = query.choice("left", versions, usual[0])
+    names = [left, query.choice("right", versions, usual[0] if left == usual[1] else usual[1])]
     context = {"names": names, "word": word, "lacking": [], "periods": periods}
     if not word:
         return Page(_TITLE, context=context)
@@ -46,8 +47,7 @@ def _periods_with(site: Site, word: str) -> list[str]:
     def has_it(vectors: Vectors) -> bool:
         return (row := vectors.find(word)) is not None and not vectors.empty[row]
 
-    periods = site.change.periods if site.change else []
-    return [period for period in periods if not word or has_it(site.version(period))]
+    return [period for period, vectors in site.periods.items() if not word or has_it(vectors)]
 
 
 def analogy(site: Site, query: Query) -> Page:
