@@ -30,7 +30,7 @@ if __name__ == "__main__":
     print(f"Texts: {CREDIT}.")
     wordhood("study", *texts, *about, *analysis, "-o", STUDY, "--overwrite")
     for word in WORDS:
-        wordhood("neighbors", STUDY / "model", word)
+        wordhood("neighbors", STUDY, word)
     # The environment that `make demo` installs into need not be on the PATH.
     program = Path(sys.executable).with_name("wordhood")
     print(f"\nThe report: {(STUDY / 'report.html').absolute()}")
