@@ -94,7 +94,8 @@ class Emotion:
         sums, counts = timeline.folds(row)
         whole = sums.sum(axis=1, keepdims=True)
         vectors = np.concatenate([whole, whole - sums], axis=1)
-        ratings = self.induce(vectors.reshape(-1, sums.shape[2]), row).reshape(len(sums), -1, 3)
+        with single_threaded_blas():
+            ratings = self.induce(vectors.reshape(-1, sums.shape[2]), row).reshape(len(sums), -1, 3)
         spreads = np.where(self.norms[:, 1:] > 1e-6, self.norms[:, 1:], np.nan)
         scores = np.moveaxis((ratings - self.norms[:, :1]) / spreads, 2, 0)
         return jackknife(scores[..., 0], scores[..., 1:], counts > 0)

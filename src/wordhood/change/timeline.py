@@ -7,6 +7,7 @@ import numpy as np
 
 from wordhood.change.folds import FEWEST_FOLDS, FOLDS, Estimate, jackknife
 from wordhood.core.arrays import Array
+from wordhood.vectors.space import top
 
 FEWEST_IN_PERIOD = 10
 """With fewer occurrences, a word has no vector in a period."""
@@ -55,9 +56,8 @@ class Timeline:
             if not sums[period].any():
                 continue
             cosines = np.vecdot(self.anchors, sums[period].sum(axis=0).astype(np.float32))
-            candidates = np.flatnonzero(self.counts[:, period] >= FEWEST_IN_PERIOD)
-            candidates = candidates[candidates != row]
-            found += candidates[np.argsort(-cosines[candidates], kind="stable")[:k]].tolist()
+            cosines[self.counts[:, period] < FEWEST_IN_PERIOD] = cosines[row] = np.nan
+            found += top(cosines, k, np.arange(cosines.size)).tolist()
         return list(dict.fromkeys(found))
 
     def similarity(self, row: int, other: int) -> Estimate:

@@ -48,7 +48,8 @@ def describe_history(
         findings=[_finding(verdict)] if verdict else [],
         cautions=[
             "Neighbours and contexts are chosen as the best of the first and last periods, which "
-            "flatters them there. Usage also differs with topic: read the passages."
+            "flatters them there. Usage also differs with topic, so read each period's passages, "
+            "as with --period 1950 --near WORD."
         ],
         method=(
             f"The history of {word!r} follows Hellrich and Hahn (2017). Its vector in each of "
