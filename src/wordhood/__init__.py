@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from wordhood.change.measuring import measure_change
     from wordhood.change.storage import history, open_change
     from wordhood.core.resources import using
+    from wordhood.core.result import Result
     from wordhood.core.table import Table
     from wordhood.corpus.corpus import Corpus
     from wordhood.diagnostics.audit import audit
@@ -47,37 +48,38 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a query does not wait for the trainers.
 _HOMES = {
-    "using": "core.resources",
     "Corpus": "corpus.corpus",
+    "Result": "core.result",
+    "Study": "study.study",
     "Table": "core.table",
     "Vectors": "vectors.vectors",
-    "from_gensim": "vectors.gensim",
-    "load": "vectors.loading",
-    "to_gensim": "vectors.gensim",
-    "train": "training.train",
-    "build_survey": "evaluation.survey.building",
-    "score_survey": "evaluation.survey.scoring",
-    "reliability": "diagnostics.reliability",
+    "align": "change.aligning",
     "audit": "diagnostics.audit",
-    "mend": "diagnostics.remedies",
+    "axis": "change.axes",
+    "benchmarks": "evaluation.catalogue",
+    "build_survey": "evaluation.survey.building",
+    "compare_periods": "change.aligning",
+    "consensus": "diagnostics.consensus",
+    "contrast": "change.contrasting",
     "estimate_counts": "diagnostics.frequency",
     "evaluate": "evaluation.evaluate",
-    "benchmarks": "evaluation.catalogue",
-    "sweep": "evaluation.sweep.running",
-    "consensus": "diagnostics.consensus",
-    "survival": "diagnostics.survival",
-    "run_study": "study.running",
-    "verify": "study.verifying",
-    "Study": "study.study",
     "explore": "explorer.serving",
-    "measure_change": "change.measuring",
+    "from_gensim": "vectors.gensim",
     "history": "change.storage",
+    "load": "vectors.loading",
+    "measure_change": "change.measuring",
+    "mend": "diagnostics.remedies",
     "open_change": "change.storage",
-    "align": "change.aligning",
-    "compare_periods": "change.aligning",
+    "reliability": "diagnostics.reliability",
+    "run_study": "study.running",
     "score_change": "change.gold",
-    "contrast": "change.contrasting",
-    "axis": "change.axes",
+    "score_survey": "evaluation.survey.scoring",
+    "survival": "diagnostics.survival",
+    "sweep": "evaluation.sweep.running",
+    "to_gensim": "vectors.gensim",
+    "train": "training.train",
+    "using": "core.resources",
+    "verify": "study.verifying",
 }
 
 __all__ = [
@@ -86,6 +88,7 @@ __all__ = [
     "FormatError",
     "Notice",
     "OptionError",
+    "Result",
     "StorageError",
     "Study",
     "Table",
