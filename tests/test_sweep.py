@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import ttest_1samp
 from support import CLASSES
 
 import wordhood
@@ -109,6 +110,7 @@ def test_a_cell_that_cannot_be_trained_does_not_end_the_sweep(planted, pairs):
         ({"window": [2, 0]}, "at least 1"),
         ({"method": "lsa"}, "no method 'lsa'"),
         ({"replicates": 2}, "cannot vary replicates"),
+        ({"grid": {"pearson": True}}, "as --pearson"),
         ({"by": "dim"}, "by names dim"),
         ({"window": range(1, 200), "dim": range(1, 200)}, "over the limit"),
     ],
@@ -116,6 +118,11 @@ def test_a_cell_that_cannot_be_trained_does_not_end_the_sweep(planted, pairs):
 def test_a_faulty_grid_is_refused_before_any_work(settings, message):
     with pytest.raises(wordhood.OptionError, match=message):
         wordhood.sweep("no such corpus", **settings)
+
+
+def test_a_files_unused_settings_are_named():
+    with pytest.warns(wordhood.Notice, match=r"does not use epochs.*\[ppmi\]"):
+        make_grid({"method": "svd", "epochs": [1, 2], "ppmi": {"window": 2}}, {})
 
 
 def test_the_included_grids():
@@ -129,3 +136,20 @@ def test_another_folder_is_never_written_to(planted, pairs, tmp_path):
     (tmp_path / "scores.csv").write_text("mine")
     with pytest.raises(wordhood.StorageError, match="not a wordhood sweep"):
         wordhood.sweep(planted, dim=4, on=pairs, output=tmp_path)
+
+
+def test_intervals_allow_for_the_spread_between_seeds(planted, pairs, monkeypatch):
+    # Every item agrees, so all doubt is that of the seeds. The cells come by window, then seed.
+    levels = iter([0.1, 0.2, 0.3, 0.4, 0.2, 0.6])
+
+    def of_level(self, model, workers):
+        return {"pairs": {"spearman": np.full((3, 1 + scoring.RESAMPLES), next(levels))}}
+
+    monkeypatch.setattr(scoring.Scorer, "score", of_level)
+    grid = {"dim": 2, "window": [1, 2], "seed": [1, 2, 3], "by": "window"}
+    result = wordhood.sweep(planted, grid, on=pairs, threads=1)
+    (worth,) = result.parts["worth"]
+    expected = ttest_1samp([0.3, 0, 0.3], 0).confidence_interval()
+    assert (worth.low, worth.high) == pytest.approx(tuple(expected))
+    expected = ttest_1samp([0.1, 0.2, 0.3], 0).confidence_interval()
+    assert (result[0].low, result[0].high) == pytest.approx(tuple(expected))

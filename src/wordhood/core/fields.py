@@ -184,7 +184,8 @@ def _heading(cell: str) -> str:
 
 
 def _mostly(file: Input, encoding: str, pattern: str) -> bool:
-    lines = [line.strip() for line in islice(file.lines(encoding), _SAMPLE) if line.strip()]
+    lines = [line.strip() for line in islice(file.lines(encoding), _SAMPLE)]
+    lines = [line for line in lines if line and not line.startswith((":", "# "))]
     lines = [_DECIMAL_COMMA.sub("", line) for line in lines[len(lines) // 2 :]]
     return 2 * sum(bool(re.search(pattern, line)) for line in lines) > len(lines)
 

@@ -1,7 +1,8 @@
 """Turns what `on` names into tests: published sets, suites of them, and users' own files."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from difflib import get_close_matches
@@ -15,12 +16,13 @@ from wordhood.core.inputs import Input, is_hidden
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Downstream, Task
+from wordhood.evaluation.task import Downstream, Task, users_file
 from wordhood.evaluation.tasks.table import TASKS, guess_task
 from wordhood.vectors.languages import guess_language
 from wordhood.vectors.vectors import Vectors
 
 _LANGUAGES = {"english": "en", "german": "de"}
+_ABOUT_THE_SET = re.compile(r"readme|licen[cs]e|copying|metadata\.json", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -73,13 +75,12 @@ def is_at_hand(name: str) -> bool:
 
 
 def open_benchmarks(on: Any, options: BenchmarkOptions) -> list[Benchmark]:
-    """`on` is a name, suite, file or folder, or several. Names may also be joined by commas."""
+    """`on` is a name, suite, file or folder, or several, which commas may join."""
     if options.task is not None and options.task not in TASKS:
         raise OptionError(f"There is no task {options.task!r}. Choose from {', '.join(TASKS)}.")
     several = isinstance(on, Iterable) and not isinstance(on, str)
-    wanted = list(
-        dict.fromkeys(one for given in (on if several else [on]) for one in _expand(given))
-    )
+    named = (one for given in (on if several else [on]) for one in _expand(given))
+    wanted = list(dict.fromkeys(part for one in named for part in _separate(one, options)))
     if not wanted:
         raise OptionError("Name at least one benchmark.")
     paths = [one for one in wanted if isinstance(one, Path)]
@@ -116,12 +117,13 @@ def _expand(given: Any) -> list[str | Path]:
     if not isinstance(given, str | os.PathLike):
         raise OptionError(f"A benchmark is a name or a path, got {type(given).__name__}.")
     known: dict[str, Any] = {name: [name] for name in entries()} | suites()
-    if isinstance(given, str):
-        names = [name.strip().lower() for name in given.split(",")]
-        if all(name in known for name in names) and not Path(given).is_file():
-            return [one for name in names for one in known[name]]
-    if Path(given).exists():
+    if isinstance(given, str) and given.lower() in known and not Path(given).is_file():
+        return known[given.lower()]
+    if os.path.exists(given):  # noqa: PTH110 (Path raises on a long list of names.)
         return [Path(given)]
+    if isinstance(given, str) and "," in given:
+        parts = filter(None, map(str.strip, given.split(",")))
+        return [one for part in parts for one in _expand(part)]
     close = get_close_matches(str(given).lower(), known, 3, 0.5)
     hint = f"Did you mean {' or '.join(close)}? " if close else ""
     raise OptionError(
@@ -143,14 +145,33 @@ def _published(name: str, options: BenchmarkOptions) -> Benchmark:
     return Benchmark(name, entry.task, task, _checksum(paths, options), *credit)
 
 
-def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
-    inside = sorted(path.rglob("*")) if path.is_dir() else []
-    visible = [
-        p for p in inside if p.is_file() and not any(map(is_hidden, p.relative_to(path).parts))
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = [
+        one
+        for one in sorted(path.rglob("*"))
+        if one.is_file()
+        and not _ABOUT_THE_SET.match(one.name)
+        and not any(map(is_hidden, one.relative_to(path).parts))
     ]
-    if path.is_dir() and not visible:
+    if not found:
         raise FormatError(f"There are no test files in {path}.")
-    files = [replace(Input.of(one), encoding_flag="--test-encoding") for one in visible or [path]]
+    return found
+
+
+def _separate(one: str | Path, options: BenchmarkOptions) -> Sequence[str | Path]:
+    """A folder's files, where they cannot make one test."""
+    if isinstance(one, str) or len(paths := _files_at(one)) == 1:
+        return [one]
+    guesses = (options.task or guess_task(users_file(path), options) for path in paths)
+    kinds = set(filter(None, guesses))
+    return [one] if len(kinds) < 2 and all(TASKS[kind].pools_files for kind in kinds) else paths
+
+
+def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
+    paths = _files_at(path)
+    files = list(map(users_file, paths))
     kind = options.task or guess_task(files[0], options)
     if kind is None:
         raise FormatError(
@@ -159,7 +180,7 @@ def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
     task = TASKS[kind].read(files, options)
     if options.task is None:
         notify(f"Read {path} as {kind}, with {counted(len(task), 'item')}. --task overrides that.")
-    return Benchmark(name, kind, task, _checksum(visible or [path], options))
+    return Benchmark(name, kind, task, _checksum(paths, options))
 
 
 def _checksum(paths: list[Path], options: BenchmarkOptions) -> str:

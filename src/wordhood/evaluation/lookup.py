@@ -1,6 +1,7 @@
 """Finds a test's words in a model, and shows the test the vectors that it needs."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,6 +33,8 @@ class Lookup:
         self._rows = {self._keys[row]: row for row in order[::-1].tolist()}
         self.candidates = order[: options.candidates if self.has_ranks else None]
         """The rows that may answer an analogy, the most frequent first."""
+        self.alone = self
+        """As it was before `share_candidates`."""
 
     def rows(self, words: Sequence[str]) -> Array:
         """Each word's row, or -1."""
@@ -54,6 +57,7 @@ def share_candidates(lookups: Sequence[Lookup]) -> None:
     keys = [[lookup._keys[row] for row in lookup.candidates.tolist()] for lookup in lookups]
     common = set(keys[0]).intersection(*keys[1:])
     for lookup, own in zip(lookups, keys, strict=True):
+        lookup.alone = copy(lookup)
         lookup.candidates = lookup.candidates[np.array([key in common for key in own], bool)]
 
 

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import stdtrit
 
 from wordhood.core.arrays import Array
-from wordhood.core.statistics import percentile_interval, wilson_interval
+from wordhood.core.statistics import ALPHA, Z, percentile_interval, wilson_interval
 
 NO_UNIT = -1
 _NUMBERS_AT_ONCE = 1 << 20
+_FEW_PAIRS = 20
 
 
 class Metric(ABC):
@@ -28,7 +30,7 @@ class Metric(ABC):
     def outcomes(self) -> Array:
         """Equal for an item on which two runs did the same."""
 
-    def least_interval(self, items: Array) -> Array | None:
+    def least_interval(self, items: Array, score: float) -> Array | None:
         return None
 
     def over_all(self, mask: Array) -> float | None:
@@ -54,7 +56,7 @@ class Ratio(Metric):
     def outcomes(self) -> Array:
         return self.above if self.below is None else self.above + 1j * self.below
 
-    def least_interval(self, items: Array) -> Array | None:
+    def least_interval(self, items: Array, score: float) -> Array | None:
         # Resampling finds no doubt about a handful of answers that are all right.
         if self.above.dtype != bool:
             return None
@@ -79,6 +81,17 @@ class Correlation(Metric):
 
     def outcomes(self) -> Array:
         return self.predicted.round(5)
+
+    def least_interval(self, items: Array, score: float) -> Array | None:
+        """Fisher's, since resampling finds no doubt about a few pairs in perfect order."""
+        size = items.size
+        if size >= _FEW_PAIRS or np.isnan(score):
+            return None
+        if size <= 3:
+            return np.array([-1.0, 1.0])
+        most = 1 - 12 / (size**3 - size)  # With two neighbours swapped.
+        centre, margin = np.arctanh(np.clip(score, -most, most)), Z / np.sqrt(size - 3)
+        return np.tanh([centre - margin, centre + margin])
 
 
 def _centred(values: Array, weights: Array) -> Array:
@@ -127,7 +140,7 @@ class Bootstrap:
         """Columns `score`, `low` and `high`. `scores` are those of `mask`, if they are known."""
         scores = self.scores(metric, mask) if scores is None else scores
         columns = estimate_of(scores)
-        if (least := metric.least_interval(np.flatnonzero(mask))) is not None:
+        if (least := metric.least_interval(np.flatnonzero(mask), scores[0])) is not None:
             columns["low"] = np.fmin(columns["low"], least[0])
             columns["high"] = np.fmax(columns["high"], least[1])
         return columns
@@ -136,6 +149,15 @@ class Bootstrap:
         """How many separate pieces of evidence the items in `mask` are."""
         units = np.unique(self._units[mask])
         return int(min(np.count_nonzero(units != NO_UNIT), np.count_nonzero(mask)))
+
+
+def estimate_over(runs: Array, name: str = "score") -> dict[str, Any]:
+    """From (runs, 1 + resamples): the mean, with the doubt from both items and runs."""
+    mean, low, high = estimate_of(runs.mean(axis=0)).values()
+    if len(runs) > 1:
+        margin = stdtrit(len(runs) - 1, 1 - ALPHA / 2) * np.sqrt(runs[:, 0].var(ddof=1) / len(runs))
+        low, high = mean - np.hypot(mean - low, margin), mean + np.hypot(high - mean, margin)
+    return {name: mean, "low": low, "high": high}
 
 
 def estimate_of(scores: Array, name: str = "score") -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, ClassVar, Self
 
@@ -22,11 +23,19 @@ HEADINGS = (
     r"(word|wort|term|choice|option|sentence|text|w|s)[ _]?[\da-d]?|[a-e]|words|outliers?|id"
     r"|target|question|answer|correct|expected|category|class|group|type|section|relation|role"
     r"|verb|noun|argument|head|label|sentiment|polarity|review|tweet|concept|source|slot"
+    r"|stem|key|distractor[ _]?\d?"
 )
+IDENTIFIER = r"(.*[ _])?id|idx|index|no\.?|nr\.?"
+CATEGORY = "category|class|group|label|type|kategorie|klasse"
 
 
 class Task(ABC):
     """Items that share a unit, such as the words of a category, are resampled and split as one."""
+
+    composes: ClassVar[bool] = True
+    """Whether vectors made from subwords can stand in for unknown words."""
+    pools_files: ClassVar[bool] = True
+    """Whether the files of a folder make one test. Ratings on different scales must not."""
 
     def __init__(
         self,
@@ -82,9 +91,6 @@ class Task(ABC):
         own = sides[self.units]
         return [((own == side) | (self.units == NO_UNIT)).all(axis=1) for side in (0, 1)]
 
-    composes: ClassVar[bool] = True
-    """Whether vectors made from subwords can stand in for unknown words."""
-
 
 class Downstream(Task):
     """A classifier learns from the vectors. Every item counts, since coverage is part of merit."""
@@ -112,14 +118,43 @@ def folds_of(units: Array) -> Array:
     return np.random.default_rng(0).permutation(distinct.size)[numbers] % FOLDS
 
 
-def grid_of(file: Input, options: BenchmarkOptions) -> Grid:
+def users_file(path: Any) -> Input:
+    return replace(Input.of(path), encoding_flag="--test-encoding")
+
+
+def read_items(file: Input, options: BenchmarkOptions) -> Grid:
+    """A heading such as "category" also makes a header alone, above other names that recur."""
     grid = read_grid(file, options.test_encoding, HEADINGS)
+    (line, first), *rest = grid.rows
+    for place, cell in enumerate(first if not any(grid.header) else ()):
+        if re.fullmatch(f"{CATEGORY}|sentiment|polarity", cell.lower()):
+            below = {cells[place].lower() for _, cells in rest}
+            if cell.lower() not in below and len(below) < len(rest):
+                header = [heading.lower() for heading in first]
+                return grid._replace(header=header, rows=rest, skipped=[*grid.skipped, line])
+    return grid
+
+
+def grid_of(file: Input, options: BenchmarkOptions) -> Grid:
+    """The items, with a notice of what was left out besides a header."""
+    grid = read_items(file, options)
     if file.is_users and len(grid.skipped) > any(grid.header):
         notify(
             f"{file.place}: took {counted(len(grid.skipped), 'line')} for a title, header or "
             f"comment: {listing(grid.skipped)}."
         )
     return grid
+
+
+def word_columns(grid: Grid) -> list[int]:
+    """The columns of text, but for names of rows and parts of speech beside two others."""
+    columns = [place for place in grid.textual if place not in grid.named(IDENTIFIER)]
+    wordy = [place for place in columns if not holds_only(grid, place, "[nvajr]|noun|verb|adj|adv")]
+    return wordy if len(wordy) > 1 else columns
+
+
+def holds_only(grid: Grid, place: int, pattern: str) -> bool:
+    return all(re.fullmatch(pattern, cells[place], re.IGNORECASE) for _, cells in grid.rows)
 
 
 def without_tags(words: list[str]) -> list[str]:

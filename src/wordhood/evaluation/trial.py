@@ -63,8 +63,12 @@ def run_trial(
 ) -> Trial:
     task, composing = benchmark.task, options.unknown == "subwords"
     views = {name: _view(task, lookup, composing) for name, lookup in lookups.items()}
-    own_covered = {name: int(task.covered(view.known).sum()) for name, view in views.items()}
-    covered, scored = dict(own_covered), np.ones(len(task), bool)
+    covered = {name: int(task.covered(view.known).sum()) for name, view in views.items()}
+    own_covered = {
+        name: int(task.covered(_view(task, lookup.alone, composing).known).sum())
+        for name, lookup in lookups.items()
+    }
+    scored = np.ones(len(task), bool)
     if not isinstance(task, Downstream) and options.unknown != "zero":
         shared = np.all([view.known for view in views.values()], axis=0)
         views = {name: _narrowed(view, shared) for name, view in views.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wordhood.core.errors import counted, listing
-from wordhood.evaluation.comparing import BETTER, Side
+from wordhood.evaluation.comparing import BETTER, TOO_LITTLE, Side
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.task import Downstream
 from wordhood.evaluation.trial import Trial
@@ -26,15 +26,18 @@ def findings(trials: Sequence[Trial], comparisons: list[dict[str, Any]]) -> Iter
     for row in comparisons:
         pairs.setdefault((row["claim"], *sorted([row["model"], row["other"]])), []).append(row)
     for (claim, *names), rows in pairs.items() if len(pairs) <= _MOST_PAIRS else ():
-        yield f"{_tally(names, rows)} {_CLAIMS[claim]}"
+        if tested := [row for row in rows if row["verdict"] != TOO_LITTLE]:
+            yield f"{_tally(names, tested)} {_CLAIMS[claim]}"
+        else:
+            yield f"There is too little data to compare {names[0]} and {names[1]}."
     if len(pairs) > _MOST_PAIRS:
         clear = sum(row["verdict"] == BETTER for row in comparisons)
         claims = " and ".join(dict.fromkeys(row["claim"] for row in comparisons))
         yield f"{clear:,} of {len(comparisons):,} comparisons of {claims} show a clear difference."
     if none := [trial.benchmark.name for trial in trials if not trial.scored.any()]:
-        yield f"There is no score for {listing(none)}: no item has all its words known."
+        yield f"There is no score for {listing(none)}: too few of the words are known."
     if flat := [t.benchmark.name for t in trials if t.scored.any() and t.lacks_a_score()]:
-        yield f"A correlation is missing for {listing(flat)}: too few items, or all values equal."
+        yield f"A score is missing for {listing(flat)}: too few items, or all values equal."
     if thin := [t.benchmark.name for t in trials if 0 < t.scored.mean() < 0.5]:
         yield (
             f"Under half of the items are covered in {listing(thin, 8)}, so those scores describe "

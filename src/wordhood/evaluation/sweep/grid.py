@@ -8,11 +8,12 @@ from dataclasses import dataclass, fields
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from wordhood.core.errors import FormatError, OptionError, listing
+from wordhood.core.errors import FormatError, OptionError, listing, notify
 from wordhood.core.inputs import Input
 from wordhood.core.options import checked
+from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.training.methods import METHODS
 from wordhood.training.options import MethodOptions
 from wordhood.training.settings import sort_settings
@@ -54,14 +55,15 @@ def make_grid(source: Any, keywords: Mapping[str, Any]) -> Grid:
     common = given | keywords
     methods = _values(common.pop("method", list(sections) or "svd"), "method")
     on, by = common.pop("on", None), common.pop("by", None)
-    for name in common.keys() - {"share"}:
-        if not any(name in _names(method) for method in methods) and name in keywords | _unknown(
-            given
-        ):
-            sort_settings(methods[0], {name: common[name]})  # Which explains the mistake.
-            raise OptionError(
-                f"A sweep cannot vary {name}. Give several seeds, or prepare a corpus."
-            )
+    taken = {"share", *(name for method in methods for name in _names(method))}
+    unused = [name for name in common if name not in taken]
+    for name in unused:
+        # A file may hold settings for methods that are left out this time.
+        if name in keywords or name not in SETTINGS:
+            _refuse(methods[0], name, common[name])
+    unused += [f"[{name}]" for name in sections if name not in methods]
+    if unused and "method" not in keywords:
+        notify(f"The grid's methods are {listing(methods)}, so it does not use {listing(unused)}.")
     grids = {}
     for method in methods:
         own = {name: value for name, value in common.items() if name in [*_names(method), "share"]}
@@ -103,9 +105,12 @@ def _normal(settings: Any) -> dict[str, Any]:
     return dict(zip(plain, settings.values(), strict=True))
 
 
-def _unknown(settings: dict[str, Any]) -> dict[str, Any]:
-    """A file may hold settings for methods that the keywords leave out."""
-    return {name: value for name, value in settings.items() if name not in SETTINGS}
+def _refuse(method: str, name: str, value: Any) -> NoReturn:
+    if name in BenchmarkOptions.names():
+        flag = name.replace("_", "-")
+        raise OptionError(f"{name} is about scoring, not the grid. Give it apart, as --{flag}.")
+    sort_settings(method, {name: value})  # Which explains most mistakes.
+    raise OptionError(f"A sweep cannot vary {name}. Give several seeds, or prepare a corpus.")
 
 
 def _names(method: Any) -> list[str]:
@@ -126,10 +131,8 @@ def _cell(settings: dict[str, Any]) -> Cell:
     if "share" in settings:
         settings["share"] = checked("share", settings["share"], float, 0.001, 1)
     own = {name: value for name, value in settings.items() if name not in ("method", "share")}
-    for name in own.keys() - SETTINGS.keys() - {"replicates"}:
-        sort_settings(settings["method"], {name: own[name]})
-    if foreign := own.keys() - SETTINGS.keys():
-        raise OptionError(f"A sweep cannot vary {foreign.pop()}.")
+    for name in sorted(own.keys() - SETTINGS.keys()):
+        _refuse(settings["method"], name, own[name])
     options = sort_settings(settings["method"], dict(own)).method
     recorded = options.record()
     return Cell(settings | {name: recorded[name] for name in own}, options)

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.errors import counted
+from wordhood.core.errors import counted, listing
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.evaluation.comparing import paired_test, standing, with_verdicts
-from wordhood.evaluation.metrics import estimate_of
+from wordhood.evaluation.metrics import estimate_of, estimate_over
 from wordhood.evaluation.sweep.grid import Grid
 from wordhood.evaluation.sweep.scoring import RESAMPLES, WHOLE, Scorer, Scores
 from wordhood.evaluation.sweep.worth import (
@@ -26,7 +26,7 @@ from wordhood.evaluation.sweep.worth import (
 
 _HELD_OUT = (
     "Settings are chosen on one half of each test and scored on the other, both ways. "
-    "Intervals are 95% bootstrap intervals over the items, given those choices."
+    "Intervals are 95% bootstrap intervals over the items and any seeds, given those choices."
 )
 _ONE_SEED = (
     "Each cell is one run, so intervals leave out training noise. Give several seeds for it."
@@ -82,13 +82,13 @@ def summarise(grid: Grid, tokens: list[int], scores: list[Scores | None], scorer
             title="Every cell, on the whole of each test",
         ),
     }
-    main = _main_rows(tuned, labels, tests, comparisons, scorer)
+    main = Table.from_rows(_main_rows(tuned, labels, tests, comparisons, scorer), notes=[_HELD_OUT])
     return Result(
-        Table.from_rows(main, notes=[_HELD_OUT]),
+        main,
         kind="sweep",
         parts={name: part for name, part in parts.items() if len(part)},
         shown=[name for name in ("overview", "worth") if len(parts[name])],
-        findings=worth_findings(parts["worth"]),
+        findings=[*worth_findings(parts["worth"]), *_missing(main)],
         cautions=[_ONE_SEED] * (len({own.get("seed") for own in settings}) == 1),
         method=(
             f"A grid of {counted(len(settings), 'model')} was scored on {', '.join(first)}, over "
@@ -96,6 +96,14 @@ def summarise(grid: Grid, tokens: list[int], scores: list[Scores | None], scorer
         ),
         references=["levy2015", *(b.reference for b in scorer.benchmarks if b.reference)],
     )
+
+
+def _missing(main: Table) -> Iterator[str]:
+    if names := list(dict.fromkeys(row.benchmark for row in main if row.score is None)):
+        yield (
+            f"Scores are missing for {listing(names)}: a cell failed, or too few items are "
+            "covered to choose on one half and score on the other. See the table cells."
+        )
 
 
 def _tuned(cells: list[int], settings: list[Settings], values: Array) -> Tuned:
@@ -132,7 +140,7 @@ def _main_rows(
             yield (
                 labels[key]
                 | place
-                | estimate_of(runs.mean(axis=0))
+                | estimate_over(runs)
                 | {
                     "items": scored.size,
                     "covered": scored.sum(),
@@ -175,9 +183,9 @@ def _overview(
     names = [name for name, _ in tests]
     titles = [name if names.count(name) == 1 else f"{name} {label}" for name, label in tests]
     for key, own in tuned.items():
-        scores = np.array([runs.mean(axis=0) for runs, *_ in own])
-        cells = dict(zip(titles, scores[:, 0], strict=True))
-        mean, low, high = estimate_of(mean_over(tests, scores)).values()
+        scores = np.stack([runs for runs, *_ in own], axis=1)
+        cells = dict(zip(titles, scores[..., 0].mean(axis=0), strict=True))
+        mean, low, high = estimate_over(mean_over(tests, scores)).values()
         yield labels[key] | cells | {"mean": mean, "mean_low": low, "mean_high": high}
 
 

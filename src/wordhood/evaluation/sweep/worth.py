@@ -8,7 +8,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.table import Table
-from wordhood.evaluation.metrics import estimate_of
+from wordhood.evaluation.metrics import estimate_over
 
 Settings = dict[str, Any]
 Test = tuple[str, str]
@@ -26,12 +26,12 @@ def grouped(
 
 
 def mean_over(tests: Sequence[Test], scores: Array) -> Array:
-    """Each benchmark with a score counts once, however many metrics it has."""
-    scored = [t for t in range(len(tests)) if not np.isnan(scores[t, 0])]
+    """Of (runs, tests, 1 + resamples). A benchmark with a score counts once for all its metrics."""
+    scored = [t for t in range(len(tests)) if not np.isnan(scores[:, t, 0]).any()]
     if not scored:
-        return scores[0]
+        return scores[:, 0]
     metrics = Counter(tests[t][0] for t in scored)
-    return np.average(scores[scored], axis=0, weights=[1 / metrics[tests[t][0]] for t in scored])
+    return np.average(scores[:, scored], axis=1, weights=[1 / metrics[tests[t][0]] for t in scored])
 
 
 def worth_rows(
@@ -43,12 +43,17 @@ def worth_rows(
             # A method's grid is complete, so these lists match cell for cell in all else.
             ((against,), base), *others = grouped(cells, settings, [name]).items()
             for (value,), own in others if name != "seed" else ():
-                gains = np.nanmean(values[own] - values[base], axis=0)
+                pairs = zip(
+                    *(grouped(side, settings, ["seed"]).values() for side in (own, base)),
+                    strict=True,
+                )
+                gains = np.array([np.nanmean(values[a] - values[b], axis=0) for a, b in pairs])
                 labels = {"method": method, "setting": name, "value": str(value)}
-                each = [((None, None), mean_over(tests, gains)), *zip(tests, gains, strict=True)]
+                by_test = zip(tests, gains.swapaxes(0, 1), strict=True)
+                each = [((None, None), mean_over(tests, gains)), *by_test]
                 for (benchmark, metric), gain in each:
                     place = {"against": str(against), "benchmark": benchmark, "metric": metric}
-                    yield labels | place | estimate_of(gain, "gain")
+                    yield labels | place | estimate_over(gain, "gain")
 
 
 def worth_findings(worth: Table) -> list[str]:
@@ -62,6 +67,6 @@ def worth_findings(worth: Table) -> list[str]:
                 f"For {method}, {top.setting} matters most: {top.value} in place of {top.against} "
                 f"changes the mean score by {top.gain:+.3f}."
             )
-        else:
+        elif own:
             findings.append(f"For {method}, no setting makes a clear difference.")
     return findings

@@ -1,5 +1,6 @@
 """Analogies: is the best answer to "a is to b as c is to what?" a right one?"""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -21,6 +22,7 @@ from wordhood.evaluation.task import Task, grid_of, numbered
 
 _SECTION = "type|section|category|relation|group"
 _BATS_KINDS = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}
+BATS_SECTION = re.compile(r"[IDEL]\d\d\b.*")
 
 
 class Question(NamedTuple):
@@ -125,7 +127,7 @@ def _kinds(sections: dict[str, Array]) -> dict[str, Array]:
     for name, items in sections.items():
         if is_google:
             kind = "syntactic" if name.startswith("gram") else "semantic"
-        elif name[0] in _BATS_KINDS and name[1:3].isdecimal():
+        elif BATS_SECTION.fullmatch(name):
             kind = _BATS_KINDS[name[0]]
         else:
             return {}

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from wordhood.core.arrays import Array
 from wordhood.core.errors import counted, notify
 from wordhood.core.inputs import Input
 from wordhood.core.workers import Workers
@@ -13,7 +14,7 @@ from wordhood.evaluation.clustering import bisecting_clusters
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of, without_tags, wrong_layout
+from wordhood.evaluation.task import CATEGORY, Task, grid_of, without_tags, wrong_layout
 from wordhood.vectors.space import dense
 
 MOST_WORDS = 15_000
@@ -21,6 +22,8 @@ MOST_WORDS = 15_000
 
 class Categories(Task):
     """Classes are the units, since their words stand or fall together."""
+
+    pools_files = False
 
     @classmethod
     def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
@@ -30,6 +33,11 @@ class Categories(Task):
             raise files[0].error(f"{files[0].place} has over {MOST_WORDS:,} words to cluster.")
         items = [[word] for word in without_tags(words)]
         return cls(items, options, units=(" ".join(name.lower().split()) for name in classes))
+
+    def covered(self, known: Array) -> Array:
+        """Any clustering of one class is pure, so it takes two."""
+        items = super().covered(known)
+        return items & (np.unique(self.units[items, 0]).size > 1)
 
     def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
         items, pure = np.flatnonzero(self.covered(view.known)), np.zeros(len(self), bool)
@@ -58,7 +66,7 @@ def _pairs(file: Input, options: BenchmarkOptions) -> list[tuple[str, str]]:
 
     word = (grid.named("words?|wort|term|concept") or [max(grid.textual, key=variety)])[0]
     others = [place for place in range(len(grid.header)) if place != word]
-    name = (grid.named("category|class|group|label|type", others) or others)[0]
+    name = (grid.named(CATEGORY, others) or others)[0]
     filled = grid._replace(rows=[row for row in grid.rows if row[1][word]])
     if file.is_users and (blank := len(grid.rows) - len(filled.rows)):
         notify(f"{file.place}: left out {counted(blank, 'row')} without a word.")

@@ -10,7 +10,8 @@ from wordhood.core.inputs import Input
 from wordhood.core.limits import MAX_ITEMS
 from wordhood.evaluation.options import BenchmarkOptions
 
-SPAN_TAG = re.compile(r"O|[BIES](-.+)?")
+SPAN_TAG = re.compile(r"O|[BIESLU](-.+)?")
+_HEADER = re.compile(r"(id )?(token|word|form)s? (.* )?(tag|label|pos|ner)s?", re.IGNORECASE)
 _CONLLU_COLUMNS = 10
 _UPOS = 3
 
@@ -69,6 +70,8 @@ def _tokens_only(
         is_comment = cells[0].startswith("#") and (len(cells) != width or "=" in cells[1:])
         is_range = width == _CONLLU_COLUMNS and re.fullmatch(r"\d+[-.]\d+", cells[0])
         if is_comment or is_range or cells[0] == "-DOCSTART-":
+            continue
+        if line == 1 and _HEADER.fullmatch(" ".join(cells)):
             continue
         if len(cells) != width:
             raise file.error(

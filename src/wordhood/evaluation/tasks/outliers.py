@@ -44,7 +44,8 @@ def as_blocks(file: Input, options: BenchmarkOptions) -> list[list[str]] | None:
         return None
     text = "".join(file.lines(options.test_encoding)).strip()
     blocks = [[line.strip() for line in part.splitlines()] for part in re.split(r"\n\s*\n", text)]
-    single = [len(line.split()) == 1 for block in blocks for line in block]
+    separator = r"[\s,;|]" if file.is_users else r"\s"
+    single = [not re.search(separator, line) for block in blocks for line in block]
     return blocks if len(blocks) == 2 and 2 * sum(single) > len(single) else None
 
 

@@ -2,23 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from wordhood.core.arrays import Array
+from wordhood.core.fields import Grid
 from wordhood.core.inputs import Input
 from wordhood.core.workers import Workers
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.metrics import Metric
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of, without_tags, wrong_layout
-from wordhood.evaluation.tasks.rated import against_ratings, rating_column
+from wordhood.evaluation.task import (
+    Task,
+    grid_of,
+    holds_only,
+    users_file,
+    without_tags,
+    word_columns,
+    wrong_layout,
+)
+from wordhood.evaluation.tasks.rated import against_ratings, ratings_of
 from wordhood.evaluation.tasks.sentences import bags
 
-_ROLE = "role|relation|slot"
+_ROLE_NAME = r"n?subj(ect)?|[di]?obj(ect)?|agent|patient|instrument|location|amod|arg\d"
 
 
 class Rated(NamedTuple):
@@ -45,14 +53,17 @@ class Preference(Task):
         rated = list[Rated]()
         for file in files:
             grid = grid_of(file, options)
-            roles = grid.named(_ROLE) or grid.textual[2:3]
-            words = [place for place in grid.textual if place not in roles][:2]
+            columns = word_columns(grid)
+            roles = role_columns(grid) or columns[2:3]
+            named = grid.named("verb|head|predicate", columns)[:1]
+            named += grid.named("noun|argument", columns)[:1]
+            words = named if len(named) == 2 else [p for p in columns if p not in roles][:2]
             if len(words) < 2 or not grid.numeric:
                 raise wrong_layout(file, "verb, argument, optionally a role, and a rating")
             of_file = file.name.partition("_")[0] if len(files) > 1 else ""
             verbs, arguments = (without_tags(grid.texts(place)) for place in words)
             own_roles = grid.texts(roles[0]) if roles else [of_file] * len(verbs)
-            ratings = grid.numbers(rating_column(grid, words[1]))
+            ratings = ratings_of(grid, max(words))
             rated += map(
                 Rated, map(str.lower, verbs), map(str.lower, own_roles), arguments, ratings
             )
@@ -64,6 +75,12 @@ class Preference(Task):
     def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
         prototypes = self._typical @ view.units
         return against_ratings(self, view.units[self.members], prototypes, self._ratings)
+
+
+def role_columns(grid: Grid) -> list[int]:
+    """Known by their heading, or by cells such as "subject" and "patient"."""
+    named = grid.named("role|relation|slot")
+    return named or [place for place in grid.textual if holds_only(grid, place, _ROLE_NAME)]
 
 
 def _held_out(rated: list[Rated]) -> list[list[str]]:
@@ -79,7 +96,7 @@ def _held_out(rated: list[Rated]) -> list[list[str]]:
 
 def _listed(rated: list[Rated], options: BenchmarkOptions) -> list[list[str]]:
     """Each row holds a verb, its role if the test has roles, and one or more arguments."""
-    file = replace(Input.of(options.prototypes), encoding_flag="--test-encoding")
+    file = users_file(options.prototypes)
     grid, roles = grid_of(file, options), {item.role for item in rated} - {""}
     typical = defaultdict[tuple[str, str], list[str]](list)
     for line, cells in grid.rows:

@@ -3,21 +3,36 @@
 import numpy as np
 
 from wordhood.core.arrays import Array
+from wordhood.core.errors import listing, notify
 from wordhood.core.fields import Grid
 from wordhood.evaluation.lookup import unit_length
 from wordhood.evaluation.metrics import Correlation, Metric
-from wordhood.evaluation.task import FOLDS, Task, folds_of
+from wordhood.evaluation.task import FOLDS, IDENTIFIER, Task, folds_of
 from wordhood.vectors.space import Matrix
 
-_RATING = r".*(score|rating|simlex|similarity|relatedness|plausibility|human|gold|mean).*|sim"
+_RATING = (
+    r".*(score|rating|simlex|similarity|relatedness|plausibility|human|gold|mean|average).*|sim"
+)
+_RATER = r"(rating|rater|annotator|judge|subject|participant|score)[ _]?\d+"
+_OTHER_NUMBERS = rf".*(sd|std|deviation|variance|number|count).*|n[ _].*|{IDENTIFIER}"
 _LEAST_TO_LEARN_FROM = 4 * FOLDS
 
 
-def rating_column(grid: Grid, after: int) -> int:
-    """The column named as a rating, or else the numbers nearest to the words, preferably after."""
-    named = [place for place in grid.named(_RATING, grid.numeric) if "sd" not in grid.header[place]]
-    later = [place for place in grid.numeric if place > after]
-    return (named or later or grid.numeric[-1:])[0]
+def ratings_of(grid: Grid, after: int) -> list[float]:
+    """The column named as a rating, the mean of the raters, or the numbers nearest to the words."""
+    others, raters = grid.named(_OTHER_NUMBERS), grid.named(_RATER, grid.numeric)
+    columns = [place for place in grid.numeric if place not in others + raters]
+    named = grid.named("rating", columns) or grid.named(_RATING, columns)
+    if raters and not named:
+        return np.mean([grid.numbers(place) for place in raters], axis=0).tolist()
+    later = [place for place in columns if place > after]
+    chosen, *rivals = named or later or (columns or grid.numeric)[::-1]
+    if rivals and grid.file.is_users:
+        notify(
+            f"{grid.file.place} has several columns of numbers. Took the one that starts with "
+            f"{listing(grid.texts(chosen)[:3])}. To choose another, call it 'rating'."
+        )
+    return grid.numbers(chosen)
 
 
 def against_ratings(task: Task, first: Matrix, second: Matrix, ratings: Array) -> dict[str, Metric]:

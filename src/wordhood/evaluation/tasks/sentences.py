@@ -17,10 +17,14 @@ from wordhood.evaluation.lookup import View
 from wordhood.evaluation.metrics import Metric
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.task import Task, grid_of, wrong_layout
-from wordhood.evaluation.tasks.rated import against_ratings, rating_column
+from wordhood.evaluation.tasks.rated import against_ratings, ratings_of
+
+SENTENCE = r"(sentence|sent|text|satz)[ _]?[12ab]"
 
 
 class SentenceSimilarity(Task):
+    pools_files = False
+
     def __init__(
         self, first: list[str], second: list[str], ratings: list[float], options: BenchmarkOptions
     ) -> None:
@@ -33,12 +37,13 @@ class SentenceSimilarity(Task):
         first, second, ratings = [], [], []
         for file in files:
             grid = grid_of(file, options)
-            columns = sorted(by_length(grid)[:2])
+            named = grid.named(SENTENCE, grid.textual)
+            columns = named if len(named) == 2 else sorted(by_length(grid)[:2])
             if len(columns) < 2 or not grid.numeric:
                 raise wrong_layout(file, "two sentences and a rating in three columns")
             first += grid.texts(columns[0])
             second += grid.texts(columns[1])
-            ratings += grid.numbers(rating_column(grid, columns[1]))
+            ratings += ratings_of(grid, columns[1])
         return cls(first, second, ratings, options)
 
     def covered(self, known: Array) -> Array:

@@ -10,11 +10,13 @@ from wordhood.core.workers import Workers
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.metrics import Metric
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of, without_tags, wrong_layout
-from wordhood.evaluation.tasks.rated import against_ratings, rating_column
+from wordhood.evaluation.task import Task, grid_of, without_tags, word_columns, wrong_layout
+from wordhood.evaluation.tasks.rated import against_ratings, ratings_of
 
 
 class Similarity(Task):
+    pools_files = False
+
     def __init__(
         self, pairs: list[tuple[str, str]], ratings: list[float], options: BenchmarkOptions
     ) -> None:
@@ -27,11 +29,11 @@ class Similarity(Task):
         for file in files:
             grid = grid_of(file, options)
             named = grid.named(r"(word|wort|term|w)[ _]?[12ab]")
-            columns = named if len(named) == 2 else grid.textual[:2]
+            columns = named if len(named) == 2 else word_columns(grid)[:2]
             if len(columns) < 2 or not grid.numeric:
                 raise wrong_layout(file, "two words and a rating on each line")
             pairs += zip(*(without_tags(grid.texts(place)) for place in columns), strict=True)
-            ratings += grid.numbers(rating_column(grid, columns[1]))
+            ratings += ratings_of(grid, columns[1])
         return cls(pairs, ratings, options)
 
     def answer(self, view: View, workers: Workers) -> dict[str, Metric]:

@@ -12,7 +12,7 @@ from wordhood.core.workers import Workers
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of
+from wordhood.evaluation.task import IDENTIFIER, Task, grid_of
 
 ANSWER = "answer|correct|key"
 
@@ -25,7 +25,7 @@ class Synonyms(Task):
         items = []
         for file in files:
             grid = grid_of(file, options)
-            order = _column_order(grid)
+            order = column_order(grid)
             for line, cells in grid.rows:
                 if (item := as_question([cells[place] for place in order if cells[place]])) is None:
                     raise file.error(
@@ -45,11 +45,11 @@ class Synonyms(Task):
         return {"accuracy": Ratio(wins & self.covered(view.known))}
 
 
-def _column_order(grid: Grid) -> list[int]:
+def column_order(grid: Grid) -> list[int]:
     """The word, the choices and the answer, wherever headings say that they are."""
-    columns = range(len(grid.header))
-    answer = (grid.named(ANSWER) or [columns[-1]])[0]
-    target = (grid.named("target|word|question") or grid.textual or [0])[0]
+    columns = [place for place in grid.textual if place not in grid.named(IDENTIFIER)]
+    answer = (grid.named(ANSWER) or [len(grid.header) - 1])[0]
+    target = (grid.named("target|word|question|stem", columns) or columns or [0])[0]
     named = grid.named(r"[a-e]|(choice|option)[ _]?\w")
     choices = sorted(named, key=grid.header.__getitem__) or columns
     return [target, *(place for place in choices if place not in (target, answer)), answer]

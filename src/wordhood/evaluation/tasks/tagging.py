@@ -14,7 +14,7 @@ from wordhood.core.workers import Workers
 from wordhood.evaluation import crf
 from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import FOLDS, Downstream, numbered
+from wordhood.evaluation.task import FOLDS, Downstream, numbered, users_file
 from wordhood.evaluation.tasks.conll import SPAN_TAG, Token, read_tagged
 
 MOST_TAGS = 200
@@ -55,8 +55,7 @@ class Tagging(Downstream):
         test = [sentence for file in files for sentence in cls._sentences(file, options)]
         training = []
         if options.train_on is not None:
-            file = replace(Input.of(options.train_on), encoding_flag=files[0].encoding_flag)
-            training = cls._sentences(file, options)
+            training = cls._sentences(users_file(options.train_on), options)
         elif len(test) < FOLDS:
             raise files[0].error(
                 f"{files[0].place} has too few sentences to cross-validate: {len(test)}. "
@@ -145,7 +144,7 @@ def spans(tags: list[str], sentences: Array) -> set[tuple[int, int, str]]:
     is_open = False
     for at, tag in enumerate(tags):
         mark, _, kind = tag.partition("-")
-        goes_on = is_open and mark in "IE" and sentences[at - 1] == sentences[at]
+        goes_on = is_open and mark in "IEL" and sentences[at - 1] == sentences[at]
         if goes_on and found[-1][2] == kind:
             found[-1][1] = at
         elif mark != "O":
