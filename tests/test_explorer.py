@@ -8,16 +8,15 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from xml.etree import ElementTree
 
 import httpx
 import pytest
 import studies
-from starlette.testclient import TestClient
 
 import wordhood
 from wordhood.corpus.spelling import Spelling
-from wordhood.explorer.app import make_app
 from wordhood.explorer.marking import marked
 from wordhood.explorer.page import Page
 from wordhood.explorer.site import Site
@@ -40,12 +39,19 @@ def study(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def client(study):
+def client_of():
+    with ExitStack() as stack:
+
+        def serve(*sources, **settings):
+            url = stack.enter_context(wordhood.explore(*sources, port=0, **settings)).url
+            return stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=60))
+
+        yield serve
+
+
+@pytest.fixture(scope="module")
+def client(client_of, study):
     return client_of(study.path)
-
-
-def client_of(*sources, **settings):
-    return TestClient(make_app(Site(sources, **settings)), base_url="http://localhost:8765")
 
 
 def tables(client, address, **parameters):
@@ -118,7 +124,7 @@ def test_passages_keep_to_their_period_or_group(client, study):
     assert "never stand close" in client.get("passages?q=a0&near=b0").text
 
 
-def test_periods_and_other_models_stand_side_by_side(client, study):
+def test_periods_and_other_models_stand_side_by_side(client, client_of, study):
     rows = tables(client, "compare.json", q="drifter")["neighbors"]
     other = wordhood.train(study.corpus, "ppmi", progress=False)
     pair = tables(client_of(study.path, other), "compare.json", q="a0")["neighbors"]
@@ -201,7 +207,7 @@ def test_a_study_that_links_to_something_outside_is_refused(study, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["file", "sparse", "subwords"])
-def test_any_vectors_have_every_page_or_say_why_not(planted, model, tmp_path, kind):
+def test_any_vectors_have_every_page_or_say_why_not(client_of, planted, model, tmp_path, kind):
     source = tmp_path / "vectors.txt"
     if kind == "file":
         wordhood.Vectors([word.upper() for word in model.words], model.matrix).export(source)
@@ -225,7 +231,7 @@ def test_a_twin_holds_a_column_named_like_a_method():
     assert json.loads(twin)["tables"] == {"scores": [{"items": 3}]}
 
 
-def test_a_model_gets_passages_from_its_corpus(model_folder, texts_folder):
+def test_a_model_gets_passages_from_its_corpus(client_of, model_folder, texts_folder):
     client = client_of(model_folder, corpus=texts_folder)
 
     assert "<mark>a0</mark>" in client.get("passages?q=A0").text
@@ -295,6 +301,17 @@ def test_an_export_is_whole_in_itself_and_can_leave_out_the_texts(
     quoted += study.corpus.quote("drifter")["passage"]
     published = html.unescape(" ".join(path.read_text() for path in site.iterdir()))
     assert not [passage for passage in quoted if passage in published]
+    assert studies.SOURCE not in published
+
+
+def test_an_export_links_to_no_passages_of_words_that_the_texts_lack(model, study, tmp_path):
+    vectors = wordhood.Vectors(["a0", "a1", "foreign"], model.matrix[:3])
+
+    wordhood.explore(vectors, corpus=study.corpus, export=tmp_path, words=["a0", "foreign"])
+
+    assert [path.name for path in tmp_path.glob("passages*near*.html")] == [
+        "passages-a0-near-a1.html"
+    ]
 
 
 def test_an_export_of_an_unknown_word_writes_nothing(cli, model_folder, tmp_path):

@@ -11,10 +11,12 @@ from support import planted_texts, unit
 
 import wordhood
 from wordhood.core.folders import manifest_bytes, read_manifest
-from wordhood.study import rerunning, steps
+from wordhood.report.figure import figures
+from wordhood.study import rerunning, running, steps
 from wordhood.study.differences import cosine_difference
 from wordhood.study.files import describe, file_name
 from wordhood.study.neighborhood import links
+from wordhood.study.words import neighbors_of
 from wordhood.training.methods import METHODS
 
 
@@ -162,6 +164,85 @@ def test_the_users_own_files_and_edits_are_kept(again, copy):
         again(window=2, overwrite=True)
 
 
+def test_a_desktops_litter_does_not_cost_the_model_and_hidden_notes_are_kept(again, copy):
+    for name in (".DS_Store", "._matrix.npy", ".notes"):
+        (copy / "model" / name).write_text("hidden")
+
+    with pytest.raises(wordhood.StorageError, match=r"did not write.*: model/\.notes\."):
+        again(window=2, overwrite=True)
+    assert wordhood.verify(copy).ok
+    (copy / "model" / ".notes").unlink()
+    assert "model" in again(window=2, overwrite=True)
+
+
+def test_a_second_run_is_refused_while_one_is_writing(again, copy, monkeypatch):
+    def meanwhile(*arguments):
+        monkeypatch.setattr(steps, "neighbors_of", neighbors_of)
+        with pytest.raises(wordhood.StorageError, match="Another run"):
+            again(words=["c1"])
+        return neighbors_of(*arguments)
+
+    monkeypatch.setattr(steps, "neighbors_of", meanwhile)
+
+    assert again(words=["b1"]) == ["neighbors", "histories", "contrast", "report"]
+    assert wordhood.verify(copy).ok
+
+
+def test_a_run_is_refused_if_another_wrote_while_it_read_the_texts(again, copy, monkeypatch):
+    settle = running.settle
+
+    def meanwhile(*arguments):
+        monkeypatch.setattr(running, "settle", settle)
+        again(words=["c1"])
+        return settle(*arguments)
+
+    monkeypatch.setattr(running, "settle", meanwhile)
+
+    with pytest.raises(wordhood.StorageError, match="Another run"):
+        again()
+    assert wordhood.verify(copy).ok
+
+
+def test_another_model_in_its_place_is_not_taken_for_the_studys(copy, model):
+    model.save(copy / "model", overwrite=True)
+
+    with pytest.raises(wordhood.StorageError, match=r"model/manifest\.json is changed"):
+        _ = wordhood.Study(copy).model
+
+
+def test_a_study_stands_for_its_model(cli, study):
+    assert cli("neighbors", study.path, "a0", "--json").rows == list(study.model.neighbors("a0"))
+
+
+def test_an_unreadable_file_stops_a_step_instead_of_being_kept_as_its_result(again, monkeypatch):
+    def fail(*arguments, **settings):
+        raise wordhood.FormatError("/home/someone/pairs.txt is unreadable.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(steps.Run, "_evaluate", fail)
+        with pytest.raises(wordhood.FormatError):
+            again(benchmarks=True)
+    assert again() == []
+
+
+def test_the_report_says_why_there_is_no_change_or_contrast(study, tmp_path, undrawn):
+    settings = {"groups": "party", "words": "absent", "replicates": 2, "benchmarks": False}
+    corpus = study.corpus.where("year=1900")
+
+    done = wordhood.run_study(corpus, tmp_path / "out", **settings, progress=False)
+
+    assert done.results["change"].findings[0].startswith("Not measured")
+    assert "none of the chosen words" in done.results["contrast"].findings[0]
+
+
+def test_each_word_keeps_its_own_charts(model):
+    renamed = wordhood.Vectors(["road", "road-map", *model.words[2:]], model.matrix)
+
+    drawn = figures(neighbors_of(renamed, ["road", "road-map"]))
+
+    assert len({figure.name for figure in drawn}) == 4
+
+
 def test_a_folder_of_other_things_is_never_used(planted, tmp_path):
     (tmp_path / "thesis.tex").write_text("mine")
 
@@ -205,6 +286,7 @@ def test_a_stopped_study_is_not_taken_for_whole_and_resumes(again, copy, monkeyp
         ({"by": "yaer"}, "no column 'yaer'"),
         ({"period": 500}, "shorter periods"),
         ({"lexicon": "nowhere.csv"}, "nowhere.csv"),
+        ({"lexicon": {"a0": (1, 2, 3)}}, "as a file"),
         ({"epochs": 3}, "does not apply to svd"),
         ({"method": "sgns", "start_from": "model"}, "texts alone"),
     ],
@@ -276,6 +358,10 @@ def test_benchmarks_at_hand_are_scored_and_credited(
     checked = wordhood.verify(done.path, rerun=True, progress=False)
     assert checked.ok
     assert "for want of simlex999" in " ".join(checked.notes)
+    monkeypatch.setattr("wordhood.study.options.is_at_hand", lambda name: False)
+    monkeypatch.setattr("wordhood.study.options.at_hand", lambda name: False)
+    elsewhere = wordhood.run_study(corpus, done.path, dim=10, replicates=2, progress=False)
+    assert set(elsewhere.steps["status"]) == {"reused"}
 
 
 def test_verify_names_each_changed_missing_and_foreign_file(cli, copy):
@@ -316,6 +402,16 @@ def test_a_rerun_on_other_threads_gives_the_same_bytes(study):
     checked = wordhood.verify(study.path, rerun=True, **texts, threads=1, progress=False)
 
     assert set(checked["rerun"]) == {"same"}
+
+
+def test_a_rerun_claims_only_what_it_did(plain, model):
+    with pytest.raises(wordhood.OptionError, match="--texts"):
+        wordhood.verify(plain, rerun=True, metadata="sheet.csv", progress=False)
+    model.save(plain / "mine")
+
+    checked = wordhood.verify(plain, rerun=True, progress=False)
+
+    assert f"Of {checked['rerun'].count('same')} recomputed" in checked.summary
 
 
 def test_a_rerun_finds_an_edit_that_the_checksums_were_made_to_hide(plain):

@@ -35,13 +35,19 @@ class _Plan:
         return name
 
     def _includes(self, view: str, query: Query) -> bool:
-        if view in ("word", "passages"):
-            allowed = [{"q"}, *([{"q", "near"}, {"q", "period"}] if view == "passages" else [])]
-            is_wanted = view == "word" or self._passages
-            return is_wanted and query.names() in allowed and query.text("q") in self._words
+        if view == "word":
+            return query.names() == {"q"} and query.text("q") in self._words
+        if view == "passages":
+            is_plain = query.names() in ({"q"}, {"q", "near"}, {"q", "period"})
+            return is_plain and query.text("q") in self._words and self._can_quote(query)
         stored = {"changes": "change", "audit": "audit", "report": "texts"}
         is_stored = stored.get(view, view) in self._site.results
         return query.names() <= {"all"} and (view == "index" or is_stored)
+
+    def _can_quote(self, query: Query) -> bool:
+        """A model may know words that the texts beside it lack."""
+        corpus, words = self._site.corpus, [*query.texts("q"), *query.texts("near")]
+        return self._passages and corpus is not None and all(map(corpus.count, words))
 
 
 def export_site(
@@ -56,9 +62,9 @@ def export_site(
         raise OptionError(f"Choose from 1 to {MOST_WORDS} words to export, with --words.")
     for word in site.featured:
         site.model[word]  # Raises if it is unknown, with close spellings.
-    if not passages and "contrast" in site.results:
-        contrast = site.results["contrast"] = Result.of(site.results["contrast"].record())
-        contrast.parts["passages"] = Table({"passage": []}, title="Passages, which were left out")
+    if not passages:
+        _withhold(site, "contrast", "passages")
+        _withhold(site, "texts", "documents")  # Metadata may hold abstracts, or people's details.
     plan = _Plan(site, site.featured, passages)
     renderer = Renderer(site, plan.locate)
     plan.locate(Address("index", "html", Query()))
@@ -68,3 +74,12 @@ def export_site(
             address = plan.files[name]
             files[name] = renderer.render(address, renderer.page(address)).encode(errors="replace")
     write_folder(path, KIND, {"words": site.featured}, files, overwrite)
+
+
+def _withhold(site: Site, name: str, part: str) -> None:
+    if name in site.results:
+        result = site.results[name] = Result.of(site.results[name].record())
+        columns = result.parts[part].columns
+        result.parts[part] = Table(
+            {c: [] for c in columns}, title=f"The {part}, which were left out"
+        )

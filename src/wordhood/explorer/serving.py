@@ -29,6 +29,8 @@ class Explorer:
     """A server that runs in the background until `stop`, or the end of a `with` block."""
 
     def __init__(self, site: Site, listener: socket.socket, hosts: Sequence[str]) -> None:
+        # Else each answer on an open connection waits 40 ms between its head and its body.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host, port = listener.getsockname()[:2]
         host = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
         self.url = f"http://{host}:{port}/"

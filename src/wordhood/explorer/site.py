@@ -1,5 +1,6 @@
 """What the explorer shows: a model, and whatever else came with it."""
 
+import os
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -15,6 +16,7 @@ from wordhood.core.result import Result
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import close_words
 from wordhood.explorer.marking import marked
+from wordhood.study.folder import KIND
 from wordhood.study.study import SKIPPED, Study
 from wordhood.vectors.several import named_models
 from wordhood.vectors.vectors import Vectors
@@ -124,8 +126,8 @@ class Site:
 
 
 def _opened(source: Any) -> Any:
-    is_path = isinstance(source, str) or hasattr(source, "__fspath__")
-    return Study(source) if is_path and stored_kind(source) == "study" else source
+    is_path = isinstance(source, str | os.PathLike)
+    return Study(source) if is_path and stored_kind(source) == KIND else source
 
 
 def _model(source: Any) -> Any:

@@ -35,13 +35,14 @@ def is_inside(folder: Path, name: str) -> bool:
     return ".." not in parts and folder.resolve() in (folder / name).resolve().parents
 
 
-def files_under(folder: Path, name: str = "") -> Iterator[str]:
-    """The file of that name, or all in the folder of that name, without a desktop's hidden ones."""
+def files_under(folder: Path, name: str = "", hidden: bool = False) -> Iterator[str]:
+    """The file of that name, or all in the folder of that name, without a desktop's litter."""
     place = folder / name
     for path in sorted(place.rglob("*")) if place.is_dir() else [place]:
         inner = path.relative_to(folder)
         is_hidden = any(part.startswith(".") for part in inner.parts)
-        if (path.is_file() or path.is_symlink()) and not (is_hidden or path.name in DESKTOP_LITTER):
+        is_litter = path.name in DESKTOP_LITTER or path.name.startswith("._")
+        if (path.is_file() or path.is_symlink()) and not is_litter and (hidden or not is_hidden):
             yield inner.as_posix()
 
 

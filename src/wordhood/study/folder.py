@@ -5,8 +5,10 @@ while all steps agree with each other, and names the places that a step is about
 a run that was killed leaves nothing that could be taken for whole, or for the user's own.
 """
 
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ from wordhood.core.folders import (
     stored_kind,
 )
 from wordhood.study.files import CHANGED, INTACT, condition, describe, files_under, is_inside
+from wordhood.study.locking import LOCK, in_use, locked
 from wordhood.study.machine import machine
 
 KIND = "study"
@@ -31,16 +34,15 @@ class StudyFolder:
     def __init__(self, path: PathLike, overwrite: bool) -> None:
         """Refuses a place that is not free or a study's. Writes nothing yet."""
         self.path = Path(path)
-        if stored_kind(path) == KIND:
-            manifest = read_manifest(self.path, KIND)
-        else:
-            check_output(path, KIND, overwrite)
-            manifest = {"files": {}, "steps": {}, "pending": []}
         self.overwrite = overwrite
+        self._found = self._manifest()
+        manifest = deepcopy(self._found)
+        self.settings: dict[str, Any] | None = manifest.get("settings")
+        """Those of the last run that finished."""
         self._files: dict[str, Any] = manifest["files"]
         self._steps: dict[str, Any] = manifest["steps"]
         self._pending: list[str] = manifest["pending"]
-        self._check_inside([*self._files, *self._pending])
+        self._check_inside([*self._files, *self._pending, LOCK])
         found = {name: condition(self.path, name, about) for name, about in self._files.items()}
         self._intact = {name for name, state in found.items() if state == INTACT}
         changed = [name for name, state in found.items() if state == CHANGED]
@@ -49,6 +51,14 @@ class StudyFolder:
                 f"In {path}, {listing(changed)} changed since wordhood wrote it. Move your "
                 "version out, or have it made again with --overwrite (overwrite=True in Python)."
             )
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other runs out while the block writes."""
+        with locked(self.path):
+            if self._manifest() != self._found:
+                raise in_use(self.path)
+            yield
 
     def keys(self) -> dict[str, str]:
         """For each finished step, a checksum of all that it was made from."""
@@ -74,6 +84,10 @@ class StudyFolder:
         self.remove(step)
         self._pending = list(places)
         self._save()
+        with writing(self.path):  # Only a desktop's litter is left in them.
+            for place in places:
+                if (self.path / place).is_dir():
+                    shutil.rmtree(self.path / place)
         yield
         written = {name: describe(self.path / name) for name in self._under(places)}
         self._files |= written
@@ -98,16 +112,25 @@ class StudyFolder:
                 (self.path / name).unlink(missing_ok=True)
         self._pending = []
 
-    def finish(self, about: Mapping[str, Any]) -> None:
-        self._save({"finished": True, **about})
+    def finish(self, settings: Mapping[str, Any]) -> None:
+        self.settings = dict(settings)
+        self._save(finished=True)
 
-    def _save(self, about: Mapping[str, Any] | None = None) -> None:
+    def _manifest(self) -> dict[str, Any]:
+        if stored_kind(self.path) == KIND:
+            return read_manifest(self.path, KIND)
+        if [entry.name for entry in self.path.glob("*")] != [LOCK]:
+            check_output(self.path, KIND, self.overwrite)
+        return {"files": {}, "steps": {}, "pending": []}
+
+    def _save(self, finished: bool = False) -> None:
         steps, files = dict(sorted(self._steps.items())), dict(sorted(self._files.items()))
-        state = {"finished": False, **(about or {}), "steps": steps, "pending": self._pending}
+        state: dict[str, Any] = {"finished": finished, "settings": self.settings}
+        state |= {"steps": steps, "pending": self._pending}
         self.write(MANIFEST, manifest_bytes(KIND, state, files))
 
     def _under(self, places: Iterable[str]) -> Iterator[str]:
-        return (name for place in places for name in files_under(self.path, place))
+        return (name for place in places for name in files_under(self.path, place, hidden=True))
 
     def _check_inside(self, names: Iterable[str]) -> None:
         for name in names:

@@ -1,5 +1,6 @@
 """The options of `run_study`, and the settings that they come to on a given corpus."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -22,9 +23,9 @@ from wordhood.training.settings import sort_settings
 from wordhood.training.vocabulary import choose_words
 
 MOST_WORDS = 100
+USUAL_LEXICON = "warriner"
 
 _WORDS_PER_DIMENSION = 4
-_USUAL_LEXICON = "warriner"
 _FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
 _PERIOD_OPTIONS = PeriodOptions.names()
 
@@ -61,6 +62,8 @@ def sort_request(words: Any, given: dict[str, Any]) -> Request:
     study = StudyOptions(**{name: rest.pop(name) for name in StudyOptions.names() if name in rest})
     if "start_from" in rest:
         raise OptionError("A study rests on its texts alone, so it cannot start from a model.")
+    if not isinstance(study.lexicon, str | os.PathLike | None):
+        raise OptionError("A study keeps a copy of its lexicon, so give it as a file.")
     if "word_list" in rest:
         rest["word_list"] = read_words(rest["word_list"])
     method, _, reading = sort_settings(study.method, rest | {"replicates": study.replicates})
@@ -116,13 +119,10 @@ def _holds_times(corpus: Corpus, name: str) -> bool:
 
 
 def _change(study: StudyOptions, corpus: Corpus) -> dict[str, Any] | None:
-    is_asked = study.by or study.cuts_periods or study.lexicon
     by = study.by or "year"
-    try:
-        split_periods(corpus, by, study)
-    except WordhoodError:
-        if is_asked:
-            raise
+    if study.by or study.cuts_periods or study.lexicon:
+        split_periods(corpus, by, study)  # A mistake should show at once.
+    elif by not in corpus.metadata:
         return None
     periods = {name: getattr(study, name) for name in _PERIOD_OPTIONS}
     return {"by": by, **periods, "lexicon": _lexicon(study.lexicon, corpus)}
@@ -133,15 +133,15 @@ def _lexicon(given: Any, corpus: Corpus) -> Any:
     if given is not None:
         read_lexicon(given, *encodings(corpus).values())  # A mistake should show at once.
         return given
-    if not at_hand(_USUAL_LEXICON):
+    if not at_hand(USUAL_LEXICON):
         return None
     try:
-        rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(_USUAL_LEXICON))
+        rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(USUAL_LEXICON))
     except WordhoodError as error:  # Nobody asked for it, so it must not stop the study.
         notify(f"Emotion is left out. {error}")
         return None
     frequent = int((corpus.counts >= _FREQUENT).sum())
-    return _USUAL_LEXICON if rated >= max(_FEWEST_RATED, frequent / 5) else None
+    return USUAL_LEXICON if rated >= max(_FEWEST_RATED, frequent / 5) else None
 
 
 def encodings(corpus: Corpus) -> dict[str, str]:

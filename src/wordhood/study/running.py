@@ -1,6 +1,5 @@
 """`run_study`: from texts to a report, in one call."""
 
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,8 +15,8 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.study.estimate import announcement
 from wordhood.study.files import describe
 from wordhood.study.folder import StudyFolder
-from wordhood.study.options import settle, sort_request
-from wordhood.study.steps import COSTLY, Run
+from wordhood.study.options import USUAL_LEXICON, settle, sort_request
+from wordhood.study.steps import COSTLY, Run, step_keys
 from wordhood.study.study import Study
 
 
@@ -45,6 +44,7 @@ def run_study(
         corpus = Corpus.read(texts, threads=threads, progress=report, **request.reading)
         settled = settle(request, corpus)
         lexicon = _own_lexicon(settled["change"])
+        settled = _keeping_absent_data(settled, folder, corpus)
         run = Run(folder, corpus, settled, threads, report, lexicon)
         _check_replacing(run)
         message = announcement(corpus, settled, run.due, workers.threads)
@@ -52,17 +52,34 @@ def run_study(
             print(message, file=sys.stderr)
         else:
             report(message, None)
-        steps = run.all()
-    folder.finish({"settings": settled})
-    return Study(path, steps)
+        with folder.held():
+            steps = run.all()
+            folder.finish(settled)
+            return Study(path, steps)
+
+
+def _keeping_absent_data(
+    settings: dict[str, Any], folder: StudyFolder, corpus: Corpus
+) -> dict[str, Any]:
+    """Finished scores and emotion outlive the data sets behind them, as on another computer."""
+    earlier, fuller = folder.settings, {}
+    if earlier is None:
+        return settings
+    benchmarks, change = settings["benchmarks"], settings["change"]
+    if benchmarks is not None and set(benchmarks) < set(earlier["benchmarks"] or ()):
+        fuller["evaluation"] = {"benchmarks": earlier["benchmarks"]}
+    if change and change["lexicon"] is None:
+        fuller["change"] = {"change": change | {"lexicon": USUAL_LEXICON}}
+    for step, kept in fuller.items():
+        if folder.holds(step, step_keys(corpus, settings | kept)[step]):
+            settings = settings | kept
+    return settings
 
 
 def _own_lexicon(change: dict[str, Any] | None) -> Path | None:
     """The settings name a file by its copy in the study, never by its place on this computer."""
-    if change is None or change["lexicon"] is None or change["lexicon"] in datasets():
+    if change is None or change["lexicon"] in (None, *datasets()):
         return None
-    if not isinstance(change["lexicon"], str | os.PathLike):
-        raise OptionError("A study keeps a copy of its lexicon, so give it as a file.")
     path = Path(change["lexicon"])
     with reading(path, FormatError):
         change["lexicon"] = {"file": f"inputs/{path.name}", **describe(path)}

@@ -10,7 +10,7 @@ from typing import Any
 from wordhood.change.contrasting import contrast
 from wordhood.change.measuring import measure_change
 from wordhood.change.storage import open_change
-from wordhood.core.errors import StorageError, WordhoodError, notify
+from wordhood.core.errors import FormatError, StorageError, WordhoodError, notify
 from wordhood.core.folders import checksum
 from wordhood.core.progress import Progress
 from wordhood.core.result import Result
@@ -86,27 +86,32 @@ class Run:
     def __post_init__(self) -> None:
         self.keys = step_keys(self.corpus, self.settings)
         self.due = [step for step, key in self.keys.items() if not self.folder.holds(step, key)]
+        if self.due and "report" not in self.due:
+            self.due.append("report")
         self._working: dict[str, Any] = {"threads": self.threads, "progress": self.progress}
 
     def all(self) -> Table:
         """Do what is not done yet, and say how long each step took."""
-        own = {"corpus": self._corpus, "model": self._model, "change": self._change}
         for step in self.folder.keys().keys() - self.keys.keys():
             self.folder.remove(step)
         rows = []
         for step in self.keys:
             start = time.perf_counter()
-            if step == "report" and self.due:
-                self.due.append(step)
-                self._report()
-            elif step in own and step in self.due:
-                self.folder.check_free([step])
-                own[step]()
-            elif step in self.due:
-                self._analyse(step)
+            if step in self.due:
+                self._compute(step)
             status = "computed" if step in self.due else "reused"
             rows.append({"step": step, "status": status, "seconds": time.perf_counter() - start})
         return Table.from_rows(rows)
+
+    def _compute(self, step: str) -> None:
+        stored = {"corpus": self._corpus, "model": self._model, "change": self._change}
+        if step in stored:
+            self.folder.check_free([step])  # Before the long work.
+            stored[step]()
+        elif step == "report":
+            self._report()
+        else:
+            self._analyse(step)
 
     def _corpus(self) -> None:
         with self.folder.replacing("corpus", self.keys["corpus"], ["corpus"]):
@@ -134,14 +139,11 @@ class Run:
 
     def _analyse(self, step: str) -> None:
         model, settings = open_model(self.folder.path / "model"), self.settings
-        known = [word for word in settings["words"] if self.corpus.count(word)]
         analyses: dict[str, Callable[[], Result]] = {
             "texts": lambda: describe(self.corpus, model, settings["credit"]),
             "neighbors": lambda: neighbors_of(model, settings["words"]),
             "histories": self._histories,
-            "contrast": lambda: contrast(
-                self.corpus, known, **settings["contrast"], **self._working
-            ),
+            "contrast": self._contrast,
             "reliability": lambda: reliability(model, **self._working),
             "evaluation": lambda: self._evaluate(model),
             "audit": lambda: audit(model, **self._working),
@@ -155,6 +157,12 @@ class Run:
             return _skipped("change could not be measured.")
         change = open_change(self.folder.path / "change", corpus=self.corpus)
         return histories_of(change, self.settings["words"])
+
+    def _contrast(self) -> Result:
+        known = [word for word in self.settings["words"] if self.corpus.count(word)]
+        if not known:
+            return _skipped("none of the chosen words is in the texts.")
+        return contrast(self.corpus, known, **self.settings["contrast"], **self._working)
 
     def _evaluate(self, model: Vectors) -> Result:
         names = benchmarks_for(model, self.settings)
@@ -177,8 +185,8 @@ def _attempt(step: str, analyse: Callable[[], Result]) -> Result:
     """Too little data for one analysis is a finding, and no reason to give up the others."""
     try:
         return analyse()
-    except StorageError:
-        raise
+    except (StorageError, FormatError):
+        raise  # A file can be mended, and its path does not belong in a report.
     except WordhoodError as error:
         notify(f"Left out of the study: {HEADINGS[step].lower()}. {error}")
         return _skipped(str(error))

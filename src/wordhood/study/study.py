@@ -8,7 +8,7 @@ from typing import Any
 
 from wordhood.change.storage import Change, open_change
 from wordhood.core.errors import StorageError
-from wordhood.core.folders import PathLike, damaged, read_manifest
+from wordhood.core.folders import MANIFEST, PathLike, damaged, read_manifest
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.corpus.corpus import Corpus
@@ -111,10 +111,10 @@ class Study:
         return "\n".join(map(pages.fragment, self.results.values()))
 
     def part(self, name: str) -> Path:
-        """The path of one of the folders within the study, which check themselves."""
+        """The path of one of the folders within the study. Its manifest vouches for the rest."""
         if not all(is_inside(self.path, f"{name}/{f.name}") for f in (self.path / name).glob("*")):
             raise damaged(self.path, KIND, f"{name} leads out of the folder")
-        return self.path / name
+        return self.file(f"{name}/{MANIFEST}").parent
 
 
 def result_file(name: str) -> str:

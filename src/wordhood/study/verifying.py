@@ -59,6 +59,8 @@ def verify(
         raise StorageError(f"{path} is a file. Only folders that wordhood wrote have a manifest.")
     if not rerun and (texts is not None or reading):
         raise OptionError("The texts and their options are needed only with --rerun.")
+    if reading and texts is None:
+        raise OptionError(f"{next(iter(reading))} is for reading the texts, so give --texts too.")
     kind = stored_kind(folder) or "folder"
     manifest = read_manifest(folder, kind)
     rows = {name: _check(folder, name, about) for name, about in _listed(folder, manifest).items()}
@@ -115,7 +117,7 @@ def _summary(checked: Verification, kind: str) -> str:
     if "rerun" not in checked.columns:
         return f"All {files} match the manifest."
     same = checked["rerun"].count(SAME)
-    redone = len(checked) - checked["rerun"].count(NOT_RERUN)
+    redone = sum(outcome not in (None, NOT_RERUN) for outcome in checked["rerun"])
     return (
         f"All {files} match the manifest. Of {redone:,} recomputed, {same:,} have the same bytes."
     )

@@ -10,7 +10,7 @@ from wordhood.report.rankings import ranking
 def figures(result: Result) -> list[Figure]:
     drawn = []
     for word in dict.fromkeys(result["query"]):
-        drawn.append(ranking(word, _about(word, result)))
+        drawn.append(ranking(f"{word}-ranking", _about(word, result)))
         drawn.append(neighborhood_map(f"{word}-map", _about(word, result.parts["links"])))
     return drawn
 
