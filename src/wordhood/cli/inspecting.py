@@ -50,7 +50,7 @@ def info(
 
 def _may_be_vectors(path: Path, settings: dict[str, Any]) -> bool:
     if path.is_dir():
-        return (
+        return stored_kind(path) == "study" or (
             (path / "words.json").exists()
             and (path / MANIFEST).exists()
             and stored_kind(path) != "corpus"

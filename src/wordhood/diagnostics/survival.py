@@ -98,7 +98,7 @@ def _are_models(source: Any) -> bool:
         source = list(source.values())
     first = source[0] if isinstance(source, list | tuple) and source else source
     if isinstance(first, str | os.PathLike):
-        return stored_kind(first) == "model"
+        return stored_kind(first) in ("model", "study")
     return isinstance(first, Vectors)
 
 
