@@ -10,7 +10,7 @@ from support import nearest, unit
 import wordhood
 from wordhood.change.design import Design
 from wordhood.change.options import PeriodOptions
-from wordhood.change.periods import split_periods
+from wordhood.change.periods import find_period, split_periods
 from wordhood.core.result import Result
 from wordhood.report.figure import figures
 
@@ -148,6 +148,7 @@ def test_a_tiny_corpus_gets_an_answer(texts, tmp_path):
     frame = pd.DataFrame({"text": texts, "year": range(1900, 1900 + len(texts))})
     result = measure(frame, compare=WAYS)
     assert set(result["verdict"]) == {"too little data"}
+    assert f"only {len(texts)} documents" in result.findings[0]
     result.history(result[0].word).report(tmp_path / "history.html")
     result.report(tmp_path / "change.html")
 
@@ -181,6 +182,42 @@ def test_dates_and_named_periods_are_put_in_order():
     assert split_periods(corpus, "era", PeriodOptions()).numbers.tolist() == [1, 0, 0, 2]
 
 
+@pytest.mark.filterwarnings("ignore::wordhood.Notice")
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        ["9 May 1890", "3 March 1900", "2 June 1920", "1 May 1950"],
+        ["05/04/1900", "25/01/1920", "03/04/1950"],
+        ["05/04/1900", "03/04/1950"],
+        ["Q2 2019", "Q3 2019", "Q1 2020"],
+        ["2019 Q2", "2019 Q3", "2020 Q1"],
+        ["500 BC", "100 BC", "200 AD"],
+        ["before", "after"],
+        ["pre-1945", "post-1945"],
+        ["early", "middle", "late"],
+    ],
+)
+def test_periods_follow_time_and_not_spelling(ordered):
+    corpus = dated_corpus({"when": ordered}, lambda row: [])
+    periods = split_periods(corpus, "when", PeriodOptions())
+    assert (periods.labels, periods.numbers.tolist()) == (ordered, list(range(len(ordered))))
+
+
+def test_dates_in_words_are_cut_in_order_and_found_by_their_year():
+    dates = ["3 March 1900", "1 May 1950", "2 June 1920", "9 May 1890"]
+    corpus = dated_corpus({"when": dates}, lambda row: [])
+    periods = split_periods(corpus, "when", PeriodOptions(equal_periods=2))
+    assert periods.labels == ["9 May 1890 to 3 March 1900", "2 June 1920 to 1 May 1950"]
+    years = 1890, 1900, 1920, 1950
+    assert [find_period(periods.labels, periods.bounds, year) for year in years] == [0, 0, 1, 1]
+
+
+def test_a_single_year_is_cut_into_months():
+    dates = [f"2020-{month:02}-{day:02}" for month in (1, 2, 12) for day in (1, 9, 17, 28)]
+    corpus = dated_corpus({"date": dates}, lambda row: [])
+    assert np.bincount(split_periods(corpus, "date", PeriodOptions()).numbers).tolist() == [4] * 3
+
+
 def test_undated_documents_are_counted():
     frame = dated_frame(YEARS, century)
     frame.loc[:2, "year"] = None
@@ -201,6 +238,8 @@ def test_undated_documents_are_counted():
         ({"within": "year"}, "held fixed"),
         ({"within": "document"}, "nothing is left to compare"),
         ({"compare": "compass"}, "must be one of"),
+        ({"gold": {"steady": "high"}}, "'steady' needs a number"),
+        ({"lexicon": {"steady": [1, 2, np.nan]}}, "'steady' needs numbers"),
         ({"colour": 1}, "no option colour"),
     ],
 )
@@ -227,6 +266,14 @@ def test_gold_scores_match_scipy_and_scikit_learn(result, tmp_path):
     assert rows["procrustes distance", "auc"] == pytest.approx(area)
     assert rows["verdict", "accuracy"] == pytest.approx(11 / 12)
     assert rows["verdict", "f1"] == pytest.approx(2 / 3)
+
+
+def test_few_gold_words_get_no_interval_and_skipped_lines_are_named(result, tmp_path):
+    (tmp_path / "gold.txt").write_text("a1\t\nshifter\t3\nsteady\t2\nfading\t1\nTotal\t6\n")
+    scored = wordhood.score_change(result, tmp_path / "gold.txt")
+    assert (scored[0].items, scored[0].low) == (3, None)
+    assert scored[0].score > 0
+    assert "gold.txt, line 1, 5." in scored.notes[1]
 
 
 def test_a_stored_result_draws_its_charts(result, tmp_path):

@@ -22,7 +22,8 @@ def corpus():
     year = 1900 + generator.integers(60, size=120) + 30 * (party == "right")
     era = np.where(year < 1945, "early", "late")
     return dated_corpus(
-        {"party": party, "year": year, "era": era, "speaker": np.arange(120) // 4},
+        {"party": party, "year": year, "era": era, "speaker": np.arange(120) // 4}
+        | {"camp": party, "date": [f"{own}-01-15" for own in year]},
         lambda row: [
             ("tax", "ab"[row.party == "right"], 3),
             ("war", "cd"[row.era == "late"], 3),
@@ -71,6 +72,11 @@ def test_each_covariate_gets_a_coefficient_and_a_test(contrast):
     assert rows["war", "era: late"].score_low > 10 * rows["tax", "era: late"].score_high
 
 
+def test_a_date_is_a_covariate_like_its_year(contrast):
+    by_date, by_year = (contrast("war", covariates=name)[0] for name in ("date", "year"))
+    assert by_date.score == pytest.approx(by_year.score, rel=1e-3)
+
+
 def test_placebo_splits_of_20_against_500_contexts_keep_the_level():
     generator, words = np.random.default_rng(1), [f"w{n}" for n in range(40)]
     splits = {f"split{n}": generator.permutation(260) < 10 for n in range(6)}
@@ -106,6 +112,7 @@ def test_the_command_takes_cased_vectors_from_elsewhere(corpus, cli, tmp_path):
         ("tax", {"groups": ["left"]}, "From 2 to"),
         ("tax", {"groups": ["left", "green"]}, "No document has the party 'green'"),
         ("tax", {"covariates": "party"}, "held fixed"),
+        ("tax", {"covariates": "camp"}, "The groups follow from camp"),
         ("tax", {"covariates": "document"}, "--within instead"),
     ],
 )
@@ -139,6 +146,18 @@ def test_a_word_crosses_the_axis_over_time():
     assert early.position_high < -0.3 < 0.3 < late.position_low
     assert [row.position is None for row in result if row.word == "newcomer"] == [True, True, False]
     assert "1940-1959" in figures(result)[0].svg()
+
+
+@pytest.mark.filterwarnings("ignore::wordhood.Notice")
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"unit": "author"}, "no document has a value of author"), ({"high": "A1"}, "Both ends")],
+)
+def test_mistakes_with_an_axis_are_explained(settings, message):
+    corpus = dated_corpus({"year": [1900, 1950] * 5, "author": ["x", None] * 5}, century)
+    plain = {"low": LOW, "high": HIGH, "by": "year", "replicates": 0, "min_count": 2}
+    with pytest.raises(wordhood.WordhoodError, match=message):
+        wordhood.axis(corpus, "shifter", progress=False, **plain | settings)
 
 
 def test_groups_and_foreign_files_are_placed_from_the_command_line(corpus, cli, tmp_path):

@@ -110,9 +110,25 @@ def test_a_lexicon_is_read_by_its_headings(tmp_path):
     path = tmp_path / "ratings.csv"
     path.write_text("Ratings;;;\nWort;Dominance;Valence;Arousal\nnull;1,5;2;3\ngut;4;5;6\n")
     assert read_lexicon(path) == [("null", [2, 3, 1.5]), ("gut", [5, 6, 4])]
+    path.write_text(",Word,V.Mean.Sum,A.Mean.Sum,D.Mean.Sum\n1,war,1,7,3\n2,total,5,4,6\n")
+    assert read_lexicon(path) == [("war", [1, 7, 3]), ("total", [5, 4, 6])]
+    path.write_text("war,1,7,3\npeace,8,2,6\nTotal,9,9,9\n")
+    assert [word for word, _ in read_lexicon(path)] == ["war", "peace"]
+    path.write_text("word,valence,arousal,dominance\nwar,,7,3\n" + "peace,8,2,6\n" * 9)
+    with pytest.raises(wordhood.WordhoodError, match="line 2"):
+        read_lexicon(path)
     path.write_text("word,valence\ngood,8\nbad,2\n")
     with pytest.raises(wordhood.WordhoodError, match="three of ratings"):
         read_lexicon(path)
+
+
+def test_a_history_takes_a_lexicon_in_another_encoding(folder, cli, tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("Glück,8,4,7\na1,1,2,3\nb1,4,5,6\nc1,7,8,9\n", "cp1252")
+    asking = "history", folder, "shifter", "--lexicon", path
+    assert "--encoding" in cli(*asking).err
+    assert "no encoding called" in cli(*asking, "--encoding", "nope").err
+    assert "Emotion of" in cli(*asking, "--encoding", "cp1252").out
 
 
 def test_the_published_lexicons_are_read(shared, monkeypatch):
@@ -175,6 +191,7 @@ def test_the_command_takes_raw_texts_and_does_not_overwrite(cli, tmp_path):
     done = cli(*command, "--by", "year", "-k", 3, "--gold", tmp_path / "gold.txt")
     assert "the first 3 of 65 rows" in done.out
     assert "Agreement with the gold values" in done.out
+    assert "holds a copy of the texts" in done.err
     assert "--overwrite" in cli(*command).err
     scores = cli("score-change", tmp_path / "out", tmp_path / "gold.txt", "--json").rows
     assert (scores[0]["metric"], scores[0]["score"]) == ("accuracy", 1)

@@ -48,8 +48,6 @@ def axis(
     column gets a model and replicates; `settings` are then those of `AxisOptions`.
     """
     lists = Lists(word_list(words, "words"), word_list(low, "low"), word_list(high, "high"))
-    if both := [word for word in lists.low if word in lists.high]:
-        raise OptionError(f"Both ends of the axis have {listing(both)}. Keep each word in one.")
     if by is None:
         is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
         if is_stored or isinstance(source, Corpus) or settings.keys() - LoadOptions.names():
@@ -79,6 +77,9 @@ def _place(models: Mapping[str, Vectors], lists: Lists, column: str, training: s
     columns: dict[str, list[Any]] = {}
     for name, model in models.items():
         rows = [_rows(model, own) for own in kept]
+        pairs = zip(kept.low, rows[1], strict=True)
+        if both := [word for word, row in pairs if row >= 0 and row in rows[2]]:
+            raise OptionError(f"Both ends of the axis have {listing(both)}. Keep each word in one.")
         own = {"word": lists.words, column: [name] * len(lists.words)} | _measure(model, rows)
         for key, values in own.items():
             columns.setdefault(key, []).extend(values)

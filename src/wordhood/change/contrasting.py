@@ -185,7 +185,7 @@ def _result(
         kind="contrast",
         parts=parts,
         shown=["neighbors", "passages"] * bool(tested),
-        findings=findings * bool(tested) + too_little(len(main) - tested, options),
+        findings=findings * bool(tested) + too_little(len(main) - tested, design, options),
         cautions=[TOPIC, *[UNITS] * (not options.unit)],
         method=(
             f"Usage was compared by {by} with embedding regression (Rodriguez et al., 2023)"

@@ -42,13 +42,8 @@ class Design:
         others = [*([unit] if unit else []), *within, *needed]
         if column_name(by) in map(column_name, others):
             raise OptionError(f"{by} is what is compared, so it cannot also be held fixed.")
-        columns = {by: labels} | {name: group_documents(corpus, name).numbers for name in others}
-        kept, notes = complete_documents(corpus, columns)
-        if lost := set(labels[labels >= 0].tolist()) - set(labels[kept].tolist()):
-            raise CorpusError(
-                f"In {len(lost)} of the periods or groups, no document has a value of "
-                f"{' and '.join(others)}. Fill those in, or leave such documents out with --where."
-            )
+        columns = {name: group_documents(corpus, name).numbers for name in others}
+        kept, notes = complete_documents(corpus, by, labels, columns)
         units = columns[unit] if unit else np.arange(len(corpus))
         kinds = _numbered([np.zeros(kept.size), *(columns[name][kept] for name in within)])
         own, spans = units[kept], _spanning(units[kept], labels[kept])
@@ -76,16 +71,21 @@ class Design:
         return self.labels[np.lexsort((generator.random(self.strata.size), self.strata))]
 
 
-def complete_documents(corpus: Corpus, columns: dict[str, Array]) -> tuple[Array, list[str]]:
-    """The documents with a value in every column, and a note on the others."""
+def complete_documents(
+    corpus: Corpus, by: str, labels: Array, others: dict[str, Array]
+) -> tuple[Array, list[str]]:
+    """The documents with a label and a value in every other column, and a note on the rest."""
     kept, notes = np.ones(len(corpus), bool), []
-    for name, numbers in columns.items():
+    for name, numbers in [(by, labels), *others.items()]:
         if blank := [corpus.names[i] for i in np.flatnonzero(kept & (numbers == -1))]:
             notes.append(f"Left out {counted(len(blank), 'document')} with no {name}")
             notify(f"{notes[-1]}: {listing(blank)}.")
         kept &= numbers >= 0
-    if not kept.any():
-        raise CorpusError(f"No document has a value for all of {', '.join(columns)}.")
+    if lost := set(labels[labels >= 0].tolist()) - set(labels[kept].tolist()):
+        raise CorpusError(
+            f"In {len(lost)} of the periods or groups, no document has a value of "
+            f"{' and '.join(others)}. Fill those in, or leave such documents out with --where."
+        )
     return np.flatnonzero(kept), [f"{note}." for note in notes]
 
 

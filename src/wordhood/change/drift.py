@@ -136,7 +136,8 @@ def _table(
         notes=[
             f"distance is {measure} between the first and last periods in which the word is "
             "frequent. control is the same with shuffled dates. Only the excess is change, and "
-            "it has no p-value: a word that is rare at one end still scores high."
+            "it has no p-value: a word that is rare at one end still scores high, and one that is "
+            "crowded into those two periods scores low."
         ],
     )
 

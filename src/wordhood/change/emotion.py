@@ -7,20 +7,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordhood.change.files import open_named
+from wordhood.change.files import given_numbers, read_named
 from wordhood.change.folds import Estimate, jackknife
 from wordhood.change.timeline import Timeline
 from wordhood.core.arrays import Array
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import OptionError, counted
-from wordhood.core.fields import read_grid
 from wordhood.corpus.spelling import Spelling
 
 DIMENSIONS = ("valence", "arousal", "dominance")
 
 _HEADINGS = (r"v(\.mean\.sum)?|val.*", r"a(\.mean\.sum)?|aro.*", r"d(\.mean\.sum)?|dom.*")
 _WORDS = r"\w?[-_]?(word|wort|term)s?"
-_ANY_HEADING = "|".join([_WORDS, *_HEADINGS, r"[vad]\.\w+\.\w+"])
 _NORMING_WORDS = 1000
 _FEWEST_RATED = 3
 
@@ -30,12 +28,11 @@ Lexicon = list[tuple[str, list[float]]]
 def read_lexicon(source: Any, encoding: str = "utf-8") -> Lexicon:
     """A file, the name "warriner", or a mapping from words to their three ratings."""
     if isinstance(source, Mapping):
-        if any(np.shape(ratings) != (3,) for ratings in source.values()):
-            raise OptionError("Each word of a lexicon needs valence, arousal and dominance.")
-        return [(str(word), list(map(float, ratings))) for word, ratings in source.items()]
+        meaning = "numbers for valence, arousal and dominance"
+        return [(str(word), given_numbers(word, own, 3, meaning)) for word, own in source.items()]
     if not isinstance(source, str | os.PathLike):
         raise OptionError(f"A lexicon is a file or a dictionary, not {type(source).__name__}.")
-    grid = read_grid(open_named(source, "affect-norms")[0], encoding, _ANY_HEADING)
+    grid = read_named(source, "affect-norms", encoding, "|".join([_WORDS, *_HEADINGS]))[0]
     named = [grid.named(heading, grid.numeric) for heading in _HEADINGS]
     columns = [found[0] for found in named if found] if any(grid.header) else grid.numeric
     if len(columns) != 3 or not grid.textual:

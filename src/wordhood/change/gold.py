@@ -2,27 +2,29 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
 
-from wordhood.change.files import open_named
+from wordhood.change.files import given_numbers, read_named
 from wordhood.change.significance import DIFFERS
 from wordhood.change.storage import ChangeResult, open_change
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, counted, listing
-from wordhood.core.fields import read_grid
+from wordhood.core.fields import Grid
 from wordhood.core.folders import PathLike
-from wordhood.core.inputs import Input
 from wordhood.core.result import Result
 from wordhood.core.statistics import percentile_interval
 from wordhood.core.table import Table
 
 _RESAMPLES = 1000
 _FEWEST = 3
+_FEWEST_RESAMPLED = 10
+"""Resamples of fewer words can all agree, and so claim a certainty that is not there."""
+_WORDS, _VALUES = r"word|lemma|lexeme|target", r"score|change|graded|binary|gold|lsc"
 _PART_OF_SPEECH = re.compile(r"_(nn|vb|jj|rb)$", re.IGNORECASE)
 
 
@@ -30,15 +32,18 @@ class Gold(NamedTuple):
     name: str
     values: dict[str, float]
     """Higher means more change. With only 0 and 1, it is binary."""
+    skipped: Sequence[int] = ()
+    """The file's lines that were not taken for a word and its value."""
 
 
 def read_gold(source: Any, encoding: str = "utf-8") -> list[Gold]:
     """A file, the name of a public set, or a mapping from words to numbers."""
     if isinstance(source, Mapping):
-        return [Gold("gold", {str(word): float(value) for word, value in source.items()})]
+        values = {str(w): given_numbers(w, own, 1, "a number")[0] for w, own in source.items()}
+        return [Gold("gold", values)]
     if not isinstance(source, str | os.PathLike):
         raise OptionError(f"Gold values are a file or a dictionary, not {type(source).__name__}.")
-    return [_read(file, encoding) for file in open_named(source, "semantic-change")]
+    return list(map(_gold, read_named(source, "semantic-change", encoding, f"{_WORDS}|{_VALUES}")))
 
 
 def score_change(ranking: Result | PathLike, gold: Any, *, encoding: str = "utf-8") -> Result:
@@ -58,8 +63,17 @@ def score_change(ranking: Result | PathLike, gold: Any, *, encoding: str = "utf-
 
 
 def gold_table(result: Result, sets: list[Gold], spell: Callable[[str], str]) -> Table:
-    rows, notes = [], ["low and high are a 95% interval over resamples of the covered words."]
+    rows = []
+    notes = [
+        "low and high are a 95% interval over resamples of the covered words. A score needs "
+        f"{_FEWEST} of them, and an interval {_FEWEST_RESAMPLED}. Compare only rows that cover "
+        "the same words."
+    ]
     for gold in sets:
+        if gold.skipped:
+            notes.append(
+                f"Skipped as a heading or total: {gold.name}, line {listing(gold.skipped)}."
+            )
         for measure, metric, predicted in _predictions(result, set(gold.values.values()) <= {0, 1}):
             found = {word: _look_up(word, predicted, spell) for word in gold.values}
             pairs = [(gold.values[word], own) for word, own in found.items() if own is not None]
@@ -73,17 +87,17 @@ def gold_table(result: Result, sets: list[Gold], spell: Callable[[str], str]) ->
     return Table.from_rows(rows, title="Agreement with the gold values", notes=notes)
 
 
-def _read(file: Input, encoding: str) -> Gold:
-    grid = read_grid(file, encoding)
+def _gold(grid: Grid) -> Gold:
+    file = grid.file
     if not (grid.textual and grid.numeric):
         raise file.error(f"{file.place} needs a word and a number on each line, as in: plane 0.88")
-    column = (grid.named(r"score|change|graded|binary|gold|lsc", grid.numeric) or grid.numeric)[0]
+    column = (grid.named(_VALUES, grid.numeric) or grid.numeric)[0]
     values: dict[str, float] = {}
     words, numbers = grid.texts(grid.textual[0]), grid.numbers(column)
     for (line, _), word, number in zip(grid.rows, words, numbers, strict=True):
         if values.setdefault(word, number) != number:
             raise file.error(f"{file.place}, line {line}, gives {word!r} a second value. Keep one.")
-    return Gold(Path(file.place).name, values)
+    return Gold(Path(file.place).name, values, grid.skipped)
 
 
 def _predictions(result: Result, binary: bool) -> Iterator[tuple[str, str, dict[str, float]]]:
@@ -108,13 +122,15 @@ def _look_up(word: str, values: dict[str, float], spell: Callable[[str], str]) -
 
 
 def _with_interval(metric: Callable[[Array, Array], Any], pairs: Array) -> dict[str, Any]:
-    if len(pairs) < _FEWEST:
-        return dict.fromkeys(("score", "low", "high"))
-    generator = np.random.default_rng(0)
+    score = low = high = None
     with np.errstate(invalid="ignore", divide="ignore"):
-        resampled = [metric(*generator.choice(pairs, len(pairs)).T) for _ in range(_RESAMPLES)]
-        low, high = percentile_interval(np.array(resampled))
-        return {"score": metric(*pairs.T), "low": low, "high": high}
+        if len(pairs) >= _FEWEST:
+            score = metric(*pairs.T)
+        if len(pairs) >= _FEWEST_RESAMPLED:
+            generator = np.random.default_rng(0)
+            resamples = (generator.choice(pairs, len(pairs)) for _ in range(_RESAMPLES))
+            low, high = percentile_interval(np.array([metric(*own.T) for own in resamples]))
+    return {"score": score, "low": low, "high": high}
 
 
 def _auc(gold: Array, values: Array) -> Any:

@@ -10,7 +10,7 @@ from wordhood.change.design import complete_documents
 from wordhood.change.groups import choose_groups
 from wordhood.change.options import AxisOptions
 from wordhood.change.periodic import samples_of, try_training
-from wordhood.change.periods import moment, split_periods
+from wordhood.change.periods import moments, split_periods
 from wordhood.core.arrays import Array, offsets
 from wordhood.core.errors import WordError, counted, listing
 from wordhood.core.workers import Workers
@@ -42,7 +42,7 @@ def train_groups(
     units = (
         group_documents(corpus, options.unit).numbers if options.unit else np.arange(len(corpus))
     )
-    kept, notes = complete_documents(corpus, {by: labels, options.unit or "name": units})
+    kept, notes = complete_documents(corpus, by, labels, {options.unit or "name": units})
     labels = np.where(np.isin(np.arange(len(corpus)), kept), labels, -1)
     vocabulary = choose_words(corpus, MethodOptions(min_count=options.min_count))
     numbers = [number for number in map(corpus.find, words) if number is not None]
@@ -65,7 +65,7 @@ def train_groups(
     at_once = workers.budget.spare // max(counting.memory(sample, settings) for sample in samples)
     matrices = iter(list(workers.jobs(train, jobs, stage="Training", at_once=at_once)))
     models = {}
-    for name, sample, plan in zip(names, samples, plans, strict=False):
+    for name, sample, plan in zip(names, samples, plans, strict=True):
         main, counts = next(matrices), sample.counts[rows]
         packed = [pack(next(matrices)) for _ in range(plan.count)]
         about = {"vary": plan.vary, "unit": plan.unit, "units": len(plan.units)}
@@ -91,7 +91,7 @@ def train_groups(
 
 
 def _split(corpus: Corpus, by: str, options: AxisOptions) -> tuple[str, list[str], Array]:
-    if options.cuts_periods or None not in map(moment, group_documents(corpus, by).labels):
+    if options.cuts_periods or moments(group_documents(corpus, by).labels) is not None:
         periods = split_periods(corpus, by, options)
         return "period", periods.labels, periods.numbers
     return "group", *choose_groups(corpus, by)

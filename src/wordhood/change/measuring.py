@@ -173,7 +173,7 @@ def _result(
         f"Over {span}, usage differs for {flagged:,} of {counted(tested, 'tested word')} "
         f"({flagged / max(tested, 1):.1%}), at a false-discovery rate of 5%."
     )
-    untested = too_little(len(ranking) - tested, options)
+    untested = too_little(len(ranking) - tested, design, options)
     cautions = [TOPIC, "No evidence does not show that a word stayed the same."]
     if 2 * flagged > tested:
         cautions.append("Most words are flagged, so the periods differ as a whole: go by score.")

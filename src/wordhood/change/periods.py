@@ -16,6 +16,10 @@ from wordhood.corpus.groups import document_stretches, group_documents
 _USUAL_PERIODS = 10
 _ROUND_SPANS = sorted([25, *(step * 10**power for power in range(16) for step in (1, 2, 5))])
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_MONTHS, _DAYS = 12, 12 * 31
+_BEFORE_CHRIST = re.compile(r"\bb\.? ?c(?:\.?e)?\b|\bv\. ?chr", re.IGNORECASE)
+_EARLY = {"pre", "prewar", "before", "early", "earlier", "old", "older", "past"}
+_LATE = {"post", "postwar", "after", "late", "later", "new", "newer", "modern", "recent", "present"}
 
 
 class Periods(NamedTuple):
@@ -33,16 +37,20 @@ def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
         raise CorpusError(
             f"Periods need at least two values of {by}, but it has {listing(values) or 'none'}."
         )
-    times = [moment(value) for value in values]
-    if None in times:
+    times = moments(values)
+    if times is None:
         return _named_periods(values, places, by, options)
+    # Dates in words, or with the day first, do not sort by their spelling.
+    order = np.argsort(times, kind="stable")
+    values, places = _reordered(values, places, order)
     tokens = np.bincount(places + 1, np.diff(document_stretches(corpus)).ravel())[1:]
-    labels, of_value, bounds = _cut(values, np.array(times), tokens, options)
+    labels, of_value, bounds = _cut(values, times[order], tokens, options)
     if not 2 <= len(labels) <= MAX_PERIODS:
         remedy = "shorter periods" if len(labels) < 2 else "longer periods"
         raise OptionError(
             f"{by} runs from {values[0]} to {values[-1]}, and these options cut it into "
-            f"{len(labels)} instead of 2 to {MAX_PERIODS} periods. Choose {remedy} with --period."
+            f"{len(labels)} instead of 2 to {MAX_PERIODS} periods. Choose {remedy} with --period, "
+            "--edges or --equal-periods."
         )
     if options.equal_periods and len(labels) < options.equal_periods:
         notify(f"The values of {by} allow only {len(labels)} periods of about equal size.")
@@ -54,12 +62,14 @@ def splits(periods: int) -> Array:
     return np.tri(periods, periods - 1, -1, np.float32)
 
 
-def moment(value: Any) -> float | None:
-    """A number as it is, or a date as a year with a fraction."""
-    if not isinstance(value, str) or _NUMBER.fullmatch(value):
-        return float(value)
-    date = None if dates.is_ambiguous(value) else dates.parse(value, None)
-    return date and date.year + ((date.month or 1) - 1) / 12 + ((date.day or 1) - 1) / 372
+def moments(values: list[Any]) -> Array | None:
+    """The times of a column's values, if all have one. With unclear dates, only years count."""
+    order = dates.order_of(values)
+    times = [_time(value, order) for value in values]
+    if None in times:
+        return None
+    is_unclear = order is None and any(map(dates.is_ambiguous, values))
+    return np.array(times) // 1 if is_unclear else np.array(times)
 
 
 def find_period(labels: list[str], bounds: list[list[float]], wanted: Any) -> int:
@@ -67,11 +77,29 @@ def find_period(labels: list[str], bounds: list[list[float]], wanted: Any) -> in
     text = str(wanted).replace("–", "-")
     if text in labels:
         return labels.index(text)
-    if (time := moment(text)) is not None:
-        for number, (first, last) in enumerate(bounds):
-            if first <= time <= last:
-                return number
+    if (time := _moment(text)) is not None:
+        holding = [n for n, (first, last) in enumerate(bounds) if first <= time <= last]
+        holding = holding or [n for n, (first, _) in enumerate(bounds) if str(int(first)) == text]
+        if len(holding) == 1:
+            return holding[0]
     raise OptionError(f"There is no period {text!r}, only {listing(labels, MAX_PERIODS)}.")
+
+
+def _time(value: Any, order: str | None) -> float | None:
+    """A number as it is, or a date as a year with a fraction."""
+    if not isinstance(value, str) or _NUMBER.fullmatch(value):
+        return float(value)
+    date = dates.parse(value, order)
+    return date and date.year + ((date.month or 1) - 1) / _MONTHS + ((date.day or 1) - 1) / _DAYS
+
+
+def _moment(text: str) -> float | None:
+    """A time that the user typed, which has to be clear by itself."""
+    return None if dates.is_ambiguous(text) else _time(text, None)
+
+
+def _reordered(values: list[Any], places: Array, order: Any) -> tuple[list[Any], Array]:
+    return [values[place] for place in order], np.append(np.argsort(order), -1)[places]
 
 
 def _cut(
@@ -85,6 +113,9 @@ def _cut(
         slots = middles * options.equal_periods // 1
     elif span is None and len(values) <= _USUAL_PERIODS:
         slots = times
+    elif span is None and times[0] // 1 == times[-1] // 1:
+        months = (times * _MONTHS + 1e-6) // 1
+        slots = months if months[0] < months[-1] else times
     else:
         fitting = (
             s for s in _ROUND_SPANS if np.unique(_span_starts(times, s)).size <= _USUAL_PERIODS
@@ -111,30 +142,40 @@ def _span_starts(times: Array, span: int) -> Array:
 def _label(first: Any, last: Any) -> str:
     if first == last:
         return str(first)
-    return f"{first} to {last}" if "-" in f"{first}{last}" else f"{first}-{last}"
+    return f"{first} to {last}" if re.search(r"[^\d.]", f"{first}{last}") else f"{first}-{last}"
 
 
 def _edges(given: tuple[str, ...]) -> list[float]:
     edges = []
     for text in given:
-        if (time := moment(text)) is None:
+        if (time := _moment(text)) is None:
             raise OptionError(f"The edge {text!r} is no year or date. Write 1914 or 1914-07-28.")
         edges.append(time)
     return sorted(edges)
 
 
 def _named_periods(values: list[str], places: Array, by: str, options: PeriodOptions) -> Periods:
-    """Values such as "1850s" are periods already."""
-    found = [re.search(r"\d+", value) for value in values]
-    starts = [int(match[0]) for match in found if match]
-    numbered = len(set(starts)) == len(values) <= MAX_PERIODS
-    if options.cuts_periods or not (numbered or len(values) == 2):
-        example = next(value for value in values if moment(value) is None)
+    """Values such as "1850s", "Q3 2019" and "before" are periods already."""
+    keys = list(map(_place_in_time, values))
+    all_or_none_numbered = len({bool(numbers) for numbers, _ in keys}) == 1
+    is_ordered = all_or_none_numbered and len(set(keys)) == len(values) <= MAX_PERIODS
+    if options.cuts_periods or not (is_ordered or len(values) == 2):
+        example = next(value for value in values if _time(value, None) is None)
         raise OptionError(
             f"{by} holds text, such as {example!r}, so it cannot be cut into periods. "
             "Choose a column of years or dates, or compare groups with contrast."
         )
-    if not numbered:
-        notify(f"{by} holds no dates, so {values[0]!r} is taken to come before {values[1]!r}.")
-    order = np.argsort(starts) if numbered else np.arange(2)
-    return Periods([values[i] for i in order], np.append(np.argsort(order), -1)[places], [])
+    order = sorted(range(len(values)), key=keys.__getitem__) if is_ordered else [0, 1]
+    labels, places = _reordered(values, places, order)
+    if not (is_ordered and keys[0][0]):
+        notify(f"{by} holds no dates, so the order is taken to be {', '.join(labels)}.")
+    return Periods(labels, places, [])
+
+
+def _place_in_time(name: str) -> tuple[tuple[int, ...], int]:
+    """Its numbers with years first, and then whether it is called early or late."""
+    numbers = sorted(re.findall(r"\d+", name), key=lambda digits: len(digits) != 4)
+    sign = -1 if _BEFORE_CHRIST.search(name) else 1
+    words = set(re.findall(r"[^\W\d_]+", name.lower()))
+    stage = bool(words & _LATE) - bool(words & _EARLY)
+    return tuple(sign * int(digits) for digits in numbers), stage

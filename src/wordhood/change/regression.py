@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.linalg import orth
 
 from wordhood.change.contexts import Contexts
 from wordhood.change.design import Design
 from wordhood.change.observations import Coefficient, Observations
 from wordhood.change.options import ContrastOptions
+from wordhood.change.periods import moments
 from wordhood.change.significance import Outcome, permutation_test
 from wordhood.change.windows import Uses
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError
+from wordhood.core.fields import number
 from wordhood.core.sheets import column_name
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import group_documents
@@ -39,6 +42,11 @@ class Regression:
         self._contexts, self._design, self._options = contexts, design, options
         self._groups, self._terms = groups, covariate_terms(contexts.corpus, options.covariates)
         self._indicators = np.eye(len(groups), dtype=np.float32)
+        if self._terms.names and _explains(self._terms.values, design.of_documents()):
+            raise OptionError(
+                f"The groups follow from {', '.join(options.covariates)}, so adjusting for that "
+                "leaves nothing to compare. Leave it out of the covariates."
+            )
 
     def observe(self, uses: Uses) -> Observations:
         return Observations(uses, self._design, self._terms.values)
@@ -76,15 +84,26 @@ class Regression:
         return Fitted(names[outcome.contrast], outcome, coefficient)
 
 
+def _explains(terms: Array, labels: Array) -> bool:
+    """Whether the terms tell every document's group."""
+    kept = labels >= 0
+    basis = orth(np.column_stack([np.ones(kept.sum()), terms[kept]]))
+    # A group's indicator keeps its whole length when it is projected on the terms.
+    sums = np.zeros((labels.max() + 1, basis.shape[1]))
+    np.add.at(sums, labels[kept], basis)
+    return bool(np.allclose(np.vecdot(sums, sums), np.bincount(labels[kept]), rtol=0, atol=1e-4))
+
+
 def covariate_terms(corpus: Corpus, names: Sequence[str]) -> Terms:
-    """Numbers in standard deviations, and categories against their first."""
+    """Numbers and dates in standard deviations, and categories against their first."""
     terms: dict[str, Any] = {}
     for name in map(column_name, names):
         levels, numbers = group_documents(corpus, name)
         if len(levels) < 2:
             raise OptionError(f"{name} is the same throughout, so it cannot be a covariate.")
-        if not isinstance(levels[0], str):
-            values = np.array(levels, float)[numbers]
+        are_codes = all(isinstance(own, str) and number(own) is not None for own in levels)
+        if not are_codes and (times := moments(levels)) is not None and np.ptp(times):
+            values = times[numbers]
             known = values[numbers >= 0]
             terms[f"{name} (per standard deviation)"] = (values - known.mean()) / known.std()
         elif len(levels) > _MOST_LEVELS:

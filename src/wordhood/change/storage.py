@@ -71,13 +71,19 @@ class Change:
         return None if place is None else Row({name: columns[name][place] for name in columns})
 
     def history(
-        self, word: str, *, add: Sequence[str] = (), k: int = 2, lexicon: Any = None
+        self,
+        word: str,
+        *,
+        add: Sequence[str] = (),
+        k: int = 2,
+        lexicon: Any = None,
+        encoding: str = "utf-8",
     ) -> Result:
         """See `wordhood.history`."""
         added = [self._find(other) for other in ([add] if isinstance(add, str) else add)]
         row, emotion = self._find(word), self._emotion
         if lexicon is not None:
-            emotion = Emotion.of(read_lexicon(lexicon), self.timeline, self._spelling)
+            emotion = Emotion.of(read_lexicon(lexicon, encoding), self.timeline, self._spelling)
         return describe_history(self.timeline, self.about, self.row(word), row, added, k, emotion)
 
     def documents(self, period: Any) -> list[int]:
@@ -195,14 +201,15 @@ def history(
     add: Sequence[str] = (),
     k: int = 2,
     lexicon: Any = None,
+    encoding: str = "utf-8",
 ) -> Result:
     """A word's similar words over time, with its contexts, frequency and emotion as parts.
 
     `change` is the result of `measure_change`, or its folder. The similar words are the `k` nearest
-    in the first and in the last period, and those of `add`.
+    in the first and in the last period, and those of `add`. `encoding` is that of `lexicon`.
     """
     opened = change if isinstance(change, ChangeResult | Change) else open_change(change)
-    return opened.history(word, add=add, k=k, lexicon=lexicon)
+    return opened.history(word, add=add, k=k, lexicon=lexicon, encoding=encoding)
 
 
 def corpus_checksum(corpus: Corpus) -> str:

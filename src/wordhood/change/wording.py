@@ -13,11 +13,16 @@ TOPIC = (
 UNITS = "If documents share an author or another source, name it with --unit."
 
 
-def too_little(words: int, options: UsageOptions) -> list[str]:
+def too_little(words: int, design: Design, options: UsageOptions) -> list[str]:
     sentence = (
         f"There is too little data for {counted(words, 'word')}. A test needs {options.min_count} "
         f"occurrences, and {options.min_units} documents or units on each side."
     )
+    if design.labels.size < 2 * options.min_units:
+        noun = "unit" if options.unit else "document"
+        sentence += f" The corpus has only {counted(design.labels.size, noun)} to compare."
+        if not options.unit:
+            sentence += " If each line is a text of its own, read the files with --per-line."
     return [sentence] if words else []
 
 

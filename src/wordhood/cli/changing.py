@@ -22,7 +22,7 @@ from wordhood.cli.flags import (
     given,
 )
 from wordhood.cli.output import RESULT, ResultOutput
-from wordhood.core.errors import OptionError
+from wordhood.core.errors import OptionError, notify
 from wordhood.core.folders import check_output, stored_kind
 from wordhood.core.options import checked
 from wordhood.core.resources import using
@@ -59,6 +59,10 @@ def change(
         result = wordhood.measure_change(texts, by, threads=threads, progress=not quiet, **settings)
         is_stored = len(texts) == 1 and stored_kind(texts[0]) and "where" not in settings
         result.save(destination, corpus=texts[0] if is_stored else None, overwrite=output.overwrite)
+    if not is_stored:
+        notify(
+            f"{destination} holds a copy of the texts, so share it only where you could share them."
+        )
     result.rows_shown = k
     output.show_result(result)
 
@@ -70,6 +74,7 @@ def history(
     *,
     add: list[str] | None = None,
     lexicon: Path | None = None,
+    encoding: Annotated[str, Parameter(help="Encoding of the lexicon.")] = "utf-8",
     period: str | None = None,
     near: str | None = None,
     k: Annotated[int | None, Parameter(name=["-k", "--k"])] = None,
@@ -102,7 +107,8 @@ def history(
     elif near is not None:
         raise OptionError("--near chooses among the passages of a period. Add --period.")
     else:
-        output.show_result(opened.history(word, add=add or (), lexicon=lexicon, **count))
+        found = opened.history(word, add=add or (), lexicon=lexicon, encoding=encoding, **count)
+        output.show_result(found)
 
 
 def compare_periods(
@@ -134,7 +140,8 @@ def compare_periods(
     settings.update(measure=measure, neighbors=neighbors)
     result = wordhood.compare_periods(models, controls=control, threads=threads, **settings)
     result.rows_shown = checked("k", k, int, low=1)
-    output.show_result(wordhood.score_change(result, gold) if gold else result)
+    encoding = settings.get("encoding", "utf-8")
+    output.show_result(wordhood.score_change(result, gold, encoding=encoding) if gold else result)
 
 
 def score_change(
