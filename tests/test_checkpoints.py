@@ -1,3 +1,5 @@
+import errno
+import shutil
 import subprocess
 import sys
 import time
@@ -9,6 +11,7 @@ from support import python
 import wordhood
 from wordhood import Notice
 from wordhood.core import checkpoints, memory
+from wordhood.core.arrays import mapping_of
 from wordhood.training import sample
 from wordhood.vectors.space import dense
 
@@ -93,6 +96,7 @@ def test_checkpoints_of_other_work_or_damaged_ones_are_not_used(run, planted, tm
     run("cbow", 5, **options)
     run("sgns", 5, corpus=wordhood.Corpus.from_tokens(list(planted.sentences())[1:]), **options)
     assert run("sgns", **options) == whole
+    shutil.rmtree(tmp_path / ".wordhood.work")
     for damage in (lambda data: data[:-9], lambda data: b"?" + data[1:], lambda data: b""):
         run("sgns", 5, **options)
         (file,) = (path for path in tmp_path.rglob("*") if path.is_file())
@@ -122,3 +126,58 @@ def test_the_same_command_resumes_after_being_killed(planted, tmp_path):
     for file in (tmp_path / "unbroken").iterdir():
         assert file.read_bytes() == (tmp_path / "broken" / file.name).read_bytes()
     assert not work.exists()
+
+
+def test_a_run_leaves_the_checkpoints_of_others_in_a_shared_work_folder(run, tmp_path):
+    options = {"epochs": 2, "dim": 8}
+    whole, steps = run("sgns", **options)
+    run("sgns", 5, **options)
+    run("ppmi")
+    assert run("sgns", **options) == (whole, steps - 5)
+    assert not list(tmp_path.iterdir())
+
+
+def test_outputs_of_one_name_do_not_share_checkpoints(tmp_path):
+    places = []
+    for parent in "ab":
+        with wordhood.using(tmp_path / parent / "model", work_folder=tmp_path) as resources:
+            places.append(resources.folder)
+    assert places[0] != places[1]
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_checkpoints_are_removed_from_the_work_folder(cli, texts_folder, tmp_path):
+    (tmp_path / ".out.work").mkdir()
+    (tmp_path / ".out.work" / "notes.txt").write_text("mine")
+    (tmp_path / ".out.work" / ("0" * 32)).write_text("a stale checkpoint")
+    assert cli("prepare", texts_folder, "-o", tmp_path / "out").status == 0
+    assert [path.name for path in (tmp_path / ".out.work").iterdir()] == ["notes.txt"]
+
+
+def test_a_checkpoint_that_cannot_be_written_costs_one_notice_and_leaves_nothing(
+    planted, tmp_path, monkeypatch
+):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def stop_at_the_end(stage, share):
+        if stage == "Training replicates" and share == 1:
+            raise Killed
+
+    monkeypatch.setattr(checkpoints, "LEAST_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "BYTES_PER_SECOND", 1e15)
+    monkeypatch.setattr(checkpoints, "pieces", full)
+    options = {"epochs": 1, "dim": 8, "replicates": 2, "progress": stop_at_the_end}
+    with pytest.warns(Notice) as notices, pytest.raises(Killed):
+        wordhood.train(planted, "sgns", work_folder=tmp_path, threads=1, **options)
+    assert sum("checkpoint" in str(n.message) or "resume" in str(n.message) for n in notices) == 1
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("method", ["svd", "hpca", "tscca", "random-projection"])
+def test_a_remembered_model_outlives_its_file(run, planted, tmp_path, method):
+    whole, steps = run(method, dim=8)
+    run(method, steps, dim=8)
+    resumed = wordhood.train(planted, method, dim=8, work_folder=tmp_path)
+    assert [resumed.provenance, resumed.matrix.tobytes()] == whole[:2]
+    assert mapping_of(resumed.matrix) is None

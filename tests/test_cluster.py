@@ -197,6 +197,20 @@ def test_a_folder_that_workers_cannot_see_is_an_error(dask):
     assert not any(Path().iterdir())
 
 
+def test_nothing_stays_in_a_work_folder_not_even_a_killed_runs_texts(dask, planted, tmp_path):
+    from wordhood.core import checkpoints, cluster
+
+    with cluster._shared_folder(tmp_path / ".wordhood.work") as abandoned:
+        pass
+    abandoned.mkdir(parents=True)
+    (abandoned / "text").write_text("private")
+    with using(cluster=dask.client, work_folder=tmp_path) as resources:
+        resources.saving.started -= checkpoints.LEAST_SECONDS
+        wordhood.train(planted, dim=8, replicates=2)
+        assert len(list(resources.folder.glob("[0-9a-f]*"))) == 3
+    assert not list(tmp_path.iterdir())
+
+
 def test_without_dask_the_error_names_the_extra(texts_folder):
     script = "import sys; sys.modules['dask'] = None; from wordhood.cli.main import main; main()"
     done = python("-c", script, "train", texts_folder, "-o", "model", "--cluster", "127.0.0.1:1")

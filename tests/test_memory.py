@@ -1,10 +1,14 @@
 """The memory budget, and sizes past 2**24 and 2**31."""
 
 import sys
+import tempfile
 import time
 from dataclasses import replace
+from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -82,9 +86,11 @@ def test_a_run_stays_within_a_budget_that_a_free_run_exceeds(addresses, tmp_path
 def test_shards_add_up_to_a_plain_count(sentences, window):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(memory, "_USABLE_SHARE", 0)
-        for name, value in (("_LOAD_TOKENS", 12), ("_SPAN_TOKENS", 3), ("_SPANS_AT_ONCE", 2)):
-            patch.setattr(sample, name, value)
-        words, counts = count(Corpus.from_tokens(sentences), window=window, window_weighting="flat")
+        patch.setattr(sample, "_LOAD_TOKENS", 12)
+        patch.setattr(sample, "_SPANS_AT_ONCE", 2)
+        corpus = Corpus.from_tokens(sentences)
+        stretches = list(pairwise(corpus.sentence_starts))
+        words, counts = count(corpus, stretches, window=window, window_weighting="flat")
     expected = np.zeros(counts.shape)
     for sentence in sentences:
         for i, word in enumerate(sentence):
@@ -210,3 +216,45 @@ def test_glove_halves_a_default_rate_that_diverges(planted, monkeypatch):
     assert np.array_equal(found.matrix, expected.matrix)
     with pytest.raises(wordhood.TrainingError, match="Lower learning_rate"):
         wordhood.train(planted, "glove", epochs=2, learning_rate=0.2)
+
+
+@pytest.mark.parametrize(("linux", "swap"), [(False, 0), (True, 4e9)])
+def test_the_default_refuses_only_what_the_system_cannot_give(planted, monkeypatch, linux, swap):
+    """A laptop with a browser open has little free, and makes room when asked."""
+    monkeypatch.setattr(psutil, "LINUX", linux and psutil.LINUX)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1e8, total=8e9))
+    monkeypatch.setattr(psutil, "swap_memory", lambda: SimpleNamespace(free=swap))
+    assert len(wordhood.train(planted, dim=8))
+    memory.Budget().check(3 * 10**9, "It", "Do less")
+    with pytest.raises(OptionError, match=r"needs about 9\.16 GB"):
+        memory.Budget().check(9 * 10**9, "It", "Do less")
+
+
+def test_a_small_job_does_not_ask_the_system_for_its_memory(texts_folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "psutil", None)
+    assert len(wordhood.train(texts_folder, dim=8))
+
+
+def test_many_shards_do_not_run_out_of_open_files(monkeypatch, no_room):
+    resource = pytest.importorskip("resource")
+    limits, corpus = (
+        resource.getrlimit(resource.RLIMIT_NOFILE),
+        Corpus.from_tokens([["a", "b"]]),
+    )
+    monkeypatch.setattr(sample, "_LOAD_TOKENS", 2)
+    no_room()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))  # The default of macOS.
+    try:
+        assert count(corpus, [[0, 2]] * 99)[1][0, 1] == 99
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+def test_temporary_files_keep_off_the_disk_of_the_output(tmp_path, monkeypatch):
+    """It may be small, remote or synchronised."""
+    mounts = tmp_path / "mounts"
+    monkeypatch.setattr("wordhood.core.work_folders._MOUNTS", mounts)
+    for kind, expected in (("ext4", None), ("tmpfs", tmp_path)):
+        mounts.write_text(f"/dev/a / ext4 rw 0 0\nnone {tempfile.gettempdir()} {kind} rw 0 0\n")
+        with using(tmp_path / "model"):
+            assert arrays.SCRATCH_FOLDER.get() == expected

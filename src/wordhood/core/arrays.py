@@ -2,8 +2,10 @@
 
 import mmap
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -18,7 +20,7 @@ Array = NDArray[Any]
 CACHE_LINE = 64
 
 SCRATCH_FOLDER: ContextVar[Path | None] = ContextVar("scratch_folder", default=None)
-"""Where temporary files go unless TMPDIR is set, since the system's own folder may be memory."""
+"""Where temporary files go in place of the system's folder, unless TMPDIR is set."""
 
 _PIECE_BYTES = 1 << 24
 _NEIGHBOURHOOD = 1 << 21
@@ -46,10 +48,22 @@ class FileMapping(mmap.mmap):
 
     @classmethod
     def of(cls, file: BinaryIO) -> Self:
+        _allow_more_files(file.fileno())
         mapping, status = cls(file.fileno(), 0, access=mmap.ACCESS_READ), os.fstat(file.fileno())
         mapping.path = Path(file.name).resolve()
         mapping.stamp = status.st_size, status.st_mtime_ns
         return mapping
+
+
+def _allow_more_files(descriptor: int) -> None:
+    """Every mapping keeps a file open, and macOS allows only 256 unless it is asked for more."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < allowed < 2 * descriptor:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(2 * allowed, most), most))
 
 
 def map_file(path: Path) -> Array:
@@ -111,6 +125,7 @@ class Spool:
         self._place = f"the temporary folder {folder} (set TMPDIR to move it)"
         with writing(self._place):
             self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        _allow_more_files(self._file.fileno())
         self.size = 0
 
     def __del__(self) -> None:

@@ -10,6 +10,7 @@ import struct
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +30,22 @@ BYTES_PER_SECOND = 50e6
 _TAIL = struct.Struct("<QQ")
 
 
+@dataclass
+class Saving:
+    """What the checkpoints of one run share."""
+
+    started: float = field(default_factory=time.monotonic)
+    names: set[str] = field(default_factory=set)
+    """Those in the work folder that it has use for."""
+    failed: bool = False
+    """After that it saves no more, and leaves what disk there is to the output."""
+
+
 class Checkpoint:
     """Without a path, it saves nothing."""
 
-    def __init__(self, path: Path | None, run_started: float = 0) -> None:
-        self.path, self._run_started, self._saved = path, run_started, time.monotonic()
+    def __init__(self, path: Path | None, run: Saving) -> None:
+        self.path, self._run, self._saved = path, run, time.monotonic()
 
     def load(self) -> Parts | None:
         """The arrays are mapped. Let go of them before saving, or Windows keeps the old file."""
@@ -57,18 +69,19 @@ class Checkpoint:
     def _save(self, state: Callable[[], Parts], size: int) -> None:
         now = time.monotonic()
         worth_it = (now - self._saved) * BYTES_PER_SECOND >= size
-        if self.path and worth_it and now - self._run_started >= LEAST_SECONDS:
+        is_long = now - self._run.started >= LEAST_SECONDS
+        if self.path and worth_it and is_long and not self._run.failed:
             try:
                 write_parts(self.path, state())
             except StorageError as error:
-                self.path = None
-                notify(f"The work goes on without this checkpoint. {error}")
+                self._run.failed = True
+                notify(f"The work goes on without further checkpoints. {error}")
             self._saved = time.monotonic()
 
 
 def write_parts(path: Path, parts: Parts) -> None:
     """The file appears whole or not at all."""
-    draft, digest = path.with_name(f"{secrets.token_hex(8)}.part"), xxhash.xxh3_64()
+    draft, digest = path.with_name(f"{path.name}.{secrets.token_hex(8)}.part"), xxhash.xxh3_64()
     arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
     values, table = {name: part for name, part in parts.items() if name not in arrays}, {}
 

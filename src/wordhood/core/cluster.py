@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import socket
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
@@ -13,7 +14,9 @@ import dask
 import distributed
 
 from wordhood.core.arrays import Array, FileMapping, mapping_of
-from wordhood.core.errors import OptionError, notify, writing
+from wordhood.core.errors import OptionError, StorageError, notify, writing
+from wordhood.core.folders import checksum
+from wordhood.core.locks import locked
 from wordhood.core.parcels import ClusterError, Packer, unpack
 from wordhood.core.version import VERSION
 
@@ -26,14 +29,29 @@ _RESUME = "Run the same again to resume."
 @contextmanager
 def connect(cluster: Any, folder: Path | None) -> Iterator["Cluster"]:
     """`cluster` is an address, or Dask's client or cluster. Files are shared within `folder`."""
-    shared = (folder or Path.cwd()) / f".wordhood-{secrets.token_hex(8)}"
     with ExitStack() as stack:
         if not isinstance(cluster, distributed.Client):
             cluster = stack.enter_context(_client(cluster))
-        with writing(shared.parent):
+        yield Cluster(cluster, stack.enter_context(_shared_folder(folder or Path.cwd())))
+
+
+@contextmanager
+def _shared_folder(parent: Path) -> Iterator[Path]:
+    """It holds copies of the texts, so those that killed runs left are removed too."""
+    # Some file systems show a lock only on the machine that holds it.
+    prefix = f".wordhood-{checksum(socket.gethostname().encode())[:8]}"
+    for other in parent.glob(prefix + "[0-9a-f]" * 16):
+        with suppress(StorageError), locked(other) as is_abandoned:
+            if is_abandoned:
+                shutil.rmtree(other, ignore_errors=True)
+    shared = parent / f"{prefix}{secrets.token_hex(8)}"
+    with locked(shared):
+        with writing(parent):
             shared.mkdir(parents=True)
-        stack.callback(shutil.rmtree, shared, ignore_errors=True)
-        yield Cluster(cluster, shared)
+        try:
+            yield shared
+        finally:
+            shutil.rmtree(shared, ignore_errors=True)
 
 
 def _client(address: Any) -> Any:

@@ -5,11 +5,12 @@ A folder appears whole or not at all, and replaces only one of its own kind.
 
 import json
 import os
+import re
 import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ import xxhash
 
 from wordhood.core.arrays import Array, FileMapping, pieces
 from wordhood.core.errors import StorageError, listing, writing
+from wordhood.core.locks import locked
 
 PathLike = str | os.PathLike[str]
 
@@ -226,13 +228,32 @@ def _write_file(path: Path, *buffers: Any) -> int:
 
 
 @contextmanager
+def claimed(target: Path) -> Iterator[None]:
+    """Keep other writers from this absolute path, and tidy up after any that was killed there."""
+    with locked(target) as is_first:
+        if is_first:
+            with suppress(OSError):
+                _remove_drafts(target)
+        yield
+
+
+def _remove_drafts(target: Path) -> None:
+    pattern = re.compile(rf"\.{re.escape(target.name)}\.[0-9a-f]{{8}}\.(old|part)")
+    for path in sorted(p for p in target.parent.iterdir() if pattern.fullmatch(p.name)):
+        if path.suffix == ".old" and path.with_suffix(".part").exists() and not target.exists():
+            path.rename(target)
+        shutil.rmtree(path, ignore_errors=True)
+
+
+@contextmanager
 def _draft(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
-    try:
-        draft.mkdir(parents=True)
-        yield draft
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with claimed(target):
+        try:
+            draft.mkdir(parents=True)
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def _swap_in(draft: Path, target: Path) -> None:

@@ -6,11 +6,13 @@ Where an array lies never changes what is computed from it.
 import math
 import re
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -22,11 +24,14 @@ PROGRAM_BYTES = 160_000_000
 """Python, the libraries and the compiled kernels."""
 
 SHARE_OF_FREE = 0.75
+_SURELY_FREE = 500_000_000
+"""Work within this starts without asking the system, which takes a while."""
 # The allocator does not hand every freed array back at once.
 _USABLE_SHARE = 0.8
 _SIZE = re.compile(r"(\d+(?:\.\d*)?|\.\d+) *([kmgt])(i?)b?", re.IGNORECASE)
 _UNITS = "kMGT"
 _FILE_BYTES = 1 << 24, 1 << 32
+_OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def parse_size(size: str | float) -> int:
@@ -47,18 +52,29 @@ def describe_size(size: float) -> str:
     return f"{size / 1000**power:.3g} {_UNITS[power - 1]}B"
 
 
-def free_memory() -> int:
-    """What the system has available, within the limits of this process and its container."""
+class SystemMemory(NamedTuple):
+    """Within the limits of this process and its container."""
+
+    free: int
+    most: int
+    """What the system can give if it has to push other programs aside."""
+
+
+def system_memory() -> SystemMemory:
     import psutil
 
-    process, limits = psutil.Process(), [psutil.virtual_memory().available]
-    if psutil.LINUX:
-        used = process.memory_info()
-        for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
-            if (limit := process.rlimit(kind)[0]) > 0:
-                limits.append(limit - taken + PROGRAM_BYTES)
-        limits += group_limits(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))
-    return min(limits)
+    memory = psutil.virtual_memory()
+    if not psutil.LINUX:
+        # macOS and Windows leave little free, and compress idle programs when more is asked for.
+        return SystemMemory(max(memory.available, memory.total // 2), memory.total)
+    process, limits = psutil.Process(), list(group_limits(_OWN_GROUPS, _GROUPS))
+    used = process.memory_info()
+    for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+        if (limit := process.rlimit(kind)[0]) > 0:
+            limits.append(limit - taken + PROGRAM_BYTES)
+    with warnings.catch_warnings(action="ignore"):  # About figures that some containers hide.
+        most = memory.available + psutil.swap_memory().free
+    return SystemMemory(min([memory.available, *limits]), min([int(most), *limits]))
 
 
 def group_limits(membership: Path, root: Path) -> Iterator[int]:
@@ -83,30 +99,42 @@ class Budget:
         self._unused_file = np.empty(0, np.uint8)
 
     @cached_property
-    def limit(self) -> int:
-        return int(SHARE_OF_FREE * free_memory()) if self.given is None else self.given
+    def _system(self) -> SystemMemory:
+        return system_memory()
 
     @property
     def spare(self) -> int:
         """The bytes that further arrays may take."""
-        room = _USABLE_SHARE * (self.limit - PROGRAM_BYTES - self._reserved)
-        return max(0, int(room) - self._held)
+        if self.given is None:
+            return self._spare_of(SHARE_OF_FREE * self._system.free)
+        return self._spare_of(self.given)
+
+    def room_for(self, wanted: int) -> int:
+        """As much of it as is spare."""
+        if self.given is None and wanted <= self._spare_of(_SURELY_FREE):
+            return wanted
+        return min(wanted, self.spare)
 
     def check(self, need: int, what: str, remedy: str) -> None:
-        """Refuse work that needs more than the whole budget."""
-        if PROGRAM_BYTES + need > self.limit:
-            source = f" ({SHARE_OF_FREE:.0%} of what is free)" * (self.given is None)
-            raise OptionError(
-                f"{what} needs about {describe_size(PROGRAM_BYTES + need)} of memory, but the "
-                f"budget is {describe_size(self.limit)}{source}. {remedy}, or allow more with "
-                "--memory (memory= in Python)."
-            )
+        """Refuse work that needs more than a given budget, or else than the system can give."""
+        need += PROGRAM_BYTES
+        if self.given is not None and need > self.given:
+            bar = f"the budget is {describe_size(self.given)}"
+            remedy += ", or allow more with --memory (memory= in Python)"
+        elif self.given is None and need > _SURELY_FREE and need > self._system.most:
+            bar = f"this computer can give it only {describe_size(self._system.most)}"
+            remedy += ", or try anyway with a larger --memory (memory= in Python)"
+        else:
+            return
+        raise OptionError(
+            f"{what} needs about {describe_size(need)} of memory, but {bar}. {remedy}."
+        )
 
     @contextmanager
     def reserve(self, need: int, check: Callable[[], None]) -> Iterator[None]:
         """Set bytes aside, once the jobs beside this one leave room. `check` may give up."""
         with self._changed:
-            while self._reserved and need > self.spare:
+            while self._reserved and self.room_for(need) < need:
                 check()
                 self._changed.wait(0.1)
             self._reserved += need
@@ -126,7 +154,7 @@ class Budget:
         """A flat array, in memory if there is room and otherwise on disk. `release` after use."""
         needed = int(size) * np.dtype(dtype).itemsize
         with self._changed:
-            if needed > self.spare:
+            if self.room_for(needed) < needed:
                 return self._on_disk(needed).view(dtype)
             array = np.empty(size, dtype)
             self.hold(array, needed)
@@ -138,6 +166,10 @@ class Budget:
         copy[:] = flat
         release(copy)
         return copy
+
+    def _spare_of(self, limit: float) -> int:
+        room = _USABLE_SHARE * (limit - PROGRAM_BYTES - self._reserved)
+        return max(0, int(room) - self._held)
 
     def _count(self, size: int) -> None:
         with self._changed:

@@ -10,6 +10,7 @@ import distributed
 
 from wordhood.core.arrays import SCRATCH_FOLDER
 from wordhood.core.blas import single_threaded_blas
+from wordhood.core.checkpoints import Saving
 from wordhood.core.memory import SHARE_OF_FREE, Budget
 from wordhood.core.parcels import Packer, unpack
 from wordhood.core.resources import CURRENT, Resources, setting, using
@@ -17,13 +18,13 @@ from wordhood.core.workers import Workers
 
 
 def run(shared: str, common: bytes, parcel: bytes) -> tuple[bytes, list[str]]:
-    """Returns the packed result, and the files that were written for it."""
+    """Returns the packed result and names of its checkpoints, and the files written for it."""
     (job, context), item, folder = unpack(common), unpack(parcel), Path(shared)
     worker, looked = distributed.get_worker(), time.monotonic()
     limits = context.pop("memory"), SHARE_OF_FREE * (worker.memory_manager.memory_limit or 0)
     budget = _budget(min(filter(None, limits), default=None))
-    device = context.pop("device")
-    resources = Resources(budget=budget, started=looked - context.pop("age"), **context)
+    device, saving = context.pop("device"), Saving(started=looked - context.pop("age"))
+    resources = Resources(budget=budget, saving=saving, **context)
 
     def stop_if_abandoned(*_: Any) -> None:
         """Dask cannot interrupt a task, but the shared folder goes when the run ends."""
@@ -42,7 +43,7 @@ def run(shared: str, common: bytes, parcel: bytes) -> tuple[bytes, list[str]]:
         Workers(max(1, cores // worker.state.nthreads), stop_if_abandoned) as own,
     ):
         result, packer = job(item, own), Packer(folder)
-        return packer.pack(result), packer.files
+        return packer.pack((result, saving.names)), packer.files
 
 
 @cache

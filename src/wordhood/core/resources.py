@@ -4,7 +4,7 @@ import json
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
 from wordhood.core.arrays import SCRATCH_FOLDER
-from wordhood.core.checkpoints import Checkpoint
-from wordhood.core.errors import OptionError, notify, writing
-from wordhood.core.folders import PathLike, checksum
+from wordhood.core.checkpoints import Checkpoint, Saving
+from wordhood.core.errors import OptionError
+from wordhood.core.folders import PathLike, checksum, claimed
 from wordhood.core.memory import Budget
 from wordhood.core.options import Options, option
 from wordhood.core.provenance import software
+from wordhood.core.work_folders import temporary_folder_is_memory, work_folder
 
 if TYPE_CHECKING:
     from wordhood.core.cluster import Cluster
@@ -60,7 +61,7 @@ class Resources:
     scope_folder: Path | None = None
     cluster: "Cluster | None" = None
     gpu: "Gpu | None" = None
-    started: float = field(default_factory=time.monotonic)
+    saving: Saving = field(default_factory=Saving)
 
     @property
     def device(self) -> str:
@@ -68,8 +69,9 @@ class Resources:
 
     def for_cluster(self) -> dict[str, Any]:
         """What a job takes with it to another machine."""
-        own = {"memory": self.budget.given, "age": time.monotonic() - self.started}
-        return own | {
+        return {
+            "memory": self.budget.given,
+            "age": time.monotonic() - self.saving.started,
             "device": self.device,
             "folder": self.folder,
             "scope_folder": self.scope_folder,
@@ -77,19 +79,24 @@ class Resources:
 
     def result(self, *key: Any) -> Checkpoint:
         """Kept until the whole run is over. `key` is JSON values that fix the content."""
-        return Checkpoint(_named(self.folder, key), self.started)
+        return Checkpoint(self._entry(key), self.saving)
 
     def checkpoint(self, *key: Any) -> Checkpoint:
         """For a step of the work in `scope`. Outside a scope, it saves nothing."""
-        return Checkpoint(_named(self.scope_folder, key), self.started)
+        return Checkpoint(_named(self.scope_folder, key), self.saving)
 
     @contextmanager
     def scope(self, *key: Any) -> Iterator[Self]:
         """For the one piece of work that `key` fixes. Its checkpoints go when it is finished."""
-        inner = replace(self, scope_folder=_named(self.folder, key))
+        inner = replace(self, scope_folder=self._entry(key))
         yield inner
         if inner.scope_folder:
             shutil.rmtree(inner.scope_folder, ignore_errors=True)
+
+    def _entry(self, key: Any) -> Path | None:
+        if path := _named(self.folder, key):
+            self.saving.names.add(path.name)
+        return path
 
 
 def _named(folder: Path | None, key: Any) -> Path | None:
@@ -119,14 +126,15 @@ def takes_resources(function: Function) -> Function:
 def using(output: PathLike | None = None, /, **settings: Any) -> Iterator[Resources]:
     """Run all of wordhood's work in this block with these `ResourceOptions`.
 
-    Those not given stay as they were. If the block writes an `output`, its checkpoints lie beside
-    that by default. They are removed if the block ends without an error.
+    Those not given stay as they were. If the block writes an `output`, no other run may meanwhile,
+    and its checkpoints lie beside that by default. They go if the block ends without an error.
     """
     options, resources = ResourceOptions.of(settings), current()
     if options.memory is not None:
         resources = replace(resources, budget=Budget(options.memory))
-    with _work_folder(options.work_folder, output) as folder, ExitStack() as stack:
-        resources = replace(resources, folder=folder or resources.folder)
+    with ExitStack() as stack:
+        if options.work_folder is not None or output is not None:
+            resources = _with_work_folder(resources, options.work_folder, output, stack)
         if options.device == "gpu":
             gpu = stack.enter_context(import_extra("wordhood.core.gpu", "gpu").opened())
             resources = replace(resources, gpu=gpu)
@@ -159,25 +167,14 @@ def setting(variable: ContextVar[Any], value: Any) -> Iterator[None]:
         variable.reset(token)
 
 
-@contextmanager
-def _work_folder(chosen: PathLike | None, output: PathLike | None) -> Iterator[Path | None]:
-    if chosen is None and output is None:
-        yield None
-        return
-    target = Path(output or "wordhood").resolve()
-    folder = Path(chosen or target.parent).resolve() / f".{target.name}.work"
-    if chosen is not None:
-        with writing(chosen):
-            folder.parent.mkdir(parents=True, exist_ok=True)
-    if folder.exists():
-        notify(f"Resuming from the checkpoints in {folder}, as far as they are of the same work.")
-    try:
-        with setting(SCRATCH_FOLDER, next(filter(Path.exists, folder.parents))):
-            yield folder
-    except BaseException:
-        with suppress(OSError):
-            folder.rmdir()
-        if folder.exists():
-            notify(f"The work so far is in {folder}. Run the same again to resume, or delete it.")
-        raise
-    shutil.rmtree(folder, ignore_errors=True)
+def _with_work_folder(
+    resources: Resources, chosen: PathLike | None, output: PathLike | None, stack: ExitStack
+) -> Resources:
+    if output is not None:
+        stack.enter_context(claimed(Path(output).resolve()))
+    saving = Saving()
+    folder = stack.enter_context(work_folder(chosen, output, saving))
+    # The disk of an output may be small, remote or synchronised.
+    if chosen is not None or temporary_folder_is_memory():
+        stack.enter_context(setting(SCRATCH_FOLDER, next(filter(Path.exists, folder.parents))))
+    return replace(resources, folder=folder, saving=saving)

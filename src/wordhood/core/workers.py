@@ -107,7 +107,12 @@ class Workers:
         cluster = self.resources.cluster
         assert cluster
         start = cluster.starter(job, self.resources.for_cluster())
-        result = partial(cluster.result, still_waiting=still_waiting)
+
+        def result(future: Future[Any]) -> Result:
+            found, checkpoints = cluster.result(future, still_waiting)
+            self.resources.saving.names |= checkpoints
+            return found
+
         return self._in_order(start, items, result, lambda: max(cluster.slots, 1))
 
     def _in_order(

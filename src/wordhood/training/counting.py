@@ -98,8 +98,11 @@ class PairCounter:
 def _shard_loads(sample: Sample, workers: Workers) -> int:
     """A power of two, so that a resumed run with a little more or less room cuts the same."""
     loads, cluster = len(sample.loads()), workers.resources.cluster
-    room = cluster.memory // 2 if cluster and cluster.memory else workers.budget.spare
-    fitting = room // (shards.INDEX_BYTES * sample.longest_load + 1)
+    load_bytes = shards.INDEX_BYTES * sample.longest_load + 1
+    if cluster and cluster.memory:
+        fitting = cluster.memory // 2 // load_bytes
+    else:
+        fitting = workers.budget.room_for(loads * load_bytes) // load_bytes
     if cluster:
         fitting = min(fitting, loads // max(cluster.slots, 2))
     if loads <= min(fitting, _MOST_SHARD_LOADS):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 
+from wordhood.core.arrays import mapping_of
 from wordhood.core.checkpoints import Parts
 from wordhood.core.errors import TrainingError
 from wordhood.core.folders import checksum
@@ -59,7 +60,9 @@ def _run(
             return to_parts(_fit(method, sample, options, own))
 
         result = workers.resources.result(key, to_parts.__name__)
-        return result.remember(compute) if remember else compute()
+        parts = result.remember(compute) if remember else compute()
+        # The model must outlive the checkpoint's file.
+        return {name: part.copy() if mapping_of(part) else part for name, part in parts.items()}
 
 
 def _fit(method: str, sample: Sample, options: MethodOptions, workers: Workers) -> Fit:
