@@ -15,7 +15,7 @@ from survey_support import noisy_models
 import wordhood
 from wordhood import StorageError
 from wordhood.change.storage import open_change
-from wordhood.core import folders
+from wordhood.core import arrays, folders, locks
 from wordhood.core.workers import Workers
 from wordhood.evaluation.survey.storage import open_survey
 
@@ -228,3 +228,16 @@ def test_a_full_disk_leaves_an_exported_file_as_it_was(model_folder, cli, tmp_pa
         done = cli("convert", model_folder, tmp_path / "out.txt", "--overwrite")
     assert (done.status, "Free some disk space" in done.err) == (1, True)
     assert contents(tmp_path) == {"out.txt": b"old"}
+
+
+def test_a_file_system_without_locks_can_still_be_written_to(command, tmp_path):
+    with failing(locks, "_lock", OSError(errno.ENOLCK, "No locks available"), 0):
+        assert command("prepare").status == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+def test_a_limit_on_address_space_is_not_taken_for_damage(cli, command, model_folder):
+    with failing(threading.Thread, "start", RuntimeError("can't start new thread"), 0):
+        assert "Out of memory" in command("train").err
+    with failing(arrays.FileMapping, "of", OSError(errno.ENOMEM, "Cannot allocate memory"), 0):
+        assert "Out of memory" in cli("neighbors", model_folder, "a1").err

@@ -3,6 +3,7 @@
 A folder appears whole or not at all, and replaces only one of its own kind.
 """
 
+import errno
 import json
 import os
 import re
@@ -125,6 +126,8 @@ class Folder:
                     raise self._damaged(f"{name} has {size:,} bytes instead of {expected:,}")
                 return name, FileMapping.of(file)
         except OSError as error:
+            if error.errno == errno.ENOMEM:  # Mappings count towards `ulimit -v`.
+                raise MemoryError(f"There is no room to map {self.path / name}.") from error
             raise self._damaged(f"{name} cannot be opened ({error.strerror})") from error
 
     def _damaged(self, how: str) -> StorageError:

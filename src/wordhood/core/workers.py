@@ -203,7 +203,11 @@ class Workers:
             follow_blas_limit()
             return task(*arguments)
 
-        return self._pool.submit(copy_context().run, call)
+        try:
+            return self._pool.submit(copy_context().run, call)
+        except RuntimeError as error:
+            self.check()  # A pool that has been shut down refuses in the same way.
+            raise MemoryError(f"There is no room for another thread: {error}") from error
 
 
 def _result(future: Future[Result]) -> Result:
