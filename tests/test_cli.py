@@ -89,14 +89,14 @@ def test_a_query_imports_no_heavy_library(model_folder):
     done = python("-X", "importtime", "-m", "wordhood", "neighbors", model_folder, "a1")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"numba", "scipy", "pandas"}
+    assert not imported & {"numba", "scipy", "pandas", "psutil"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Sends a POSIX signal")
 @pytest.mark.parametrize(
     "options", ["--method sgns --epochs 100000 --subsample 0", "--dim 100 --replicates 1000"]
 )
-def test_ctrl_c_stops_training_and_leaves_nothing(addresses, tmp_path, options):
+def test_ctrl_c_stops_training_and_leaves_only_checkpoints(addresses, tmp_path, options):
     addresses.save(tmp_path / "corpus")
     command = [sys.executable, "-m", "wordhood", "train", "corpus", "-o", "model", *options.split()]
     with subprocess.Popen(
@@ -110,7 +110,7 @@ def test_ctrl_c_stops_training_and_leaves_nothing(addresses, tmp_path, options):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
         assert "Traceback" not in process.stderr.read()
-    assert [path.name for path in tmp_path.iterdir()] == ["corpus"]
+    assert {path.name for path in tmp_path.iterdir()} - {".model.work"} == {"corpus"}
 
 
 def test_progress_reaches_a_callback_and_a_terminal(planted, capsys, monkeypatch):

@@ -1,3 +1,4 @@
+import contextvars
 import csv
 import json
 import re
@@ -179,7 +180,7 @@ def test_a_second_run_is_refused_while_one_is_writing(again, copy, monkeypatch):
     def meanwhile(*arguments):
         monkeypatch.setattr(steps, "neighbors_of", neighbors_of)
         with pytest.raises(wordhood.StorageError, match="Another run"):
-            again(words=["c1"])
+            contextvars.Context().run(again, words=["c1"])
         return neighbors_of(*arguments)
 
     monkeypatch.setattr(steps, "neighbors_of", meanwhile)

@@ -17,6 +17,7 @@ from wordhood.core.folders import (
     MANIFEST,
     PathLike,
     check_output,
+    claimed,
     damaged,
     manifest_bytes,
     new_files,
@@ -24,7 +25,6 @@ from wordhood.core.folders import (
     stored_kind,
 )
 from wordhood.study.files import CHANGED, INTACT, condition, describe, files_under, is_inside
-from wordhood.study.locking import LOCK, in_use, locked
 from wordhood.study.machine import machine
 
 KIND = "study"
@@ -42,7 +42,7 @@ class StudyFolder:
         self._files: dict[str, Any] = manifest["files"]
         self._steps: dict[str, Any] = manifest["steps"]
         self._pending: list[str] = manifest["pending"]
-        self._check_inside([*self._files, *self._pending, LOCK])
+        self._check_inside([*self._files, *self._pending])
         found = {name: condition(self.path, name, about) for name, about in self._files.items()}
         self._intact = {name for name, state in found.items() if state == INTACT}
         changed = [name for name, state in found.items() if state == CHANGED]
@@ -55,9 +55,12 @@ class StudyFolder:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Keep other runs out while the block writes."""
-        with locked(self.path):
+        with claimed(self.path.resolve()):
             if self._manifest() != self._found:
-                raise in_use(self.path)
+                raise StorageError(
+                    f"Another run has just written to {self.path}. Try again, or choose another "
+                    "output name."
+                )
             yield
 
     def keys(self) -> dict[str, str]:
@@ -119,8 +122,7 @@ class StudyFolder:
     def _manifest(self) -> dict[str, Any]:
         if stored_kind(self.path) == KIND:
             return read_manifest(self.path, KIND)
-        if [entry.name for entry in self.path.glob("*")] != [LOCK]:
-            check_output(self.path, KIND, self.overwrite)
+        check_output(self.path, KIND, self.overwrite)
         return {"files": {}, "steps": {}, "pending": []}
 
     def _save(self, finished: bool = False) -> None:

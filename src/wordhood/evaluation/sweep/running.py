@@ -1,11 +1,13 @@
 """`sweep`: trains a grid of models, and scores each as soon as it is trained."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from wordhood.core.errors import OptionError, TrainingError, counted, notify
-from wordhood.core.folders import PathLike, checksum
+from wordhood.core.folders import PathLike, checksum, claimed
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
@@ -49,15 +51,16 @@ def sweep(
     options = BenchmarkOptions(**scoring)
     plan = make_grid(grid, {name: value for name, value in settings.items() if value is not None})
     benchmarks = None if plan.on is None else open_benchmarks(plan.on, options)
-    with reporting(progress) as report, Workers(threads, report) as workers:
+    alone = nullcontext() if output is None else claimed(Path(output).resolve())
+    with alone, reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         samples = make_samples(corpus, plan.cells)
         words = shared_words(samples)
         benchmarks = benchmarks or open_benchmarks(default_names(words), options)
         scorer, store = Scorer(benchmarks, words, options), Store(output)
         scores = _score_cells(plan.cells, samples, scorer, store, workers)
-    result = summarise(plan, list(map(tokens_of, samples)), scores, scorer)
-    store.write_tables(result)
+        result = summarise(plan, list(map(tokens_of, samples)), scores, scorer)
+        store.write_tables(result)
     return result
 
 
