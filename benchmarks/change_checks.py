@@ -97,6 +97,7 @@ def null_check(corpus, check, given, generator, workers):
         labels = (np.arange(len(corpus)) % 6 > 0).astype(int)
     design = Design.of(corpus, labels, "year", given.unit if check == "units" else None)
     contexts, words = embed(corpus, workers), testable(corpus)
+    words = words[corpus.counts[words] >= given.from_count]
     labellings = [design.shuffled(generator) for _ in range(given.shuffles)]
     p = p_values(contexts, words, design, labellings, workers)
     tested = ~np.isnan(p)
@@ -207,6 +208,7 @@ def main():
     )
     parser.add_argument("--unit", help="the column for the check units")
     parser.add_argument("--shuffles", type=int, default=40)
+    parser.add_argument("--from-count", type=int, default=0, help="shuffle only for commoner words")
     parser.add_argument("--repeats", type=int, default=5, help="of rarer and planted")
     parser.add_argument("--threads", type=int)
     given = parser.parse_args()
