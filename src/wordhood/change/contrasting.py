@@ -10,7 +10,8 @@ from wordhood.change.design import Design
 from wordhood.change.groups import choose_groups, word_list
 from wordhood.change.options import ContrastOptions, sort_settings
 from wordhood.change.regression import Fitted, Regression
-from wordhood.change.significance import DIFFERS, false_discovery_rates, verdicts
+from wordhood.change.significance import false_discovery_rates
+from wordhood.change.verdicts import DIFFERS, verdicts
 from wordhood.change.wording import TEST_REFERENCES, TOPIC, UNITS, describe_test, too_little
 from wordhood.core.arrays import Array
 from wordhood.core.blas import single_threaded_blas

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.stats import rankdata
 
 from wordhood.change.files import given_numbers, read_named
-from wordhood.change.significance import DIFFERS
 from wordhood.change.storage import ChangeResult, open_change
+from wordhood.change.verdicts import DIFFERS
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, counted, listing
 from wordhood.core.fields import Grid

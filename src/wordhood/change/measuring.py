@@ -15,9 +15,10 @@ from wordhood.change.gold import gold_table, read_gold
 from wordhood.change.options import ChangeOptions, sort_settings
 from wordhood.change.periods import Periods, split_periods
 from wordhood.change.scanning import Tested, scan_words
-from wordhood.change.significance import DIFFERS, false_discovery_rates, verdicts
+from wordhood.change.significance import false_discovery_rates
 from wordhood.change.storage import Change, ChangeResult, corpus_checksum
 from wordhood.change.timeline import PARTS, Timeline
+from wordhood.change.verdicts import DIFFERS, verdicts
 from wordhood.change.wording import TEST_REFERENCES, TOPIC, UNITS, describe_test, too_little
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import counted

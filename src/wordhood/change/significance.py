@@ -1,6 +1,5 @@
 """The one permutation test: from a word's observations and their labels to a p-value."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +12,6 @@ from wordhood.change.statistic import Evidence, Shuffler
 from wordhood.core.arrays import Array
 from wordhood.core.folders import checksum
 from wordhood.core.statistics import ALPHA
-
-DIFFERS, NO_EVIDENCE, TOO_LITTLE = "usage differs", "no evidence", "too little data"
 
 FIRST_ROUND = 999
 
@@ -82,10 +79,6 @@ def second_round(p_values: Array, most: int) -> tuple[Array, int]:
     needed = min(int(5 * np.count_nonzero(~np.isnan(p_values)) / (ALPHA * max(found, 1))), most)
     open_question = (p_values < _PROMISING) & (p_values >= _BEYOND_DOUBT)
     return np.flatnonzero(open_question & (needed > FIRST_ROUND)), needed
-
-
-def verdicts(rates: Array) -> list[str]:
-    return [TOO_LITTLE if math.isnan(q) else DIFFERS if q < ALPHA else NO_EVIDENCE for q in rates]
 
 
 def tail_probability(draws: Array, statistic: Any) -> Any:

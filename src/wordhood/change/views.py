@@ -8,6 +8,7 @@ import numpy as np
 from wordhood.change.emotion import DIMENSIONS, Emotion
 from wordhood.change.folds import FEWEST_FOLDS, FOLDS, Estimate
 from wordhood.change.timeline import FEWEST_IN_PERIOD, Timeline
+from wordhood.change.verdicts import NO_EVIDENCE
 from wordhood.core.errors import counted
 from wordhood.core.options import checked
 from wordhood.core.result import Result
@@ -64,7 +65,7 @@ def describe_history(
 def _finding(row: Row) -> str:
     if row.q is None:
         return f"For {row.word!r} there is too little data to test for change."
-    if row.verdict == "no evidence":
+    if row.verdict == NO_EVIDENCE:
         return f"There is no evidence that the usage of {row.word!r} changed (q = {row.q:.2g})."
     return (
         f"The usage of {row.word!r} differs, most clearly from {row.period} on (q = {row.q:.1g})."

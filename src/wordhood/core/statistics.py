@@ -1,4 +1,4 @@
-"""Intervals and corrections that several analyses share. Every interval is a 95% one."""
+"""Intervals, corrections and verdicts that several analyses share. Every interval is a 95% one."""
 
 import warnings
 from typing import Any
@@ -10,6 +10,14 @@ from wordhood.core.arrays import Array
 ALPHA = 0.05
 Z = 1.959963984540054
 """The half-width of a normal interval, in standard errors."""
+BETTER, UNCLEAR, TOO_LITTLE = "better", "no clear difference", "too little data"
+
+
+def student_margin(freedom: float) -> float:
+    """Like `Z`, for standard errors that were estimated with so many degrees of freedom."""
+    from scipy.special import stdtrit
+
+    return stdtrit(freedom, 1 - ALPHA / 2)
 
 
 def percentile_interval(draws: Array) -> Array:

@@ -5,15 +5,13 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, listing
-from wordhood.core.statistics import ALPHA, holm
+from wordhood.core.statistics import ALPHA, BETTER, TOO_LITTLE, UNCLEAR, holm, student_margin
 from wordhood.evaluation.trial import Trial
 from wordhood.vectors.vectors import Vectors
-
-BETTER, UNCLEAR, TOO_LITTLE = "better", "no clear difference", "too little data"
 
 
 class Side(NamedTuple):
@@ -132,7 +130,7 @@ def paired_test(
         np.sqrt(variances.sum()),
         variances.sum() ** 2 / (variances**2 / freedoms).sum(),
     )
-    margin = stdtrit(freedom, 1 - ALPHA / 2) * error
+    margin = student_margin(freedom) * error
     # No result is rarer than that all disputed units fall the same way by chance.
     p = min(max(2 * stdtr(freedom, -abs(difference) / error), 0.5 ** (disputed - 1)), 1)
     ends = {"low": round(difference - margin, 7), "high": round(difference + margin, 7)}

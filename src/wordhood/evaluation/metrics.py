@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import stdtrit
 
 from wordhood.core.arrays import Array
-from wordhood.core.statistics import ALPHA, Z, percentile_interval, wilson_interval
+from wordhood.core.statistics import Z, percentile_interval, student_margin, wilson_interval
 
 NO_UNIT = -1
 _NUMBERS_AT_ONCE = 1 << 20
@@ -155,7 +154,7 @@ def estimate_over(runs: Array, name: str = "score") -> dict[str, Any]:
     """From (runs, 1 + resamples): the mean, with the doubt from both items and runs."""
     mean, low, high = estimate_of(runs.mean(axis=0)).values()
     if len(runs) > 1:
-        margin = stdtrit(len(runs) - 1, 1 - ALPHA / 2) * np.sqrt(runs[:, 0].var(ddof=1) / len(runs))
+        margin = student_margin(len(runs) - 1) * np.sqrt(runs[:, 0].var(ddof=1) / len(runs))
         low, high = mean - np.hypot(mean - low, margin), mean + np.hypot(high - mean, margin)
     return {name: mean, "low": low, "high": high}
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wordhood.core.errors import counted, listing
-from wordhood.evaluation.comparing import BETTER, TOO_LITTLE, Side
+from wordhood.core.statistics import BETTER, TOO_LITTLE
+from wordhood.evaluation.comparing import Side
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.task import Downstream
 from wordhood.evaluation.trial import Trial

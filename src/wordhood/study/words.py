@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordhood.change.significance import DIFFERS
 from wordhood.change.storage import Change
+from wordhood.change.verdicts import DIFFERS
 from wordhood.core.errors import WordError, listing, notify
 from wordhood.core.result import Result
 from wordhood.core.table import Row, Table

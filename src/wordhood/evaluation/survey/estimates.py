@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import t as student
 
 from wordhood.core.arrays import Array
-from wordhood.core.statistics import ALPHA, Z, wilson_interval
+from wordhood.core.statistics import Z, student_margin, wilson_interval
 
 _DRAWS_AT_ONCE = 1000
 
@@ -33,7 +32,7 @@ def share(numerators: Array, denominators: Array) -> Estimate:
     variance = _variance(_influences(numerators, denominators), queries)
     # A few queries that happen to agree show no spread, which must not pass for precision.
     trials = min(score * (1 - score) / variance if variance > 1e-12 else queries, queries**2)
-    trials *= (Z / _critical(queries)) ** 2
+    trials *= (Z / student_margin(queries - 1)) ** 2
     low, high = wilson_interval(score * trials, trials)
     return Estimate(score, min(low, score), max(high, score))
 
@@ -107,12 +106,8 @@ def _variance(influences: Array, queries: int) -> float:
     return float(np.square(influences).sum() * queries / (queries - 1))
 
 
-def _critical(queries: int) -> float:
-    return student.ppf(1 - ALPHA / 2, queries - 1)
-
-
 def _around(score: float, influences: Array, queries: int) -> Estimate:
     if queries < 2:
         return Estimate(score)
-    margin = _critical(queries) * np.sqrt(_variance(influences, queries))
+    margin = student_margin(queries - 1) * np.sqrt(_variance(influences, queries))
     return Estimate(score, max(score - margin, -1), min(score + margin, 1))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from wordhood.core.errors import counted, listing
-from wordhood.core.statistics import ALPHA
+from wordhood.core.statistics import ALPHA, UNCLEAR
 from wordhood.core.table import Row, Table
 from wordhood.evaluation.survey.answers import Ballots
 from wordhood.evaluation.survey.design import INTRUDER
@@ -13,7 +13,6 @@ from wordhood.evaluation.survey.measures import PRECISION, WIN_RATE, Measure, Ta
 from wordhood.evaluation.survey.offline import CHOICE, NEIGHBOURS
 from wordhood.evaluation.survey.options import ScoreOptions
 from wordhood.evaluation.survey.raters import copies, repeaters
-from wordhood.evaluation.survey.tables import NO_DIFFERENCE
 
 _MEANINGS = {
     WIN_RATE: "A vote counts for every model that offered the word. Win rates sum to 1.",
@@ -94,14 +93,14 @@ def _account(tally: Tally, ballots: Ballots) -> str:
 def _ranking(metric: str, pairs: list[Row]) -> str:
     beaten: dict[str, list[str]] = {}
     for row in pairs:
-        if row.verdict != NO_DIFFERENCE:
+        if row.verdict != UNCLEAR:
             beaten.setdefault(row.model, []).append(row.other)
     if not beaten:
-        return f"In {metric}, there is {NO_DIFFERENCE} between the models."
+        return f"In {metric}, there is {UNCLEAR} between the models."
     ranked = sorted(beaten.items(), key=lambda entry: -len(entry[1]))
     wins = "; ".join(f"{model} is better than {listing(others, 26)}" for model, others in ranked)
     unclear = len(pairs) - sum(map(len, beaten.values()))
-    rest = f" There is {NO_DIFFERENCE} in {counted(unclear, 'other pair')}." if unclear else ""
+    rest = f" There is {UNCLEAR} in {counted(unclear, 'other pair')}." if unclear else ""
     return f"In {metric}, {wins}.{rest}"
 
 

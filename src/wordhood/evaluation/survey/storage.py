@@ -7,6 +7,7 @@ from pathlib import Path
 from wordhood.core.errors import StorageError, listing, reading
 from wordhood.core.folders import (
     DESKTOP_LITTER,
+    MANIFEST,
     Folder,
     PathLike,
     check_output,
@@ -35,7 +36,7 @@ def check_survey_output(path: PathLike, overwrite: bool) -> None:
     if stored_kind(path) != KIND or not overwrite:
         return check_output(path, KIND, overwrite)
     folder, manifest = Path(path), Folder(path, KIND).manifest
-    ours = {"manifest.json", *manifest["files"]}
+    ours = {MANIFEST, *manifest["files"]}
     with reading(path, StorageError):
         others = [
             name

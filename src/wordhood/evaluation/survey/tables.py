@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.statistics import ALPHA, holm
+from wordhood.core.statistics import ALPHA, BETTER, UNCLEAR, holm
 from wordhood.evaluation.survey import estimates
 from wordhood.evaluation.survey.design import Survey
 from wordhood.evaluation.survey.inventory import BANDS
@@ -15,7 +15,6 @@ from wordhood.evaluation.survey.measures import PRECISION, Measure, Tally
 from wordhood.evaluation.survey.options import ScoreOptions
 
 Rows = list[dict[str, Any]]
-NO_DIFFERENCE = "no clear difference"
 
 
 def scores(tally: Tally, measure: Measure, **labels: str) -> Rows:
@@ -72,7 +71,7 @@ def comparisons(tally: Tally, measure: Measure, options: ScoreOptions, **labels:
 def judged(family: Rows) -> Rows:
     """Correct a family of comparisons for their number."""
     return [
-        row | {"p_holm": p, "verdict": "better" if p < ALPHA else NO_DIFFERENCE}
+        row | {"p_holm": p, "verdict": BETTER if p < ALPHA else UNCLEAR}
         for row, p in zip(family, holm([row["p"] for row in family]), strict=True)
     ]
 

@@ -3,6 +3,7 @@
 import altair as alt
 import numpy as np
 
+from wordhood.change.verdicts import DIFFERS
 from wordhood.core.result import Result
 from wordhood.core.table import Row, Table
 from wordhood.report.figure import COLOURS, GREY, WIDTH, Figure, chart_of
@@ -13,7 +14,7 @@ _TICKS = [step * 10**power for power in range(10) for step in (1, 2, 5)]
 
 
 def figures(result: Result) -> list[Figure]:
-    flagged = [row for row in result[: 20 * _MOST_WORDS] if row.verdict == "usage differs"]
+    flagged = [row for row in result[: 20 * _MOST_WORDS] if row.verdict == DIFFERS]
     found = [_top(flagged[:_MOST_WORDS]), _timing(result.part("periods"))] if flagged else []
     compared = ((name, part) for name, part in result.parts.items() if "control" in part.columns)
     return found + [_control(name, part) for name, part in compared]

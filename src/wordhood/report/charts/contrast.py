@@ -2,6 +2,7 @@
 
 import altair as alt
 
+from wordhood.change.verdicts import DIFFERS
 from wordhood.core.result import Result
 from wordhood.report.figure import GREY, Figure, chart_of
 from wordhood.report.trends import dots
@@ -18,7 +19,7 @@ def figures(result: Result) -> list[Figure]:
         return []
     caption = "The debiased squared distance between groups, with a rough 95% interval."
     chart = dots(tested, "score", "Distance", "word", "verdict")
-    flagged = [row.word for row in tested if row.verdict == "usage differs"][:_MOST_DETAILED]
+    flagged = [row.word for row in tested if row.verdict == DIFFERS][:_MOST_DETAILED]
     return [
         Figure("contrast", result.title, caption, chart),
         *(_neighbors(result, word, number) for number, word in enumerate(flagged, 1)),
