@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordhood.change.groups import word_list
 from wordhood.change.options import AxisOptions, sort_settings
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, WordError, listing
 from wordhood.core.folders import stored_kind
+from wordhood.core.lists import chosen_words
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
@@ -47,7 +47,9 @@ def axis(
     `source` is one or more models. With `by` it is a corpus, and each period or group of that
     column gets a model and replicates; `settings` are then those of `AxisOptions`.
     """
-    lists = Lists(word_list(words, "words"), word_list(low, "low"), word_list(high, "high"))
+    lists = Lists(
+        chosen_words(words, "words"), chosen_words(low, "low"), chosen_words(high, "high")
+    )
     if by is None:
         is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
         if is_stored or isinstance(source, Corpus) or settings.keys() - LoadOptions.names():

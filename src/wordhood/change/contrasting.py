@@ -7,7 +7,7 @@ import numpy as np
 
 from wordhood.change.contexts import Contexts, embed_contexts
 from wordhood.change.design import Design
-from wordhood.change.groups import choose_groups, word_list
+from wordhood.change.groups import choose_groups
 from wordhood.change.options import ContrastOptions, sort_settings
 from wordhood.change.regression import Fitted, Regression
 from wordhood.change.significance import false_discovery_rates
@@ -16,6 +16,7 @@ from wordhood.change.wording import TEST_REFERENCES, TOPIC, UNITS, describe_test
 from wordhood.core.arrays import Array
 from wordhood.core.blas import single_threaded_blas
 from wordhood.core.errors import WordError, counted, listing, notify
+from wordhood.core.lists import chosen_words
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
@@ -63,7 +64,7 @@ def contrast(
     options, reading = sort_settings(ContrastOptions, settings)
     with reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
-        asked = _known_words(corpus, word_list(words, "words"))
+        asked = _known_words(corpus, chosen_words(words, "words"))
         groups, labels = choose_groups(corpus, by, options.groups)
         design = Design.of(corpus, labels, by, options.unit, options.within, options.covariates)
         contexts = embed_contexts(corpus, options.model, options, workers)

@@ -1,4 +1,4 @@
-"""Takes groups of documents and lists of words as users name them."""
+"""Takes groups of documents as users name them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,6 @@ import numpy as np
 from wordhood.change.options import MAX_GROUPS
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, listing
-from wordhood.core.lists import read_words
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import group_documents
 
@@ -34,11 +33,3 @@ def choose_groups(corpus: Corpus, by: str, wanted: Sequence[Any] = ()) -> tuple[
     renumbered = np.append(np.full(len(names), UNCHOSEN), -1)
     renumbered[chosen] = np.arange(len(chosen))
     return [names[place] for place in chosen], renumbered[numbers]
-
-
-def word_list(given: Any, name: str) -> list[str]:
-    """One word, several, or a file of them given as a `Path`."""
-    words = [given] if isinstance(given, str) else read_words(given)
-    if not words:
-        raise OptionError(f"{name} is empty. Give at least one word.")
-    return list(dict.fromkeys(words))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
 from wordhood.core.errors import OptionError
+from wordhood.core.lists import comma_separated
 from wordhood.core.options import Options, checked, default, option
 from wordhood.corpus.options import ReadOptions
 
@@ -53,7 +54,7 @@ class PeriodOptions(Options):
         super().__post_init__()
         if self.edges is not None:
             given = self.edges if hasattr(self.edges, "__iter__") else [self.edges]
-            object.__setattr__(self, "edges", listed(given))
+            object.__setattr__(self, "edges", comma_separated(given))
         if sum(way is not None for way in (self.period, self.edges, self.equal_periods)) > 1:
             raise OptionError("Give only one of period, edges and equal_periods.")
 
@@ -81,7 +82,7 @@ class DriftOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        names = [name for name in listed(self.compare) if name != "none"]
+        names = [name for name in comma_separated(self.compare) if name != "none"]
         ways = {checked("compare", name, Comparison) for name in names}
         object.__setattr__(self, "compare", tuple(w for w in get_args(Comparison) if w in ways))
 
@@ -113,13 +114,6 @@ class AxisOptions(SamplingOptions, PeriodOptions):
         20, "How often to retrain each period or group on resampled documents.", low=0, high=1000
     )
     min_count: int = option(10, "A word needs this many occurrences in a period or group.", low=1)
-
-
-def listed(given: Any) -> tuple[str, ...]:
-    """Items given one by one, or with commas between them."""
-    items = [given] if isinstance(given, str) else given
-    parts = (part.strip() for item in items for part in str(item).split(","))
-    return tuple(filter(None, parts))
 
 
 def sort_settings(kind: type[Kind], settings: dict[str, Any]) -> tuple[Kind, dict[str, Any]]:

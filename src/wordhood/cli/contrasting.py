@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.change.options import AxisOptions, ContrastOptions, listed
+from wordhood.change.options import AxisOptions, ContrastOptions
 from wordhood.cli.flags import Quiet, ReadFlags, ResourceFlags, Threads, flags, given
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.core.errors import OptionError
-from wordhood.core.lists import read_words
+from wordhood.core.lists import comma_separated, read_words
 from wordhood.corpus.options import ReadOptions
 from wordhood.vectors.options import LoadOptions
 
@@ -89,5 +89,5 @@ def _words(items: list[str], *, commas: bool = False) -> list[str]:
         if Path(item).suffix in (".txt", ".csv", ".tsv", ".xlsx"):
             words += read_words(item)
         else:
-            words += listed(item) if commas else [item]
+            words += comma_separated(item) if commas else [item]
     return words

@@ -33,6 +33,21 @@ def read_words(source: Any, encoding: str = "utf-8", flag: str = "--encoding") -
     return [cells[0] for cells in rows]
 
 
+def chosen_words(given: Any, name: str) -> list[str]:
+    """One word, several, or a file of them given as a `Path`."""
+    words = [given] if isinstance(given, str) else read_words(given)
+    if not words:
+        raise OptionError(f"{name} is empty. Give at least one word.")
+    return list(dict.fromkeys(words))
+
+
+def comma_separated(given: Any) -> tuple[str, ...]:
+    """Items given one by one, or with commas between them."""
+    items = [given] if isinstance(given, str) else given
+    parts = (part.strip() for item in items for part in str(item).split(","))
+    return tuple(filter(None, parts))
+
+
 def read_pairs(
     source: Any, encoding: str = "utf-8", flag: str = "--encoding"
 ) -> list[tuple[str, str, str]]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from wordhood.change.emotion import read_lexicon
-from wordhood.change.options import PeriodOptions, UsageOptions, listed
+from wordhood.change.options import PeriodOptions, UsageOptions
 from wordhood.change.periods import split_periods
 from wordhood.core.datasets import at_hand
 from wordhood.core.errors import OptionError, WordhoodError, notify
-from wordhood.core.lists import read_words
+from wordhood.core.lists import comma_separated, read_words
 from wordhood.core.options import checked, default, option
 from wordhood.corpus.conditions import column
 from wordhood.corpus.corpus import Corpus
@@ -109,7 +109,7 @@ def separate(typed: Iterable[str], is_known: Callable[[str], object]) -> list[st
     """Words may be typed with commas or spaces between them, unless that is one known word."""
     words = []
     for text in typed:
-        for item in [text] if is_known(text) else listed(text):
+        for item in [text] if is_known(text) else comma_separated(text):
             words += [item] if is_known(item) else item.split()
     return list(dict.fromkeys(words))
 

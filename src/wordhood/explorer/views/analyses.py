@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from wordhood.change.options import listed
+from wordhood.core.lists import comma_separated
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.explorer.page import NotFoundError, Page
@@ -48,7 +48,7 @@ def contrast(site: Site, query: Query) -> Page:
         sampling: dict[str, Any] = site.sampling | {
             "unit": None if unit == "document" else unit,
             "within": [name for name in site.sampling["within"] if name != by],
-            "groups": listed(groups),
+            "groups": comma_separated(groups),
         }
         result = find_contrast(corpus, words, by, model=site.contexts, progress=False, **sampling)
     context = {"by": by, "unit": unit, "groups": groups, "words": words, "result": result}
