@@ -15,8 +15,7 @@ import wordhood
 from wordhood.core.workers import Workers
 from wordhood.training.counting import count_windows
 from wordhood.training.options import WindowOptions
-from wordhood.training.sample import Sample
-from wordhood.training.vocabulary import choose_words
+from wordhood.training.train import whole_sample
 
 COPIES = 10
 _RARE = 1.2
@@ -49,7 +48,7 @@ def write_copies(corpus, folder, copies, sentences=None):
 
 def sizes(corpus):
     options = WindowOptions()
-    sample = Sample(corpus, choose_words(corpus, options), np.array([[0, corpus.tokens.size]]))
+    sample = whole_sample(corpus, options)
     with Workers() as workers:
         cells = count_windows(sample, options, workers).cells
     return corpus.tokens.size, len(corpus.words), sample.size, cells

@@ -13,10 +13,8 @@ from wordhood.core.errors import OptionError
 from wordhood.core.lanes import padded
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.training.sample import Sample
 from wordhood.training.svd import SvdOptions
-from wordhood.training.train import train_sample
-from wordhood.training.vocabulary import choose_words
+from wordhood.training.train import train_sample, whole_sample
 from wordhood.vectors.loading import load
 from wordhood.vectors.nearest import unit_rows
 from wordhood.vectors.space import is_sparse, unit
@@ -50,7 +48,7 @@ def fit_space(corpus: Corpus, options: SamplingOptions, least: int, workers: Wor
     size = max(int(np.count_nonzero(corpus.counts >= least)), _USUAL_WORDS)
     tenth = int(np.sort(corpus.counts)[-10:][0])  # Even a tiny corpus needs a few words.
     choice = SvdOptions(min_count=max(min(least, FEWEST_OCCURRENCES, tenth), 1), max_words=size)
-    sample = Sample(corpus, choose_words(corpus, choice), np.array([[0, corpus.tokens.size]]))
+    sample = whole_sample(corpus, choice)
     return train_sample("svd", sample, svd_options(options, sample.size), workers, remember=True)
 
 

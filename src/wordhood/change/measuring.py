@@ -33,7 +33,7 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import document_stretches
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
-from wordhood.training.vocabulary import choose_words
+from wordhood.training.train import whole_sample
 
 
 @takes_resources
@@ -92,8 +92,7 @@ def measure_change(
 def _frequent_words(corpus: Corpus, options: ChangeOptions) -> Sample:
     """In a corpus with no frequent word, the commonest still get a history."""
     least = min(options.min_count, int(corpus.counts.max()))
-    vocabulary = choose_words(corpus, MethodOptions(min_count=least))
-    return Sample(corpus, vocabulary, np.array([[0, corpus.tokens.size]]))
+    return whole_sample(corpus, MethodOptions(min_count=least))
 
 
 def _test_words(

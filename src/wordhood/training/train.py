@@ -49,9 +49,8 @@ def train(
     with reporting(progress) as report, Workers(threads, report) as workers:
         corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
         options = options.suited_to(corpus.tokens.size)
-        vocabulary = choose_words(corpus, options)
-        sample = Sample(corpus, vocabulary, np.array([[0, corpus.tokens.size]]))
-        check_variation(method, options, repeats, vocabulary.counts)
+        sample = whole_sample(corpus, options)
+        check_variation(method, options, repeats, sample.vocabulary.counts)
         plan = make_plan(corpus, repeats) if repeats.replicates else None
         if plan is None:
             return train_sample(method, sample, options, workers, notify, remember=True)
@@ -62,6 +61,11 @@ def train(
         vectors = train_sample(method, sample, options, workers, notify, remember=True)
         workers.budget.hold(vectors, 2 * needs.rows(sample, options))
         return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
+
+
+def whole_sample(corpus: Corpus, options: MethodOptions) -> Sample:
+    """All of the text, over the vocabulary that the options choose."""
+    return Sample(corpus, choose_words(corpus, options), np.array([[0, corpus.tokens.size]]))
 
 
 def train_sample(
