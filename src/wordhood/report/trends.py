@@ -36,8 +36,32 @@ def dots(rows: Rows, value: str, title: str, label: str, series: str | None = No
         x=alt.X(f"{value}_low:Q", title=title).axis(tickCount=6), x2=f"{value}_high:Q"
     )
     points = base.mark_circle(size=70, opacity=1).encode(x=alt.X(f"{value}:Q", title=title))
-    zero = chart_of([{"at": 0}]).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x="at:Q")
+    zero = dashed_rule("x", 0)
     return (zero + ranges + points).properties(height=max(12 * lanes + 12 * len(labels), 60))
+
+
+def intervals(rows: list[dict[str, Any]], value: str, label: str, colour: str) -> Any:
+    """A dot and its line from `low` to `high`, in a row for each label, apart by colour."""
+    colours = list(dict.fromkeys(row[colour] for row in rows))
+    base = chart_of(rows).encode(
+        y=alt.Y(f"{label}:N", sort=None, title=None, axis=alt.Axis(grid=True, tickBand="extent")),
+        yOffset=alt.YOffset(f"{colour}:N", sort=colours),
+        color=alt.Color(f"{colour}:N", sort=colours, title=None).legend(orient="top", columns=4),
+    )
+    x = alt.X("low:Q", title=value.capitalize(), scale=alt.Scale(zero=False))
+    dots = base.mark_point(filled=True, size=45, opacity=1).encode(x=f"{value}:Q")
+    height = len({row[label] for row in rows}) * (12 + 8 * len(colours))
+    chart = base.mark_rule(strokeWidth=1.5).encode(x=x, x2="high:Q") + dots
+    return chart.properties(width=WIDTH - 100, height=height)
+
+
+def zero_line() -> Any:
+    return chart_of([{"zero": 0}]).mark_rule(color=GREY).encode(x="zero:Q")
+
+
+def dashed_rule(axis: str, at: float) -> Any:
+    rule = chart_of([{"at": at}]).mark_rule(color=GREY, strokeDash=[4, 4])
+    return rule.encode(**{axis: "at:Q"})
 
 
 def _order(rows: Rows, series: str) -> list[Any]:

@@ -8,7 +8,8 @@ import altair as alt
 
 from wordhood.core.result import Result
 from wordhood.core.table import Table
-from wordhood.report.figure import GREY, WIDTH, Figure, chart_of
+from wordhood.report.figure import WIDTH, Figure, chart_of
+from wordhood.report.trends import dashed_rule
 
 _LEGEND = alt.Legend(orient="bottom", direction="vertical", labelLimit=WIDTH, symbolOpacity=1)
 _MODEL = alt.Color("model:N", title=None, sort=None, legend=_LEGEND)
@@ -35,17 +36,12 @@ def _accuracy(x: Any, rows: Table) -> Any:
     base, title = chart_of(rows).encode(x=x, color=_MODEL), "Accuracy"
     band = base.mark_area(opacity=0.15).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
     line = base.mark_line(point=True).encode(y=alt.Y("accuracy:Q", title=title).scale(zero=False))
-    return band + line + _rule("y", 0.5)
-
-
-def _rule(axis: str, at: float) -> Any:
-    rule = chart_of([{"at": at}]).mark_rule(color=GREY, strokeDash=[4, 4])
-    return rule.encode(**{axis: "at:Q"})
+    return band + line + dashed_rule("y", 0.5)
 
 
 def _cosines(rows: Table) -> Any:
     x, y = alt.X("cosine:Q", title="Cosine"), alt.Y("share:Q", title="Share of pairs")
-    return chart_of(rows).mark_line().encode(x=x, y=y, color=_MODEL) + _rule("x", 0)
+    return chart_of(rows).mark_line().encode(x=x, y=y, color=_MODEL) + dashed_rule("x", 0)
 
 
 def _heat_map(title: str, rows: Table) -> Any:
@@ -87,7 +83,7 @@ def _hubs(rows: Table) -> Any:
     x = alt.X("lists:Q", title="Top-10 lists that have the word").scale(type="symlog", nice=False)
     y = alt.Y("share:Q", title="Share of words", scale=_LOG)
     points = chart_of(rows).mark_circle(size=25).encode(x=x.axis(values=ticks), y=y, color=_MODEL)
-    return points + _rule("x", 20)
+    return points + dashed_rule("x", 20)
 
 
 def _hub_shares(rows: Table) -> Any:

@@ -7,7 +7,8 @@ import altair as alt
 
 from wordhood.core.result import Result
 from wordhood.core.table import Row
-from wordhood.report.figure import GREY, WIDTH, Figure, chart_of
+from wordhood.report.figure import Figure
+from wordhood.report.trends import intervals, zero_line
 
 _MOST_DIFFERENCES = 60
 
@@ -30,25 +31,6 @@ def figures(result: Result) -> list[Figure]:
         caption = "Items are cut into thirds by their rarest word. Bars are 95% intervals."
         found.append(Figure("frequency", "Scores by word frequency", caption, _by_band(bands)))
     return found
-
-
-def intervals(rows: list[dict[str, Any]], value: str, label: str, colour: str) -> Any:
-    """A dot and its line from `low` to `high`, in a row for each label, apart by colour."""
-    colours = list(dict.fromkeys(row[colour] for row in rows))
-    base = chart_of(rows).encode(
-        y=alt.Y(f"{label}:N", sort=None, title=None, axis=alt.Axis(grid=True, tickBand="extent")),
-        yOffset=alt.YOffset(f"{colour}:N", sort=colours),
-        color=alt.Color(f"{colour}:N", sort=colours, title=None).legend(orient="top", columns=4),
-    )
-    x = alt.X("low:Q", title=value.capitalize(), scale=alt.Scale(zero=False))
-    dots = base.mark_point(filled=True, size=45, opacity=1).encode(x=f"{value}:Q")
-    height = len({row[label] for row in rows}) * (12 + 8 * len(colours))
-    chart = base.mark_rule(strokeWidth=1.5).encode(x=x, x2="high:Q") + dots
-    return chart.properties(width=WIDTH - 100, height=height)
-
-
-def zero_line() -> Any:
-    return chart_of([{"zero": 0}]).mark_rule(color=GREY).encode(x="zero:Q")
 
 
 def _labelled(rows: Sequence[Row]) -> list[dict[str, Any]]:

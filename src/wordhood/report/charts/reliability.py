@@ -25,7 +25,7 @@ def figures(result: Result) -> list[Figure]:
             "Agreement by size of neighbourhood",
             "The share of a word's n nearest neighbours that every run has among its own n "
             "nearest. Bands are 95% intervals over the words.",
-            curves(sizes, alt.X("n:Q", title="Neighbours (n)", axis=_WHOLE), "r@n"),
+            _curves(sizes, alt.X("n:Q", title="Neighbours (n)", axis=_WHOLE), "r@n"),
         )
     ]
     if bands := result.parts.get("frequency"):
@@ -36,12 +36,12 @@ def figures(result: Result) -> list[Figure]:
         ]
         x = alt.X("band:Q", title="Tenth of the words, commonest to rarest", axis=_WHOLE)
         caption = "The share of neighbours that two runs have in common, with 95% intervals."
-        chart = curves(rows, x, "Overlap")
+        chart = _curves(rows, x, "Overlap")
         made.append(Figure("reliability-by-frequency", "Agreement by frequency", caption, chart))
     return made
 
 
-def curves(rows: list[dict[str, Any]], x: Any, title: str) -> Any:
+def _curves(rows: list[dict[str, Any]], x: Any, title: str) -> Any:
     """A line of `value` for each of `runs`, in a band from `low` to `high`."""
     legend = alt.Legend(orient="bottom", direction="vertical", labelLimit=500, symbolOpacity=1)
     colour = alt.Color("runs:N", title=None, sort=None, legend=legend)

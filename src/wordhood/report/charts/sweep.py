@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 
 from wordhood.core.result import Result
-from wordhood.report.charts.evaluation import intervals, zero_line
 from wordhood.report.figure import Figure
+from wordhood.report.trends import intervals, zero_line
 
 
 def figures(result: Result) -> list[Figure]:
