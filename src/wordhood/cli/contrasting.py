@@ -8,20 +8,17 @@ from cyclopts import Parameter
 import wordhood
 from wordhood.change.options import AxisOptions, ContrastOptions
 from wordhood.cli.flags import Quiet, ReadFlags, ResourceFlags, Threads, flags, given
+from wordhood.cli.inspecting import EitherFlags
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.core.errors import OptionError
 from wordhood.core.lists import comma_separated, read_words
-from wordhood.corpus.options import ReadOptions
-from wordhood.vectors.options import LoadOptions
 
 if TYPE_CHECKING:
     ContrastFlags = Any
     AxisFlags = Any
-    EitherFlags = Any
 else:
     ContrastFlags = flags("Contrast", {"": ContrastOptions})
     AxisFlags = flags("Training, with --by", {"": AxisOptions})
-    EitherFlags = flags("Reading", {"texts": ReadOptions, "vector files": LoadOptions})
 
 Words = Annotated[list[str], Parameter(help="The words, or a file of them.")]
 Pole = Annotated[
