@@ -1,7 +1,5 @@
 """The links among a word and its neighbours, and how often each holds in the replicates."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from wordhood.core.arrays import Array
@@ -38,19 +36,6 @@ def links(vectors: Vectors, word: str, neighbors: Table) -> Table:
         dict(zip(("word", "other", "similarity", "support"), columns, strict=True)),
         title=f"Links around {word}",
     )
-
-
-def both_lists(word: str, lists: Mapping[str, Table]) -> Table:
-    """Two models' neighbours of a word, with their ranks and whether both have them."""
-    one, other = (table["word"] for table in lists.values())
-    shared = set(one) & set(other)
-    rows = (
-        {"model": name, "rank": rank, **row, "shared": row.word in shared}
-        for name, table in lists.items()
-        for rank, row in enumerate(table, 1)
-    )
-    note = f"The two share {len(shared)} of their {max(len(one), len(other))} nearest words."
-    return Table.from_rows(rows, title=f"Neighbours of {word}", notes=[note])
 
 
 def _cosines(space: Space, rows: list[int]) -> Array:

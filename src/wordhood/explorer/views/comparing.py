@@ -1,15 +1,16 @@
 """Two models side by side, and analogies."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import cast, get_args
 
 from wordhood.core.errors import OptionError, WordError
+from wordhood.core.table import Table
 from wordhood.explorer.page import Page
 from wordhood.explorer.query import Query
 from wordhood.explorer.site import Site
 from wordhood.explorer.views.word import MOST_NEIGHBORS, USUAL_NEIGHBORS
 from wordhood.report.rankings import ranking, side_by_side
-from wordhood.study.neighborhood import both_lists
 from wordhood.vectors.queries import Rule
 from wordhood.vectors.vectors import Vectors
 
@@ -37,8 +38,21 @@ def compare(site: Site, query: Query) -> Page:
         if not lists:
             site.model[word]  # Raises if it is unknown altogether, which brings suggestions.
         return Page(_TITLE, context=context | {"lacking": lacking})
-    both = both_lists(word, lists)
+    both = _both_lists(word, lists)
     return Page(_TITLE, {"neighbors": both}, lambda: [side_by_side("ranks", both)], context)
+
+
+def _both_lists(word: str, lists: Mapping[str, Table]) -> Table:
+    """Two models' neighbours of a word, with their ranks and whether both have them."""
+    one, other = (table["word"] for table in lists.values())
+    shared = set(one) & set(other)
+    rows = (
+        {"model": name, "rank": rank, **row, "shared": row.word in shared}
+        for name, table in lists.items()
+        for rank, row in enumerate(table, 1)
+    )
+    note = f"The two share {len(shared)} of their {max(len(one), len(other))} nearest words."
+    return Table.from_rows(rows, title=f"Neighbours of {word}", notes=[note])
 
 
 def _periods_with(site: Site, word: str) -> list[str]:

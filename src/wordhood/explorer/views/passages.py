@@ -10,9 +10,9 @@ from wordhood.corpus.quoting import quote
 from wordhood.explorer.page import NotFoundError, Page
 from wordhood.explorer.query import Query
 from wordhood.explorer.site import Site
+from wordhood.explorer.sources import richest_documents
 from wordhood.report.figure import Figure
 from wordhood.report.rankings import bars
-from wordhood.study.sources import richest_documents
 
 _USUAL_PASSAGES, _MOST_PASSAGES = 10, 200
 _WITHIN = 10
