@@ -359,8 +359,8 @@ def test_benchmarks_at_hand_are_scored_and_credited(
     checked = wordhood.verify(done.path, rerun=True, progress=False)
     assert checked.ok
     assert "for want of simlex999" in " ".join(checked.notes)
-    monkeypatch.setattr("wordhood.study.options.is_at_hand", lambda name: False)
-    monkeypatch.setattr("wordhood.study.options.at_hand", lambda name: False)
+    monkeypatch.setattr("wordhood.study.settling.is_at_hand", lambda name: False)
+    monkeypatch.setattr("wordhood.study.settling.at_hand", lambda name: False)
     elsewhere = wordhood.run_study(corpus, done.path, dim=10, replicates=2, progress=False)
     assert set(elsewhere.steps["status"]) == {"reused"}
 

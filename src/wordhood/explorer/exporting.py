@@ -10,7 +10,7 @@ from wordhood.explorer.query import Query
 from wordhood.explorer.rendering import ASSETS, Address, Renderer
 from wordhood.explorer.site import Site
 from wordhood.study.files import file_name
-from wordhood.study.options import MOST_WORDS, separate
+from wordhood.study.words import MOST_WORDS, separate
 
 KIND = "site"
 

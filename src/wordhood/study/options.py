@@ -1,33 +1,15 @@
-"""The options of `run_study`, and the settings that they come to on a given corpus."""
+"""The options of `run_study`."""
 
 import os
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from wordhood.change.emotion import read_lexicon
 from wordhood.change.options import PeriodOptions, UsageOptions
-from wordhood.change.periods import split_periods
-from wordhood.core.datasets import at_hand
-from wordhood.core.errors import OptionError, WordhoodError, notify
-from wordhood.core.lists import comma_separated, read_words
+from wordhood.core.errors import OptionError
+from wordhood.core.lists import read_words
 from wordhood.core.options import checked, default, option
-from wordhood.corpus.conditions import column
-from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.groups import group_documents
-from wordhood.evaluation.catalogue import entries, is_at_hand
-from wordhood.study.words import telling_words
-from wordhood.training.options import DenseOptions, MethodOptions
+from wordhood.training.options import MethodOptions
 from wordhood.training.settings import sort_settings
-from wordhood.training.vocabulary import choose_words
-
-MOST_WORDS = 100
-USUAL_LEXICON = "warriner"
-
-_WORDS_PER_DIMENSION = 4
-_FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
-_PERIOD_OPTIONS = PeriodOptions.names()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,77 +57,3 @@ def sort_request(words: Any, given: dict[str, Any]) -> Request:
         reading,
         method,
     )
-
-
-def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
-    """All that the steps depend on besides the corpus, as JSON values. None skips a step."""
-    study, training = request.study, dict(request.training)
-    for name in filter(None, [study.by, study.groups, study.unit, *study.within]):
-        column(corpus, name)
-    if study.by and not study.groups and not _holds_times(corpus, study.by):
-        study = replace(study, by=None, groups=study.by)
-    vocabulary = choose_words(corpus, request.method).words
-    if isinstance(request.method, DenseOptions) and "dim" not in training:
-        training["dim"] = min(request.method.dim, max(2, len(vocabulary) // _WORDS_PER_DIMENSION))
-    shared = {"unit": study.unit, "within": list(study.within), "seed": request.method.seed}
-    change = _change(study, corpus)
-    words = separate(request.words, corpus.count)
-    if len(words) > MOST_WORDS:
-        raise OptionError(f"Give at most {MOST_WORDS} words, not {len(words):,}.")
-    return {
-        "title": study.title or "A study of word meanings",
-        "credit": study.credit,
-        "training": {"method": study.method, "replicates": study.replicates, **training}
-        | ({"unit": study.unit} if study.unit else {}),
-        "words": words or telling_words(corpus, vocabulary),
-        "sampling": shared,
-        "change": change and change | shared,
-        "contrast": study.groups and {"by": study.groups, **shared},
-        "benchmarks": list(filter(is_at_hand, entries())) if study.benchmarks else None,
-    }
-
-
-def separate(typed: Iterable[str], is_known: Callable[[str], object]) -> list[str]:
-    """Words may be typed with commas or spaces between them, unless that is one known word."""
-    words = []
-    for text in typed:
-        for item in [text] if is_known(text) else comma_separated(text):
-            words += [item] if is_known(item) else item.split()
-    return list(dict.fromkeys(words))
-
-
-def _holds_times(corpus: Corpus, name: str) -> bool:
-    return all(re.search(r"\d\d|^\d", str(label)) for label in group_documents(corpus, name).labels)
-
-
-def _change(study: StudyOptions, corpus: Corpus) -> dict[str, Any] | None:
-    by = study.by or "year"
-    if study.by or study.cuts_periods or study.lexicon:
-        split_periods(corpus, by, study)  # A mistake should show at once.
-    elif by not in corpus.metadata:
-        return None
-    periods = {name: getattr(study, name) for name in _PERIOD_OPTIONS}
-    return {"by": by, **periods, "lexicon": _lexicon(study.lexicon, corpus)}
-
-
-def _lexicon(given: Any, corpus: Corpus) -> Any:
-    """By default Warriner's, if it is at hand and rates a fair share of the frequent words."""
-    if given is not None:
-        read_lexicon(given, *encodings(corpus).values())  # A mistake should show at once.
-        return given
-    if not at_hand(USUAL_LEXICON):
-        return None
-    try:
-        rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(USUAL_LEXICON))
-    except WordhoodError as error:  # Nobody asked for it, so it must not stop the study.
-        notify(f"Emotion is left out. {error}")
-        return None
-    frequent = int((corpus.counts >= _FREQUENT).sum())
-    return USUAL_LEXICON if rated >= max(_FEWEST_RATED, frequent / 5) else None
-
-
-def encodings(corpus: Corpus) -> dict[str, str]:
-    """The option that the corpus's sheets and lists were read with."""
-    options = corpus.provenance["options"]
-    name = "sheet_encoding" if options.get("sheet_encoding") else "encoding"
-    return {name: options[name]}

@@ -15,7 +15,8 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.study.estimate import announcement
 from wordhood.study.files import describe
 from wordhood.study.folder import StudyFolder
-from wordhood.study.options import USUAL_LEXICON, settle, sort_request
+from wordhood.study.options import sort_request
+from wordhood.study.settling import USUAL_LEXICON, settle
 from wordhood.study.steps import COSTLY, Run, step_keys
 from wordhood.study.study import Study
 

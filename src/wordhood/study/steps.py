@@ -23,8 +23,8 @@ from wordhood.evaluation.catalogue import default_names
 from wordhood.evaluation.evaluate import evaluate
 from wordhood.study.describing import describe, describe_scores
 from wordhood.study.folder import StudyFolder
-from wordhood.study.options import encodings
 from wordhood.study.outputs import outputs
+from wordhood.study.settling import encodings
 from wordhood.study.study import HEADINGS, SKIPPED, Contents, read_result, result_file
 from wordhood.study.words import histories_of, neighbors_of
 from wordhood.training.train import train

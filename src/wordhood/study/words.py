@@ -1,23 +1,34 @@
 """The words that a study reports on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from wordhood.change.storage import Change
 from wordhood.change.verdicts import DIFFERS
 from wordhood.core.errors import WordError, listing, notify
+from wordhood.core.lists import comma_separated
 from wordhood.core.result import Result
 from wordhood.core.table import Row, Table
 from wordhood.corpus.corpus import Corpus
 from wordhood.study.neighborhood import links
 from wordhood.vectors.vectors import Vectors
 
+MOST_WORDS = 100
 _TELLING_WORDS = 4
 _CANDIDATES = 2000
 _STRETCHES, _STRETCH_TOKENS = 1000, 500
 _STABLE = 0.9
 _MOST_CHANGED, _COMMON = 10, 500
+
+
+def separate(typed: Iterable[str], is_known: Callable[[str], object]) -> list[str]:
+    """Words may be typed with commas or spaces between them, unless that is one known word."""
+    words = []
+    for text in typed:
+        for item in [text] if is_known(text) else comma_separated(text):
+            words += [item] if is_known(item) else item.split()
+    return list(dict.fromkeys(words))
 
 
 def telling_words(corpus: Corpus, vocabulary: Sequence[str]) -> list[str]:

@@ -10,8 +10,8 @@ from wordhood.explorer.page import NotFoundError, Page
 from wordhood.explorer.query import Query
 from wordhood.explorer.site import Site
 from wordhood.report.figure import figures
-from wordhood.study.options import separate
 from wordhood.study.study import Contents
+from wordhood.study.words import separate
 
 _PAGE_ROWS = 30
 
