@@ -42,7 +42,7 @@ class StudyFolder:
         self._files: dict[str, Any] = manifest["files"]
         self._steps: dict[str, Any] = manifest["steps"]
         self._pending: list[str] = manifest["pending"]
-        self._check_inside([*self._files, *self._pending])
+        check_inside(self.path, [*self._files, *self._pending])
         found = {name: condition(self.path, name, about) for name, about in self._files.items()}
         self._intact = {name for name, state in found.items() if state == INTACT}
         changed = [name for name, state in found.items() if state == CHANGED]
@@ -72,7 +72,7 @@ class StudyFolder:
 
     def check_free(self, places: Sequence[str]) -> None:
         """Refuse files or folders that hold anything of the user's."""
-        self._check_inside(places)
+        check_inside(self.path, places)
         ours = {*self._files, *self._under(self._pending)}
         if foreign := [name for name in self._under(places) if name not in ours]:
             raise StorageError(
@@ -134,7 +134,8 @@ class StudyFolder:
     def _under(self, places: Iterable[str]) -> Iterator[str]:
         return (name for place in places for name in files_under(self.path, place, hidden=True))
 
-    def _check_inside(self, names: Iterable[str]) -> None:
-        for name in names:
-            if not is_inside(self.path, name):
-                raise damaged(self.path, KIND, f"{name} leads out of the folder")
+
+def check_inside(study: Path, names: Iterable[str]) -> None:
+    for name in names:
+        if not is_inside(study, name):
+            raise damaged(study, KIND, f"{name} leads out of the folder")

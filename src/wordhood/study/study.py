@@ -15,7 +15,7 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.report import pages
 from wordhood.study.describing import corpus_entry
 from wordhood.study.files import INTACT, condition, is_inside
-from wordhood.study.folder import KIND
+from wordhood.study.folder import KIND, check_inside
 from wordhood.vectors.storage import open_model
 from wordhood.vectors.vectors import Vectors
 
@@ -67,9 +67,7 @@ class Study:
             raise StorageError(
                 f"The study at {path} is not finished. Run wordhood study again to finish it."
             )
-        for name in self.manifest["files"]:
-            if not is_inside(self.path, name):
-                raise damaged(self.path, KIND, f"{name} leads out of the folder")
+        check_inside(self.path, self.manifest["files"])
         self.settings: dict[str, Any] = self.manifest["settings"]
         self.steps = steps
         """After `run_study`: which steps were computed or reused, and in how many seconds."""
