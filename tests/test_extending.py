@@ -3,9 +3,10 @@
 import shutil
 from pathlib import Path
 
-from support import python
+from support import planted_texts, python
 
 import wordhood
+from wordhood.training.methods import METHODS
 
 MODULE = '''
 """Each word's counts with the commonest words."""
@@ -57,3 +58,13 @@ def test_a_new_method_gets_flags_replicates_storage_and_sweeps(texts_folder, tmp
     (tmp_path / "pairs.txt").write_text("a1 a2 9\na1 b2 1\nc1 c2 8\nc1 d2 2\n")
     grid = "--method", "plain", "--columns", "30,60", "--on", tmp_path / "pairs.txt"
     assert "columns" in run("sweep", texts_folder, *grid)
+
+
+def test_a_new_method_makes_a_study(tmp_path, monkeypatch):
+    monkeypatch.setitem(METHODS, "plain", METHODS["svd"])
+    monkeypatch.setattr("wordhood.report.pages.figures", lambda result: [])
+    settings = {"method": "plain", "replicates": 2, "benchmarks": False, "progress": False}
+
+    done = wordhood.run_study(planted_texts(12, 20, members=6), tmp_path / "out", **settings)
+
+    assert "by the method plain, with" in (done.path / "methods.txt").read_text()

@@ -48,7 +48,7 @@ _PREPARATION = {
 def describe(corpus: Corpus, vectors: Vectors, credit: str | None) -> Result:
     facts, replicates = vectors.info()[0], vectors.replicates
     assert replicates is not None
-    technique, references = _METHODS[facts.method]
+    technique, references = _METHODS.get(facts.method, (f"the method {facts.method}", []))
     texts = f"{counted(len(corpus), 'document')} with {counted(corpus.tokens.size, 'token')}"
     texts += _years(corpus)
     covered = 1 - facts.tokens_omitted / corpus.tokens.size

@@ -31,7 +31,8 @@ def announcement(
         return "Every step of this study is finished already."
     training = settings["training"]
     usual = getattr(METHODS[training["method"]].options, "dim", 1)
-    each = _TRAINING_SECONDS[training["method"]] * training.get("dim", usual) / usual
+    timed = _TRAINING_SECONDS.get(training["method"], _TRAINING_SECONDS["sgns"])
+    each = timed * training.get("dim", usual) / usual
     steps = _STEP_SECONDS | {"model": each * (1 + training["replicates"])}
     # The vocabulary grows more slowly than the text, and small texts get more passes.
     size = (corpus.tokens.size / _TOKENS) ** 0.7
