@@ -51,8 +51,7 @@ def _parse(condition: str) -> tuple[str, str, list[str]]:
     if not (match := _CONDITION.fullmatch(condition.strip())):
         raise OptionError(
             f"Cannot read the condition {condition!r}. Write it like party=Whig, "
-            "party=Whig|Federalist, "
-            "year>=1850 or year=1850..1899, in quotes."
+            "party=Whig|Federalist, year>=1850 or year=1850..1899, in quotes."
         )
     return (
         match[1],

@@ -71,9 +71,8 @@ class DenseOptions(MethodOptions):
     def check_dim(self, words: int, what: str = "words") -> None:
         if self.dim > words:
             raise OptionError(
-                f"dim is {self.dim}, but the vocabulary has only {words:,} {what}, "
-                "and there cannot "
-                f"be more dimensions than {what}. Lower dim or min_count, or add more text."
+                f"dim is {self.dim}, but the vocabulary has only {words:,} {what}, and there "
+                f"cannot be more dimensions than {what}. Lower dim or min_count, or add more text."
             )
 
 
