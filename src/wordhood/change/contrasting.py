@@ -124,8 +124,7 @@ class _Comparison:
             sides.insert(0, (self._groups[0], each[0].coefficient.ends))
         contexts, corpus = self._contexts, self._contexts.corpus
         tokens, vectors = contexts.occurrences(number, _SEARCHED)
-        edges = corpus.sentence_starts[corpus.document_starts]
-        documents = np.searchsorted(edges, tokens, side="right") - 1
+        documents = np.searchsorted(corpus.document_edges, tokens, side="right") - 1
         labels, neighbors, quoted = self._design.of_documents()[documents], [], []
         for group, ends in sides:
             names = {"word": corpus.words[number], "group": group}

@@ -30,7 +30,6 @@ from wordhood.core.sheets import column_name
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.groups import document_stretches
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.train import whole_sample
@@ -148,7 +147,7 @@ def _ranking(
 
 def _periods_table(corpus: Corpus, periods: Periods, ranking: Table) -> Table:
     slots, size = periods.numbers + 1, len(periods.labels) + 1
-    lengths = np.diff(document_stretches(corpus)).ravel()
+    lengths = np.diff(corpus.document_edges)
     pairs = zip(ranking["period"], ranking["verdict"], strict=True)
     changes = [period for period, verdict in pairs if verdict == DIFFERS]
     return Table(

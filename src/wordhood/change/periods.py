@@ -11,7 +11,7 @@ from wordhood.core.arrays import Array
 from wordhood.core.errors import CorpusError, OptionError, listing, notify
 from wordhood.corpus import dates
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.groups import document_stretches, group_documents
+from wordhood.corpus.groups import group_documents
 
 _USUAL_PERIODS = 10
 _ROUND_SPANS = sorted([25, *(step * 10**power for power in range(16) for step in (1, 2, 5))])
@@ -43,7 +43,7 @@ def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
     # Dates in words, or with the day first, do not sort by their spelling.
     order = np.argsort(times, kind="stable")
     values, places = _reordered(values, places, order)
-    tokens = np.bincount(places + 1, np.diff(document_stretches(corpus)).ravel())[1:]
+    tokens = np.bincount(places + 1, np.diff(corpus.document_edges))[1:]
     labels, of_value, bounds = _cut(values, times[order], tokens, options)
     if not 2 <= len(labels) <= MAX_PERIODS:
         remedy = "shorter periods" if len(labels) < 2 else "longer periods"

@@ -103,7 +103,7 @@ def _token_sums(tokens: Array, starts: Array) -> Array:
 
 def document_problems(corpus: Corpus) -> list[str]:
     """Documents that are empty, or have the same words as an earlier one."""
-    edges = corpus.sentence_starts[corpus.document_starts]
+    edges = corpus.document_edges
     lengths = np.diff(edges)
     problems = []
     if empty := [corpus.names[i] for i in np.flatnonzero(lengths == 0)]:

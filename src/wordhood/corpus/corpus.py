@@ -103,6 +103,11 @@ class Corpus:
         words = "\0".join(self.words).encode()
         return checksum(words, self.tokens, self.sentence_starts, self.document_starts)
 
+    @property
+    def document_edges(self) -> Array:
+        """The first token of each document, then the number of tokens."""
+        return self.sentence_starts[self.document_starts]
+
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: position for position, word in enumerate(self.words)}
@@ -165,7 +170,7 @@ class Corpus:
 
     def documents(self) -> Table:
         """Each document's name, length and metadata."""
-        lengths = np.diff(self.sentence_starts[self.document_starts])
+        lengths = np.diff(self.document_edges)
         own = {"document": self.names, "tokens": lengths}
         # A sheet may have columns of the same names.
         theirs = {f"{c} (metadata)" if c in own else c: v for c, v in self.metadata.items()}

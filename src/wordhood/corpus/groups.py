@@ -27,5 +27,5 @@ def group_documents(corpus: "Corpus", name: str) -> Groups:
 
 def document_stretches(corpus: "Corpus") -> Array:
     """(documents, 2): the range of tokens of each."""
-    edges = corpus.sentence_starts[corpus.document_starts]
+    edges = corpus.document_edges
     return np.column_stack([edges[:-1], edges[1:]])

@@ -58,7 +58,7 @@ def split_texts(texts: list[str], options: BenchmarkOptions) -> list[list[str]]:
     """By one rule for every model, so that all get the same words."""
     corpus = read_like(Spelling(lowercase=not options.match_case), "texts", texts)
     words = [corpus.words[token] for token in corpus.tokens.tolist()]
-    edges = corpus.sentence_starts[corpus.document_starts].tolist()
+    edges = corpus.document_edges.tolist()
     return [words[start:stop] for start, stop in pairwise(edges)]
 
 
