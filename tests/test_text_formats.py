@@ -256,3 +256,53 @@ def test_tei_dates_the_work_and_takes_an_encoding(tmp_path):
         Corpus.read(tmp_path)
     corpus = Corpus.read(tmp_path, encoding="cp1252")
     assert (corpus.words, corpus.metadata["year"]) == (["für", "word"], [1750])
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<app><rdgGrp><rdg>wrong</rdg><lem>right</lem></rdgGrp><rdg>other</rdg></app>",
+        "<app><rdgGrp><rdg>right</rdg><rdg>wrong</rdg></rdgGrp></app>",
+        "<choice><choice><orig>right</orig><reg>wrong</reg></choice><sic>rihgt</sic></choice>",
+        "ri<choice><am>z</am><ex>gh</ex></choice>t",
+        "right <vocal><desc>laughs</desc></vocal>",
+    ],
+)
+def test_tei_gives_one_alternative_and_no_description(tmp_path, markup):
+    (tmp_path / "t.xml").write_text(tei(f"<p>the {markup} word</p>"))
+    assert list(Corpus.read(tmp_path).sentences()) == [["the", "right", "word"]]
+
+
+def test_a_tei_token_may_have_several_tags(tmp_path):
+    (tmp_path / "t.xml").write_text(tei('<w pos="VERB VBZ">buys</w> <w pos="NOUN NNS">books</w>'))
+    assert list(Corpus.read(tmp_path, pos=["NOUN"]).sentences()) == [["books"]]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "year"),
+    [
+        ('notBefore="1610" notAfter="1650"', None),
+        ('notAfter="1650"', None),
+        ('from="1610-02" to="1610-05"', 1610),
+        ('when-iso="1610"', 1610),
+    ],
+)
+def test_a_tei_work_never_takes_its_editions_date_over_its_own(tmp_path, attributes, year):
+    created = f"<profileDesc><creation><date {attributes}/></creation></profileDesc></teiHeader>"
+    (tmp_path / "t.xml").write_text(tei("<p>a word</p>").replace("</teiHeader>", created))
+    assert Corpus.read(tmp_path).metadata.get("year", [None]) == [year]
+
+
+def test_included_tei_files_are_counted(tmp_path):
+    include = '<include xmlns="http://www.w3.org/2001/XInclude" href="two.xml"/>'
+    (tmp_path / "t.xml").write_text(tei(f"<p>one</p>{include}"))
+    with pytest.warns(Notice, match="Left out 1 XInclude"):
+        Corpus.read(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["t.conllu", "t.conllup"])
+def test_conllu_plus_names_its_columns(tmp_path, name):
+    (tmp_path / name).write_text(
+        "# global.columns = ID FORM UPOS LEMMA\n1\tbuys\tVERB\tbuy\n2\tbooks\tNOUN\tbook\n\n"
+    )
+    assert list(Corpus.read(tmp_path / name, lemma=True).sentences()) == [["buy", "book"]]

@@ -11,6 +11,10 @@ from wordhood.corpus.formats.annotated import Token, sentence
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[ _]id\s*=\s*(.+))?")
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=\s*(.*)")
+"""CoNLL-U Plus names its columns, which may be others and in any order."""
+_USUAL_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS")
+_ID = re.compile(r"\d+(?:[-.]\d+)?")
 
 
 def read(file: Input, reading: Reading) -> Iterator[Document]:
@@ -19,7 +23,7 @@ def read(file: Input, reading: Reading) -> Iterator[Document]:
 
 
 def _sentences(file: Input, reading: Reading) -> Iterator[tuple[tuple[int, str], Sentence]]:
-    document = 0, file.name
+    document, columns = (0, file.name), list(_USUAL_COLUMNS)
     lines = enumerate(map(str.strip, file.lines(reading.options.encoding)), 1)
     for _, block in groupby(lines, key=lambda pair: not pair[1]):
         text, tokens = "", []
@@ -28,16 +32,25 @@ def _sentences(file: Input, reading: Reading) -> Iterator[tuple[tuple[int, str],
                 document = number, new[1] or f"{file.name}:{number}"
             elif wording := _TEXT.match(line):
                 text = wording[1]
+            elif named := _COLUMNS.match(line):
+                columns = named[1].upper().split()
             elif line and line[0] != "#":
-                fields = line.split("\t")
-                if len(fields) < 4 or not re.fullmatch(r"\d+(?:[-.]\d+)?", fields[0]):
+                fields = dict(zip(columns, line.split("\t"), strict=False))
+                place = fields.get("ID", "1")
+                is_whole = "FORM" in fields and len(fields) >= min(4, len(columns))
+                if not (is_whole and _ID.fullmatch(place)):
                     raise CorpusError(
                         f"{file.place}, line {number}, is not a CoNLL-U token: a number, form, "
                         "lemma and tags, separated by tabs."
                     )
                 # Ranges (3-4) repeat the words that follow, and empty nodes (8.1) are unwritten.
-                if fields[0].isdigit():
-                    lemma = None if fields[2] == "_" else fields[2]
-                    tokens.append(Token(fields[1], lemma, tuple(fields[3:5])))
+                if place.isdigit():
+                    tokens.append(_token(fields))
         if tokens:
             yield document, sentence(text or " ".join(t.form for t in tokens), tokens, reading)
+
+
+def _token(fields: dict[str, str]) -> Token:
+    lemma = fields.get("LEMMA", "_")
+    tags = tuple(fields[column] for column in ("UPOS", "XPOS") if column in fields)
+    return Token(fields["FORM"], None if lemma == "_" else lemma, tags)

@@ -19,7 +19,7 @@ class Format(NamedTuple):
 FORMATS = {
     **dict.fromkeys(("", ".txt", ".text", ".md"), Format(plain.read)),
     **dict.fromkeys((".xml", ".tei"), Format(tei.read, annotated=True)),
-    ".conllu": Format(conllu.read, annotated=True),
+    **dict.fromkeys((".conllu", ".conllup"), Format(conllu.read, annotated=True)),
     **dict.fromkeys((".jsonl", ".ndjson"), Format(records.read_json, rank=1)),
     ".parquet": Format(records.read_parquet, rank=1),
     **dict.fromkeys((".csv", ".tsv", ".xlsx"), Format(records.read_spreadsheet, rank=2)),

@@ -18,8 +18,12 @@ _BLOCKS = {
     *("signed", "sp", "stage", "u", "div", *(f"div{n}" for n in range(1, 8))),
 }
 _LINE_ENDS = {"lb", "pb", "cb", "l", "addrLine", "byline", "space", "forename", "surname"}
-_NOT_TEXT = {"del", "figure", "formula", "fw", "gap", "index", "interp", "speaker"}
-_PREFERRED = ("corr", "expan", "orig", "lem", "rdg")
+_NOT_TEXT = {
+    *("del", "figure", "formula", "fw", "gap", "index", "interp", "speaker"),
+    *("incident", "kinesic", "vocal"),
+}
+_PREFERRED = ("corr", "expan", "ex", "orig", "lem", "rdg")
+_INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _DATES = (
     ".//{*}creation/{*}date",
     ".//{*}origDate",
@@ -73,6 +77,8 @@ def _content(work: Element, walk: "_Walk", reading: Reading) -> Any:
     bodies = work.xpath(
         "*[local-name()='text']//*[local-name()='body'][not(ancestor::*[local-name()='body'])]"
     )
+    included = sum(len(body.findall(f".//{_INCLUDE}")) for body in bodies)
+    reading.dropped["XInclude files, which are never loaded"] += included
     items = [item for body in bodies for item in (*walk.inside(body), _END)]
     # The author's notes follow the text, so that they do not interrupt its sentences.
     for note in walk.notes:
@@ -123,8 +129,9 @@ class _Walk:
         if not isinstance(element.tag, str):
             yield self._entity(element)
         elif (name := _name(element)) in ("choice", "app"):
-            options = {_name(child): child for child in reversed(element)}
-            for chosen in [*(options[n] for n in _PREFERRED if n in options), *element][:1]:
+            offered = list(_alternatives(element))
+            options = {_name(child): child for child in reversed(offered)}
+            for chosen in [*(options[n] for n in _PREFERRED if n in options), *offered][:1]:
                 yield from self.inside(chosen)
         elif name == "subst":
             yield from (item for child in element for item in self._element(child))
@@ -132,7 +139,8 @@ class _Walk:
             self.notes += [element] * (element.get("type") != "editorial")
         elif name in ("w", "pc") and element.find("{*}w") is None:
             parts = (part if isinstance(part, str) else part.form for part in self.inside(element))
-            tags = tuple(filter(None, map(element.get, ("pos", "type", "ctag"))))
+            # `pos` may list the tags of several tag sets.
+            tags = tuple(" ".join(element.get(key, "") for key in ("pos", "type", "ctag")).split())
             yield Token(re.sub(r"[-¬⸗]?\n", "", _tidy("".join(parts))), element.get("lemma"), tags)
         elif name not in _NOT_TEXT:
             edge = _END if name in _BLOCKS else "\n" if name in _LINE_ENDS else ""
@@ -151,6 +159,21 @@ class _Walk:
 
 def _name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def _alternatives(element: Element) -> Iterator[Element]:
+    """Choices may nest, and readings may be grouped."""
+    for child in element:
+        yield from _alternatives(child) if _name(child) in ("choice", "rdgGrp") else [child]
+
+
+def _span(date: Element) -> str:
+    """Without it, a work that is dated only by its limits would get its edition's date."""
+    first, last = date.get("from") or date.get("notBefore"), date.get("to") or date.get("notAfter")
+    if first and last and (year := re.sub(r"(?<=\d)-.*", "", first)) == last[: len(year)]:
+        return first if first == last else year
+    limits = [f"{word} {limit}" for word, limit in (("from", first), ("to", last)) if limit]
+    return " ".join(limits)
 
 
 def _metadata(header: Element) -> dict[str, Any]:
@@ -174,10 +197,13 @@ def _metadata(header: Element) -> dict[str, Any]:
             _name(a) in aside or a.get("type") == "digitalSource" for a in date.iterancestors()
         )
     ]
+    written = (
+        date.get("when") or text(date) or date.get("when-iso") or _span(date) for date in dates
+    )
     languages = [element.get("ident") for element in header.iterfind(".//{*}langUsage/{*}language")]
     return {
         "title": next(iter(texts("{*}fileDesc/{*}titleStmt/{*}title")), None),
         "author": "; ".join(texts("{*}fileDesc/{*}titleStmt/{*}author")) or None,
-        "date": next(filter(None, (date.get("when") or text(date) for date in dates)), None),
+        "date": next(filter(None, written), None),
         "language": next(iter(languages), None),
     }
