@@ -96,6 +96,15 @@ def test_a_cone_needs_contexts_that_point_the_other_way():
     assert audit(model_of(words, contexts=words[::-1]))["cone"].verdict == "none"
 
 
+@pytest.mark.parametrize(
+    "steps", [{"normalize": "column"}, {"normalize": "row", "add_context": True}]
+)
+def test_a_cone_is_not_measured_on_vectors_that_cannot_be_restored(steps):
+    words = shifted(8, 60)
+    processed = model_of(words, contexts=-words[::-1]).postprocess(**steps)
+    assert audit(processed)["cone"].verdict == "not measured"
+
+
 def test_sampling_agrees_with_exact_work_and_finds_a_lone_hub():
     matrix = noise(6000, 100)
     matrix[:, 0] += 4

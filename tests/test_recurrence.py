@@ -69,6 +69,9 @@ UNCALIBRATED = {
     "as it was trained": lambda v: wordhood.mend(v, "center").neighbors("war"),
     "resample whole": lambda v: with_replicates(v, vary="seed").neighbors("war"),
     "whole documents": lambda v: with_replicates(v, unit="blocks").neighbors("war"),
+    "over half of the text": lambda v: with_replicates(v, homes=np.zeros(len(v), int)).neighbors(
+        "war"
+    ),
     "or more documents": lambda v: with_replicates(v, units=4).neighbors("war"),
     "or more replicates": lambda v: with_replicates(
         v, lengths=v.replicates.lengths[:5], drawn=None

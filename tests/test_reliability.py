@@ -182,3 +182,56 @@ def test_a_neighbour_that_needs_a_wide_window_does_not_survive(cli, tmp_path):
     assert (rows["far"]["verdict"], rows["far"]["survival"]) == ("fragile", 0)
     assert "occurs 0 times" in cli("survival", tmp_path / "c", "absent").err
     assert "whole number" in cli("survival", tmp_path / "c", "word", "--windows", "wide").err
+
+
+@pytest.fixture
+def files(tmp_path):
+    paths = [tmp_path / "1.txt", tmp_path / "2.txt"]
+    for seed, path in enumerate(paths):
+        run(seed).export(path)
+    return paths
+
+
+def test_every_analysis_reads_vector_files_with_the_options_of_load(cli, files):
+    assert wordhood.reliability(iter(files), limit=40)[0].words == 40
+    assert len(wordhood.consensus(files, limit=40)) == 40
+    assert len(wordhood.mend(files[0], "center", limit=40)) == 40
+    assert wordhood.audit(files[0], limit=20)[0].verdict == "not measured"
+    assert len(wordhood.survival(files, WORDS[0], limit=4)) == 3
+    flags = "--against", files[1], "--limit", 4, "--json"
+    assert len(cli("survival", files[0], WORDS[0], *flags).rows) == 3
+    assert "--against" in cli("survival", files[0], WORDS[0]).err
+
+
+@pytest.mark.parametrize("name", ["book.txt", "sheet.csv"])
+def test_survival_still_trains_on_a_file_of_text(tmp_path, name):
+    heading = {"book.txt": "Chapter 1", "sheet.csv": "text,year"}[name]
+    (tmp_path / name).write_text("\n".join([heading, *(f"{t},1900" for t in planted_texts(2))]))
+    result = wordhood.survival(tmp_path / name, "a1", methods="ppmi", windows=(2, 3))
+    assert "in ppmi 3" in result.columns
+
+
+@pytest.mark.parametrize("flag", ["--words", "--nouns"])
+def test_the_encoding_applies_to_the_list_of_words(cli, tmp_path, flag):
+    words = ["größe", *WORDS[1:]]
+    for seed in (1, 2):
+        run(seed, words=words).save(tmp_path / str(seed))
+    (tmp_path / "list.txt").write_text("größe" if flag == "--words" else "Die Größe.", "cp1252")
+    flags = flag, tmp_path / "list.txt", "--encoding", "cp1252", "--table", "words", "--json"
+    assert cli("reliability", tmp_path / "1", tmp_path / "2", *flags).rows[0]["word"] == "größe"
+
+
+def test_a_smaller_vocabulary_is_not_taken_for_seed_noise(model):
+    whole = model.replace(replicates=None)
+    result = wordhood.reliability([whole.select(range(21)), whole])
+    assert set(result["noise"]) == {"settings"}
+    assert "share 21 words" in " ".join(result.cautions)
+    assert "would share 50%" in " ".join(result.cautions)
+
+
+def test_a_model_that_lacks_the_query_does_not_make_its_neighbours_fragile():
+    models = {"one": run(1), "part": run(1).select(range(1, 300))}
+    assert set(wordhood.survival(models, WORDS[0])["verdict"]) == {"unmeasured"}
+    result = wordhood.survival(models | {"same": run(1)}, WORDS[0])
+    assert set(result["verdict"]) == {"survives"}
+    assert "is not in part" in result.cautions[0]

@@ -107,7 +107,9 @@ def test_each_remedy_mends_what_it_is_for(remedy, test):
 
 
 def test_mend_stores_a_model_whose_replicates_are_mended_too(cli, model_folder, tmp_path):
-    done = cli("mend", model_folder, "--remedy", "center", "-o", tmp_path / "mended", "--json")
+    flags = "--remedy", "center", "-o", tmp_path / "mended", "--table", "summary"
+    assert "before" in cli("mend", model_folder, *flags).out
+    done = cli("mend", model_folder, *flags[:4], "--overwrite", "--json")
     before, after = (row["value"] for row in done.rows if row["test"] == "similarity-skew")
     assert abs(after) < before / 2
     for matrix in wordhood.load(tmp_path / "mended").replicates:
@@ -118,6 +120,8 @@ def test_remedies_that_cannot_apply_are_explained():
     vectors = model_of(noise(50))
     for model, remedy, options, message in [
         (vectors, (), {}, "Give a remedy"),
+        (vectors.replace(counts=[3] * 50), "remove-frequency", {}, "differ in frequency"),
+        (vectors, "center", {"limit": 5}, "opening a file"),
         (vectors, "csls", {}, "--metric csls"),
         (vectors, "all-but-the-top", {"components": 30}, "below the 30"),
         (vectors, "center", {"components": 2}, "applies only"),

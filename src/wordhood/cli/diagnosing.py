@@ -1,5 +1,6 @@
 """Commands that show what is wrong with a model, and mend it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,6 @@ from wordhood.cli.flags import (
     Models,
     Overwrite,
     Quiet,
-    ReadFlags,
     ResourceFlags,
     Threads,
     flags,
@@ -20,19 +20,23 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import RESULT, TEXT, Output, ResultOutput
 from wordhood.core.folders import check_output
+from wordhood.corpus.options import ReadOptions
 from wordhood.diagnostics.audit import AuditOptions
 from wordhood.diagnostics.reliability import ReliabilityOptions
 from wordhood.diagnostics.remedies import MendOptions
 from wordhood.diagnostics.survival import SurvivalOptions
-from wordhood.vectors.several import named_models
+from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.several import named_models, take_loading
 
 if TYPE_CHECKING:
     AuditFlags = Any
+    EitherFlags = Any
     MendFlags = Any
     ReliabilityFlags = Any
     SurvivalFlags = Any
 else:
     AuditFlags = flags("Audit", {"": AuditOptions})
+    EitherFlags = flags("Reading", {"texts": ReadOptions, "vector files": LoadOptions})
     MendFlags = flags("Mending", {"": MendOptions})
     ReliabilityFlags = flags("Comparison", {"": ReliabilityOptions})
     SurvivalFlags = flags("Training", {"": SurvivalOptions})
@@ -50,9 +54,9 @@ def reliability(
     output: ResultOutput = RESULT,
 ) -> None:
     """Measure how far neighbours agree between a model's replicates, or between models."""
-    opened, settings = named_models(models, **given(loading)), given(comparing, resources)
+    settings = given(comparing, resources, loading)
     output.show_result(
-        wordhood.reliability(opened, threads=threads, progress=not quiet, **settings)
+        wordhood.reliability(models, threads=threads, progress=not quiet, **settings)
     )
 
 
@@ -68,8 +72,8 @@ def audit(
     output: ResultOutput = RESULT,
 ) -> None:
     """Test vectors for frequency effects, hubs and oddities of vocabulary."""
-    opened, settings = named_models(models, **given(loading)), given(auditing, resources)
-    output.show_result(wordhood.audit(opened, threads=threads, progress=not quiet, **settings))
+    settings = given(auditing, resources, loading)
+    output.show_result(wordhood.audit(models, threads=threads, progress=not quiet, **settings))
 
 
 def mend(
@@ -78,20 +82,25 @@ def mend(
     *,
     destination: Destination,
     threads: Threads = None,
-    overwrite: Overwrite = False,
     quiet: Quiet = False,
     mending: MendFlags = None,
+    resources: DeviceFlags = None,
     loading: LoadFlags = None,
-    output: Output = TEXT,
+    output: ResultOutput = RESULT,
 ) -> None:
     """Store a model with words dropped or remedies applied, and audit it before and after."""
-    check_output(destination, "model", overwrite)
+    check_output(destination, "model", output.overwrite)
     before, settings = wordhood.load(model, **given(loading)), given(mending)
     after = wordhood.mend(before, **settings)
-    after.save(destination, overwrite=overwrite)
     both, language = {"before": before, "after": after}, settings.get("language")
-    result = wordhood.audit(both, language=language, threads=threads, progress=not quiet)
-    output.show(result if output.json or output.csv else result.part("summary"))
+    result = wordhood.audit(
+        both, language=language, threads=threads, progress=not quiet, **given(resources)
+    )
+    is_plain = not (output.json or output.csv or output.table)
+    if output.table:
+        result.part(output.table)  # A wrong name stops the command before anything is stored.
+    after.save(destination, overwrite=output.overwrite)
+    (replace(output, table="summary") if is_plain else output).show_result(result)
 
 
 def consensus(
@@ -107,8 +116,7 @@ def consensus(
 ) -> None:
     """Store the mean of a model and its replicates, or of several models, once they are aligned."""
     check_output(destination, "model", overwrite)
-    opened = named_models(models, **given(loading))
-    vectors = wordhood.consensus(opened, threads=threads, progress=not quiet)
+    vectors = wordhood.consensus(models, threads=threads, progress=not quiet, **given(loading))
     vectors.save(destination, overwrite=overwrite)
     output.show(vectors.info(), sideways=True)
 
@@ -123,7 +131,7 @@ def survival(
     quiet: Quiet = False,
     training: SurvivalFlags = None,
     resources: ResourceFlags = None,
-    reading: ReadFlags = None,
+    reading: EitherFlags = None,
     output: ResultOutput = RESULT,
 ) -> None:
     """Show whether a word's neighbours survive other methods and windows.
@@ -137,8 +145,8 @@ def survival(
     against
         With a model: another model or vector file to compare with. May be repeated.
     """
-    opened = named_models([source, *against]) if against else source
-    settings = given(training, resources, reading)
+    settings, paths = given(training, resources, reading), [source, *(against or ())]
+    opened = named_models(paths, **take_loading(settings, paths)) if against else source
     output.show_result(
         wordhood.survival(opened, words, threads=threads, progress=not quiet, **settings)
     )

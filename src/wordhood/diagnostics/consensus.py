@@ -13,7 +13,8 @@ from wordhood.core.progress import Progress, reporting
 from wordhood.core.workers import Workers
 from wordhood.vectors.alignment import rotation
 from wordhood.vectors.nearest import unit_rows
-from wordhood.vectors.several import named_models, shared_rows
+from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.several import named_models, shared_rows, take_loading
 from wordhood.vectors.space import Space, is_sparse, unit
 from wordhood.vectors.vectors import Vectors
 
@@ -21,14 +22,17 @@ _ROUNDS = 3
 
 
 def consensus(
-    models: Any, *, threads: int | None = None, progress: bool | Progress = True
+    models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
 ) -> Vectors:
     """Average a model and its replicates, or several models of one dimension and their replicates.
 
     The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
     is averaged over the runs that have it, and the words are those of the first model.
+    `settings` are those of `load`.
     """
-    named = named_models(models)
+    loading = take_loading(settings, models)
+    LoadOptions.of(settings)  # Explains any other keyword.
+    named = named_models(models, **loading)
     first, *others = named.values()
     _check(named)
     runs = [run for model in named.values() for run in _runs(first, model)]

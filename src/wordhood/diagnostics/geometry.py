@@ -6,6 +6,7 @@ from scipy.special import ndtr, ndtri
 from wordhood.core.arrays import Array
 from wordhood.diagnostics.grading import (
     CORRELATION_CUTS,
+    EVIDENCE,
     NONE,
     UNMEASURED,
     Estimate,
@@ -16,7 +17,7 @@ from wordhood.diagnostics.grading import (
     standard_ranks,
 )
 from wordhood.diagnostics.subject import Subject
-from wordhood.vectors.processing import unprocessed
+from wordhood.vectors.processing import Processing, unprocessed
 from wordhood.vectors.space import Matrix, dense, inverse, row_lengths
 
 _DIMENSION_WORDS = 10_000
@@ -66,7 +67,7 @@ def dimension_values(subject: Subject) -> Outcome:
     strongest = np.abs(correlations).argmax()
     estimate = Estimate(correlations[strongest], 1 / np.sqrt(places.size - 1))
     # The strongest of many needs more evidence than a single one.
-    verdict = estimate.signed_grade(evidence=-ndtri(ndtr(-3.5) / columns.size))
+    verdict = estimate.signed_grade(evidence=-ndtri(ndtr(-EVIDENCE) / columns.size))
     meaning = by_sign(
         verdict,
         f"Frequent words have higher values in dimension {columns[strongest] + 1}.",
@@ -81,6 +82,9 @@ def cone(subject: Subject) -> Outcome:
     contexts = subject.vectors.contexts
     if contexts is None:
         return Outcome(UNMEASURED, "The model has no context vectors.")
+    done = Processing.within(subject.vectors.provenance.get("options", {}))
+    if done.normalize in ("column", "both") or (done.add_context and done.normalize != "none"):
+        return Outcome(UNMEASURED, "Normalising has lost the word vectors as they were trained.")
     words, rows = unprocessed(subject.vectors), subject.frequencies.rows
     mean = _mean(subject, words)
     dots = [_dots(subject, side, mean) for side in (words, contexts)]

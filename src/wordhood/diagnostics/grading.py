@@ -15,7 +15,7 @@ CORRELATION_CUTS = 0.1, 0.3, 0.5
 GROUPS = 20
 
 _GRADES = NONE, "weak", "moderate", "strong"
-_EVIDENCE = 3.5
+EVIDENCE = 3.5
 """A smaller number of standard errors is taken for chance, since an audit makes many tests."""
 
 
@@ -29,14 +29,14 @@ class Estimate(NamedTuple):
         """From the values that leaving out each group of words in turn gives."""
         return cls(value, float(np.std(without_each) * np.sqrt(len(without_each) - 1)))
 
-    def grade(self, cuts: Sequence[float], null: float = 0, evidence: float = _EVIDENCE) -> str:
+    def grade(self, cuts: Sequence[float], null: float = 0, evidence: float = EVIDENCE) -> str:
         """`cuts` are the least weak, moderate and strong values."""
         if self.value - null <= evidence * self.error:
             return NONE
         return _GRADES[sum(self.value >= cut for cut in cuts)]
 
     def signed_grade(
-        self, cuts: Sequence[float] = CORRELATION_CUTS, evidence: float = _EVIDENCE
+        self, cuts: Sequence[float] = CORRELATION_CUTS, evidence: float = EVIDENCE
     ) -> str:
         grade = self._replace(value=abs(self.value)).grade(cuts, evidence=evidence)
         return grade if grade == NONE else f"{grade} {'direct' if self.value > 0 else 'inverse'}"

@@ -9,7 +9,15 @@ from scipy.stats import rankdata
 from wordhood.core.arrays import Array
 from wordhood.core.errors import counted, listing
 from wordhood.diagnostics.frequency import stratified
-from wordhood.diagnostics.grading import GROUPS, NONE, Estimate, Outcome, by_sign, means_by
+from wordhood.diagnostics.grading import (
+    EVIDENCE,
+    GROUPS,
+    NONE,
+    Estimate,
+    Outcome,
+    by_sign,
+    means_by,
+)
 from wordhood.diagnostics.subject import Search, Subject
 
 K, HUB_LISTS = 10, 20
@@ -54,7 +62,7 @@ class Neighbourhoods:
             scale, about = seen.size / len(self._deep), "about "
             largest = [(at, seen[at] * scale) for at in np.argsort(-seen, kind="stable")[:5]]
         verdict = estimate.grade(_SKEWNESS_CUTS)
-        if estimate.value <= 3.5 * np.sqrt(6 / lists.size):  # What chance gives so few words.
+        if estimate.value <= EVIDENCE * np.sqrt(6 / lists.size):  # What chance gives so few words.
             verdict = NONE
         named = [f"{self._subject.word(at)} ({about}{number:,.0f})" for at, number in largest]
         meaning = f"{share:.1%} of words are hubs, found in over {HUB_LISTS} top-{K} lists" + (

@@ -5,6 +5,7 @@ from typing import Any
 
 from wordhood.core.errors import counted
 from wordhood.diagnostics.runs import BOTH, CORPUS, SETTINGS, UNKNOWN, Runs, is_deterministic
+from wordhood.vectors.vectors import Vectors
 
 Tables = Mapping[str, list[dict[str, Any]]]
 
@@ -36,9 +37,7 @@ _CAUTIONS = {
 def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
     values = {row["measure"]: row["value"] for row in tables["main"]}
     overlap = values[f"overlap@{k}"]
-    label = {SETTINGS: "Other settings", UNKNOWN: "Noise of unknown kind"}.get(
-        runs.noise, f"{runs.noise.capitalize()} noise"
-    )
+    label = noise_label(runs.noise).capitalize()
     if overlap >= _IDENTICAL and runs.noise not in (CORPUS, BOTH):
         return [
             f"{label}: the {runs.description} share {overlap:.1%} of their neighbours, as any "
@@ -59,7 +58,7 @@ def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
     return found
 
 
-def cautions(runs: Runs, tables: Tables, measured: set[str]) -> list[str]:
+def cautions(runs: Runs, tables: Tables, measured: set[str], k: int) -> list[str]:
     """`measured` are the kinds of noise of all comparisons, one of which may fill the gap."""
     filled = measured & _COUNTERPARTS.get(runs.noise, set())
     found = [_CAUTIONS[runs.noise]] if runs.noise in _CAUTIONS and not filled else []
@@ -71,7 +70,35 @@ def cautions(runs: Runs, tables: Tables, measured: set[str]) -> list[str]:
         found.append("Resamples share documents, so independent corpora may agree less.")
     if lacked := sum(row["missing"] > 0 for row in tables["words"]):
         found.append(f"Some run lacks {counted(lacked, 'word')}. Such a word's r and j are 0.")
+    return found + _about_vocabularies(runs, k)
+
+
+def _about_vocabularies(runs: Runs, k: int) -> list[str]:
+    first, *others = dict.fromkeys(runs.models)
+    found = [few] if (few := too_few_words(first, k)) else []
+    shared = set(first.words).intersection(*(other.words for other in others))
+    if len(shared) < (most := max(map(len, runs.models))):
+        found.append(
+            f"The models share {counted(len(shared), 'word')}, and the largest has {most:,}. A "
+            "neighbour that one lacks counts as disagreement; --word-list loads the same words."
+        )
     return found
+
+
+def too_few_words(model: Vectors, k: int) -> str:
+    """A caution, if two random lists would share a tenth of their words."""
+    others = int((~model.empty).sum()) - 1
+    if not 0 < others <= 10 * k:
+        return ""
+    return (
+        f"With only {others + 1} words, even random lists of {k} neighbours would share "
+        f"{min(1, k / others):.0%} of them."
+    )
+
+
+def noise_label(noise: str) -> str:
+    named = {SETTINGS: "other settings", UNKNOWN: "noise of unknown kind"}
+    return named.get(noise, f"{noise} noise")
 
 
 def method(runs: Runs, anchors: str, k: int) -> str:

@@ -1,14 +1,16 @@
 """`reliability`: how far neighbours agree between replicates, or between models from any tool."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, WordError, counted, listing
+from wordhood.core.errors import OptionError, WordError
+from wordhood.core.folders import stored_kind
 from wordhood.core.lists import read_words
 from wordhood.core.options import Options, option
 from wordhood.core.progress import Progress, reporting
@@ -17,17 +19,15 @@ from wordhood.core.result import Result
 from wordhood.core.statistics import Z
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
+from wordhood.corpus.corpus import Corpus
 from wordhood.diagnostics import reading_runs
 from wordhood.diagnostics.agreement import Agreement
-from wordhood.diagnostics.frequency import COUNTS, Frequencies, stratified
+from wordhood.diagnostics.anchors import Anchors, choose_anchors
 from wordhood.diagnostics.nouns import capitalised_words
 from wordhood.diagnostics.runs import Runs, sets_of_runs
-from wordhood.vectors.several import named_models
+from wordhood.vectors.several import named_models, take_loading
 from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
-
-_BANDS = 10
-_BAND_WORDS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,37 +44,29 @@ class ReliabilityOptions(Options):
     runs: int | None = option(None, "Compare only the first so many runs.", low=2)
 
 
-class Anchors(NamedTuple):
-    """The words whose neighbours are compared, as rows of the first run's model."""
-
-    chosen: Array
-    bands: list[Array]
-    """A sample of each tenth of the eligible words, from the commonest to the rarest."""
-    description: str
-    notes: list[str]
-
-
 @takes_resources
 def reliability(
     models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
 ) -> Result:
     """Compare the neighbours of a model's replicates, or of several models or vector files.
 
-    See `ReliabilityOptions` for the settings. The parts are "frequency", "words", "pairs" and,
-    if a `word` is given, "neighbors".
+    `settings` are those of `ReliabilityOptions` and of `load`. The parts are "frequency", "words",
+    "pairs" and, if a `word` is given, "neighbors".
     """
+    loading = take_loading(settings, models)
     options = ReliabilityOptions.of(settings)
-    sets, listed = sets_of_runs(named_models(models), options.runs), _listed(options)
+    sets = sets_of_runs(named_models(models, **loading), options.runs)
+    listed = _listed(options, loading.get("encoding", "utf-8"))
     rows: dict[str, list[dict[str, Any]]] = {}
     findings, cautions, methods, measured = [], [], [], {runs.noise for runs in sets}
     with reporting(progress) as report, Workers(threads, report) as workers:
         for runs in sets:
-            anchors = _anchors(runs.models[0], listed, options.top)
+            anchors = choose_anchors(runs.models[0], listed, options.top)
             tables = _measure(runs, anchors, options, workers)
             for name, own in tables.items():
                 rows.setdefault(name, []).extend({"comparison": runs.name, **row} for row in own)
             findings += reading_runs.findings(runs, anchors.description, tables, options.k)
-            cautions += [*reading_runs.cautions(runs, tables, measured), *anchors.notes]
+            cautions += reading_runs.cautions(runs, tables, measured, options.k) + anchors.notes
             methods.append(reading_runs.method(runs, anchors.description, options.k))
     parts = {name: Table.from_rows(own, title=_TITLES[name]) for name, own in rows.items() if own}
     main = parts.pop("main")
@@ -99,41 +91,14 @@ _TITLES = {
 }
 
 
-def _listed(options: ReliabilityOptions) -> list[str] | None:
+def _listed(options: ReliabilityOptions, encoding: str) -> list[str] | None:
     if options.words is not None and options.nouns is not None:
         raise OptionError("words and nouns each choose the words to compare. Give one of them.")
+    if isinstance(options.nouns, str | os.PathLike) and not stored_kind(options.nouns):
+        return capitalised_words(Corpus.read(options.nouns, encoding=encoding, progress=False))
     if options.nouns is not None:
         return capitalised_words(options.nouns)
-    return None if options.words is None else read_words(options.words)
-
-
-def _anchors(model: Vectors, listed: list[str] | None, top: int) -> Anchors:
-    frequencies, generator = Frequencies.of(model), np.random.default_rng(0)
-    pool, notes, kind = frequencies.rows, [], "word"
-    if not pool.size:
-        raise OptionError("Every vector of the model is empty, so no word has neighbours.")
-    if listed is not None:
-        rows = {word: model.find(word) for word in listed}
-        pool, kind = (
-            pool[np.isin(pool, [row for row in rows.values() if row is not None])],
-            "listed word",
-        )
-        if not pool.size:
-            raise OptionError("None of the listed words is in the model. Check the list.")
-        usable = set(pool.tolist())
-        if lacking := [word for word, row in rows.items() if row not in usable]:
-            notes.append(f"The model lacks {counted(len(lacking), kind)}: {listing(lacking)}.")
-    if frequencies.source is None:
-        chosen = stratified(pool, top, generator)
-        return Anchors(chosen, [], counted(chosen.size, kind), [*notes, frequencies.note])
-    if frequencies.source != COUNTS:
-        notes.append("There are no counts, so frequency is an estimate from the order of the file.")
-    elif frequencies.note:
-        notes.append(frequencies.note)
-    bands = np.array_split(pool, min(_BANDS, pool.size))
-    description = f"the {top:,} commonest {kind}s" if top < pool.size else counted(pool.size, kind)
-    sampled = [stratified(band, _BAND_WORDS, generator) for band in bands]
-    return Anchors(pool[:top], sampled, description, notes)
+    return None if options.words is None else read_words(options.words, encoding)
 
 
 def _measure(

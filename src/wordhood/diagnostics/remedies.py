@@ -12,7 +12,7 @@ from wordhood.core.errors import OptionError, counted, listing, notify
 from wordhood.core.options import Options, option
 from wordhood.diagnostics.frequency import Frequencies
 from wordhood.diagnostics.vocabulary import CHECKS, Kind, language_of
-from wordhood.vectors.several import one_model
+from wordhood.vectors.several import one_model, take_loading
 from wordhood.vectors.space import is_sparse, row_lengths, unit
 from wordhood.vectors.vectors import Vectors
 
@@ -45,8 +45,9 @@ class MendOptions(Options):
 def mend(model: Any, remedy: str | Sequence[str] = (), **settings: Any) -> Vectors:
     """A copy with words dropped, and then each remedy applied in turn, to the replicates too.
 
-    See `MendOptions` for the settings. `audit` shows what a remedy does.
+    `settings` are those of `MendOptions` and of `load`. `audit` shows what a remedy does.
     """
+    loading = take_loading(settings, [model])
     options = MendOptions.of({"remedy": remedy, **settings})
     if not options.remedy and not options.drop:
         raise OptionError(f"Give a remedy ({', '.join(TRANSFORMS)}), or words to drop.")
@@ -55,7 +56,7 @@ def mend(model: Any, remedy: str | Sequence[str] = (), **settings: Any) -> Vecto
             f"{name} is a way to rank neighbours, and changes no vector. "
             f"Use it as neighbors --metric {name}."
         )
-    vectors = without_kinds(one_model(model), options)
+    vectors = without_kinds(one_model(model, **loading), options)
     if options.remedy and vectors.subwords:
         notify("Once mended, the model can make no vectors for unknown words.")
     for name in options.remedy:
@@ -114,6 +115,10 @@ def _percentiles(vectors: Vectors) -> Array:
     frequencies, percentiles = Frequencies.of(vectors), np.full(len(vectors), np.nan)
     if frequencies.percentiles is None:
         raise OptionError(f"remove-frequency needs frequencies. {frequencies.note}")
+    if not np.diff(frequencies.percentiles).any():
+        raise OptionError(
+            "remove-frequency needs words that differ in frequency. Check the counts."
+        )
     percentiles[frequencies.rows] = frequencies.percentiles
     return percentiles
 

@@ -94,7 +94,7 @@ def _models_as_runs(models: Mapping[str, Vectors]) -> Runs:
     noise = _difference(given)
     how = {
         "seed": "trained alike on the same text",
-        SETTINGS: "that differ in method or settings",
+        SETTINGS: "that differ in method, settings or later changes",
         UNKNOWN: "whose texts and settings are not recorded",
     }.get(noise, "trained alike on different texts")
     spaces = [model.space for model in given]
@@ -119,4 +119,4 @@ def _difference(models: list[Vectors]) -> str:
 def _recipe(made: dict[str, Any], free: dict[str, None]) -> tuple[object, ...]:
     """A consensus has the options of each model that it was made from."""
     options = [own | free for own in made.get("made_from", [made.get("options", {})])]
-    return made.get("method"), options, made.get("remedies")
+    return made.get("method"), options, made.get("remedies"), made.get("altered")

@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.diagnostics.grading import GROUPS, Estimate, Outcome, by_sign, means_by, spearman
+from wordhood.diagnostics.grading import (
+    GROUPS,
+    NONE,
+    Estimate,
+    Outcome,
+    by_sign,
+    means_by,
+    spearman,
+)
 from wordhood.diagnostics.subject import Subject
 
 _SKEW_CUTS = 0.02, 0.1, 0.5
@@ -27,7 +35,7 @@ def similarity_skew(subject: Subject) -> Outcome:
     estimate = Estimate.jackknife(mean_cosine(total, len(subject)), without)
     verdict = estimate.grade(_SKEW_CUTS)
     meaning = f"Two random words have a cosine of {estimate.value:z.2f} on average" + (
-        "." if verdict == "none" else ", so judge a similarity against that, not against zero."
+        "." if verdict == NONE else ", so judge a similarity against that, not against zero."
     )
     cosines = subject.cosines[subject.pairs].clip(-1, 1)
     pairs, edges = np.histogram(cosines, 100, (-1, 1))

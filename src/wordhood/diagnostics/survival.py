@@ -2,35 +2,30 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, WordError, counted, listing
+from wordhood.core.errors import NotVectorsError, OptionError, WordError, counted
 from wordhood.core.folders import stored_kind
 from wordhood.core.options import Options, checked, option
 from wordhood.core.progress import Progress, reporting
 from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
-from wordhood.core.table import Table
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.options import ReadOptions
+from wordhood.diagnostics.following import follow
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.settings import sort_settings
 from wordhood.training.train import train_sample
 from wordhood.training.vocabulary import choose_words
-from wordhood.vectors.several import named_models
-from wordhood.vectors.space import ranks, unit
+from wordhood.vectors.several import as_list, named_models, take_loading
 from wordhood.vectors.vectors import Vectors
-
-_CAUTION = (
-    "This varies the method, not the texts: a neighbour can survive every setting and still rest "
-    "on one document. For that, train with --replicates 20 and see neighbors."
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,21 +66,26 @@ def survival(
     """Give the rank of each word's neighbours in other models.
 
     `source` is a list or mapping of models, or else a corpus on which to train them. `settings` are
-    those of `SurvivalOptions`, and of `Corpus.read`.
+    those of `SurvivalOptions`, and of `load` or `Corpus.read`.
     """
     asked = list(dict.fromkeys([words] if isinstance(words, str) else words))
     if not asked:
         raise OptionError("Give at least one word.")
     reading = {name: settings.pop(name) for name in ReadOptions.names() if name in settings}
+    loading = take_loading(settings, source)
     options = SurvivalOptions.of(settings)
-    if not _are_models(source):
-        with reporting(progress) as report, Workers(threads, report) as workers:
-            grid = options.grid()
-            corpus = Corpus.read(source, threads=threads, progress=report, **reading)
-            return _follow(_trained(corpus, asked, grid, workers), asked, options.k, trained=True)
-    if unused := [*reading, *settings.keys() - {"k"}]:
-        raise OptionError(f"{unused[0]} applies to training on a corpus, and these are models.")
-    return _follow(iter(named_models(source).items()), asked, options.k, trained=False)
+    for_texts = sorted({*reading, *settings} - {"k", "encoding"})
+    encoding = {"encoding": reading["encoding"]} if "encoding" in reading else {}
+    if models := _as_models(source, loading | encoding, try_files=not for_texts):
+        if for_texts:
+            raise OptionError(f"{for_texts[0]} applies to a corpus, and these are models.")
+        return follow(iter(models.items()), asked, options.k, trained=False)
+    if loading:
+        raise OptionError(f"{min(loading)} applies to vector files, and this is a corpus.")
+    with reporting(progress) as report, Workers(threads, report) as workers:
+        grid = options.grid()
+        corpus = Corpus.read(source, threads=threads, progress=report, **reading)
+        return follow(_trained(corpus, asked, grid, workers), asked, options.k, trained=True)
 
 
 def _split(values: Any) -> list[str]:
@@ -93,13 +93,22 @@ def _split(values: Any) -> list[str]:
     return list(dict.fromkeys(text.replace(",", " ").split()))
 
 
-def _are_models(source: Any) -> bool:
-    if isinstance(source, Mapping):
-        source = list(source.values())
-    first = source[0] if isinstance(source, list | tuple) and source else source
-    if isinstance(first, str | os.PathLike):
-        return stored_kind(first) in ("model", "study")
-    return isinstance(first, Vectors)
+def _as_models(source: Any, loading: dict[str, Any], try_files: bool) -> dict[str, Vectors]:
+    """Nothing if `source` is a corpus or texts."""
+    given = as_list(source) if isinstance(source, Mapping | list | tuple) else [source]
+    paths = [Path(own) for own in given if isinstance(own, str | os.PathLike)]
+    is_stored = any(stored_kind(path) in ("model", "study") for path in paths)
+    if is_stored or any(isinstance(own, Vectors) for own in given):
+        return named_models(source, **loading)
+    # A sheet of texts and years would read as vectors too.
+    is_sheet = any({".csv", ".tsv"} & {*map(str.lower, path.suffixes)} for path in paths)
+    if try_files and paths and paths[0].is_file() and not is_sheet:
+        with suppress(NotVectorsError):
+            models = named_models(source, **loading)
+            # Lines of text that end in a number read as vectors of one dimension.
+            if all(model.dim > 1 for model in models.values()):
+                return models
+    return {}
 
 
 def _trained(
@@ -121,55 +130,3 @@ def _trained(
         return train_sample(cell[0], sample, cell[1], own)
 
     yield from zip(grid, workers.jobs(train, cells, stage="Training", at_once=1), strict=True)
-
-
-def _follow(
-    models: Iterator[tuple[str, Vectors]], asked: list[str], k: int, trained: bool
-) -> Result:
-    base, first = next(models)
-    lists = {word: first.replace(replicates=None).neighbors(word, k) for word in asked}
-    places = {
-        name: np.concatenate([_ranks(model, word, own["word"]) for word, own in lists.items()])
-        for name, model in models
-    }
-    if not places:
-        raise OptionError("Give other models to compare with (--against), or a corpus to train on.")
-    found = Table.stack(lists, "query")
-    shares = (np.array(list(places.values())) <= k).mean(axis=0)
-    columns: dict[str, Any] = {name: found[name] for name in ("query", "word", "similarity")} | {
-        "survival": shares,
-        "verdict": ["survives" if s == 1 else "mostly" if s >= 0.5 else "fragile" for s in shares],
-    }
-    for name, own in places.items():
-        columns[f"in {name}"] = [None if np.isnan(place) else int(place) for place in own]
-    note = (
-        f"Survival is the share of the {counted(len(places), 'other model')} that have the word in "
-        f"their top {k}. The last columns are its rank in each; empty if the model lacks a word."
-    ) + " Their numbers are windows." * trained
-    main = Table(columns, title=f"Neighbours in {base}, and their ranks elsewhere", notes=[note])
-    named = listing(list(places), 30) + " (method and window)" * trained
-    return Result(
-        main,
-        kind="survival",
-        findings=[_finding(main, word) for word in asked],
-        cautions=[_CAUTION],
-        method=f"The {k} nearest neighbours by cosine in {base} were looked for in {named}.",
-    )
-
-
-def _ranks(model: Vectors, word: str, neighbours: list[str]) -> Array:
-    row, rows = model.find(word), [model.find(neighbour) for neighbour in neighbours]
-    found = np.full(len(rows), np.nan)
-    if row is not None and model.space.has([row]):
-        cosines = model.space.cosines(unit(model[word])[None])[0]
-        cosines[row] = np.nan
-        known = np.array([own for own in rows if own is not None], np.int64)
-        found[[own is not None for own in rows]] = ranks(cosines, known, model.precedence)
-    return found
-
-
-def _finding(table: Table, word: str) -> str:
-    own = [row for row in table if row.query == word]
-    kept = [row.word for row in own if row.survival == 1]
-    named = listing(kept, 10) or "none"
-    return f"Of {counted(len(own), 'neighbour')} of {word}, every model has {named}."

@@ -107,6 +107,8 @@ def uncalibrated(vectors: "Vectors", k: int) -> str:
         return f"for {' and '.join(calibrations())}"
     if "remedies" in made or "altered" in made or vectors.counts is None or len(vectors) <= k:
         return "for a whole model as it was trained"
+    if _has_dominant_unit(replicates.homes, vectors.counts):
+        return f"where none of the {replicates.unit} has over half of the text"
     if str(k) not in known["weights"]:
         return f"for {made['method']} with k of {listing(list(known['weights']))}"
     tokens = made["corpus"]["tokens"]
@@ -116,3 +118,10 @@ def uncalibrated(vectors: "Vectors", k: int) -> str:
             return f"for {name} of {low:,}" + f" to {high:,}" * (high > low)
     changed = [name for name, value in known["options"].items() if facts.get(name, value) != value]
     return f"for the default {listing(changed)}" if changed else ""
+
+
+def _has_dominant_unit(homes: Array | None, counts: Array) -> bool:
+    """Whether the words that one unit holds most of make up over half of the text."""
+    if homes is None:
+        return False
+    return bool(np.bincount(homes + 1, counts)[1:].max(initial=0) > counts.sum() / 2)

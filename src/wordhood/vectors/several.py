@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,13 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError
 from wordhood.vectors.loading import load
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.vectors import Vectors
 
 
 def named_models(models: Any, **loading: Any) -> dict[str, Vectors]:
     """A model, a path, a list of either, or a mapping of names to them. `loading` is for paths."""
-    if isinstance(models, Vectors | str | os.PathLike) or not isinstance(models, Iterable):
-        models = [models]
-    given = list(models.values() if isinstance(models, Mapping) else models)
+    given = as_list(models)
     if not given:
         raise OptionError("Give at least one model.")
     for model in given:
@@ -32,9 +31,27 @@ def named_models(models: Any, **loading: Any) -> dict[str, Vectors]:
     return dict(zip(names, opened, strict=True))
 
 
-def one_model(model: Any) -> Vectors:
+def as_list(models: Any) -> list[Any]:
+    """The models or paths, unopened and without names."""
+    if isinstance(models, Vectors | str | os.PathLike) or not isinstance(models, Iterable):
+        return [models]
+    return list(models.values() if isinstance(models, Mapping) else models)
+
+
+def take_loading(settings: dict[str, Any], models: Any) -> dict[str, Any]:
+    """Take the keywords of `load` out of `settings`. An encoding may serve other files too."""
+    loading = {name: settings.pop(name) for name in LoadOptions.names() if name in settings}
+    unused = sorted(loading.keys() - {"encoding"})
+    # Looking into an iterator would use it up.
+    given = [] if isinstance(models, Iterator) else as_list(models)
+    if unused and given and all(isinstance(model, Vectors) for model in given):
+        raise OptionError(f"{unused[0]} applies to opening a file. Give it to wordhood.load.")
+    return loading
+
+
+def one_model(model: Any, **loading: Any) -> Vectors:
     """A model as it is, or opened from its path."""
-    return next(iter(named_models([model]).values()))
+    return next(iter(named_models([model], **loading).values()))
 
 
 def shared_rows(models: Iterable[Vectors]) -> Array:

@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 
 from wordhood.core.result import Result
+from wordhood.diagnostics.reading_runs import noise_label
 from wordhood.report.figure import Figure, chart_of
 
 _SHARE = alt.Scale(domain=[0, 1])
@@ -13,7 +14,7 @@ _WHOLE = alt.Axis(tickMinStep=1, format="d")
 
 
 def figures(result: Result) -> list[Figure]:
-    labels = {row.comparison: f"{row.comparison}: {row.noise} noise" for row in result}
+    labels = {row.comparison: f"{row.comparison}: {noise_label(row.noise)}" for row in result}
     sizes = [
         {**row, "n": int(size[1]), "runs": labels[row.comparison]}
         for row in result
