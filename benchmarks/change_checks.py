@@ -179,7 +179,8 @@ def choose_pairs(corpus, model, words, generator):
 
 def planted_check(corpus, given, generator, workers):
     model = fit_space(corpus, OPTIONS, OPTIONS.min_count, workers)
-    planted = found = false = false_donors = 0
+    planted = found = false = false_donors = touched = 0
+    base_rates = []
     for _ in range(given.repeats):
         design, is_late = halves(corpus, generator)
         pairs = choose_pairs(corpus, model, well_attested(corpus, is_late), generator)
@@ -194,8 +195,20 @@ def planted_check(corpus, given, generator, workers):
         hits = np.isin(flagged, pairs[:, 0]).sum()
         planted, found, false = planted + len(pairs), found + hits, false + flagged.size - hits
         false_donors += np.isin(flagged, pairs[:, 1]).sum()
+        beside = share_beside(changed, tokens != corpus.tokens, is_late) >= 0.01
+        touched += beside[np.setdiff1d(flagged, pairs[:, 0])].sum()
+        base_rates.append(beside[words].mean())
     print(f"planted: found {found} of {planted} ({found / planted:.0%}); {false} other words")
     print(f"  flagged ({false / max(found + false, 1):.1%}), {false_donors} of them donors")
+    print(f"  {touched} of them stand beside a replaced word in 1% or more of their later uses,")
+    print(f"  as do {np.mean(base_rates):.1%} of all tested words")
+
+
+def share_beside(corpus, replaced, is_late):
+    """For each word, the share of its later occurrences that are next to a replaced token."""
+    size, beside = len(corpus.words), np.roll(replaced, 1) | np.roll(replaced, -1)
+    later = np.bincount(corpus.tokens[is_late], minlength=size)
+    return np.bincount(corpus.tokens[beside], minlength=size) / np.maximum(later, 1)
 
 
 def main():

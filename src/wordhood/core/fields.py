@@ -191,6 +191,8 @@ def _mostly(file: Input, encoding: str, pattern: str) -> bool:
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, str) and cell.isascii():
+        return cell.strip()
     if isinstance(cell, bool):  # A spreadsheet's reading of the words "true" and "false".
         return str(cell).lower()
     return "" if cell is None else unicodedata.normalize("NFC", str(cell).strip())

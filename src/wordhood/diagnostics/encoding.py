@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from wordhood.core.arrays import Array
 from wordhood.core.statistics import wilson_interval
@@ -70,6 +69,8 @@ def _balanced(subject: Subject, above: int) -> Array:
 
 
 def _hits(subject: Subject, sample: Array) -> int:
+    from sklearn.linear_model import LogisticRegression  # Slow to import.
+
     units, rare = subject.units(sample.ravel()), np.arange(sample.size) % 2
     if not is_sparse(units):
         # At a standard size, or the penalty would hide what differs between near-parallel vectors.
