@@ -7,8 +7,7 @@ from cyclopts import Parameter
 
 import wordhood
 from wordhood.change.options import AxisOptions, ContrastOptions
-from wordhood.cli.flags import Quiet, ReadFlags, ResourceFlags, Threads, flags, given
-from wordhood.cli.inspecting import EitherFlags
+from wordhood.cli.flags import EitherFlags, Quiet, ReadFlags, ResourceFlags, Threads, flags, given
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.core.errors import OptionError
 from wordhood.core.lists import comma_separated, read_words

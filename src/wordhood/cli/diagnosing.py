@@ -8,6 +8,7 @@ import wordhood
 from wordhood.cli.flags import (
     Destination,
     DeviceFlags,
+    EitherFlags,
     LoadFlags,
     Model,
     Models,
@@ -20,23 +21,19 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import RESULT, TEXT, Output, ResultOutput
 from wordhood.core.folders import check_output
-from wordhood.corpus.options import ReadOptions
 from wordhood.diagnostics.audit import AuditOptions
 from wordhood.diagnostics.reliability import ReliabilityOptions
 from wordhood.diagnostics.remedies import MendOptions
 from wordhood.diagnostics.survival import SurvivalOptions
-from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.several import named_models, take_loading
 
 if TYPE_CHECKING:
     AuditFlags = Any
-    EitherFlags = Any
     MendFlags = Any
     ReliabilityFlags = Any
     SurvivalFlags = Any
 else:
     AuditFlags = flags("Audit", {"": AuditOptions})
-    EitherFlags = flags("Reading", {"texts": ReadOptions, "vector files": LoadOptions})
     MendFlags = flags("Mending", {"": MendOptions})
     ReliabilityFlags = flags("Comparison", {"": ReliabilityOptions})
     SurvivalFlags = flags("Training", {"": SurvivalOptions})

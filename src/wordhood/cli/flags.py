@@ -82,10 +82,12 @@ def _defaults(specs: Mapping[str, Field[Any]], owner_count: int) -> str:
 if TYPE_CHECKING:
     ReadFlags = Any
     LoadFlags = Any
+    EitherFlags = Any
     ResourceFlags = Any
     DeviceFlags = Any
 else:
     ReadFlags = flags("Reading texts", {"": ReadOptions})
     LoadFlags = flags("Reading vector files", {"": LoadOptions})
+    EitherFlags = flags("Reading", {"texts": ReadOptions, "vector files": LoadOptions})
     ResourceFlags = flags("Resources", {"": ResourceOptions})
     DeviceFlags = flags("Resources", {"": DeviceOptions})

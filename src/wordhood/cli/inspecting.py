@@ -1,22 +1,16 @@
 """Commands that describe a corpus or a model, and quote from a corpus."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.cli.flags import ReadFlags, Texts, flags, given
+from wordhood.cli.flags import EitherFlags, ReadFlags, Texts, given
 from wordhood.cli.output import TEXT, Output
 from wordhood.core.errors import NotVectorsError
 from wordhood.core.folders import MANIFEST, stored_kind
-from wordhood.corpus.options import ReadOptions
 from wordhood.vectors.options import LoadOptions
-
-if TYPE_CHECKING:
-    EitherFlags = Any
-else:
-    EitherFlags = flags("Reading", {"texts": ReadOptions, "vector files": LoadOptions})
 
 
 def info(
