@@ -127,8 +127,7 @@ def _shared(pole: list[str], models: Mapping[str, Vectors], column: str) -> list
 
 
 def _measure(model: Vectors, rows: list[Array]) -> dict[str, Any]:
-    replicates = model.replicates
-    spaces = [replicates.space(number) for number in range(len(replicates))] if replicates else []
+    spaces = model.replicate_spaces()
     again = np.reshape([_positions(space, rows) for space in spaces], (-1, rows[0].size))
     positions = _positions(model.space, rows)
     again[:, np.isnan(positions)] = np.nan

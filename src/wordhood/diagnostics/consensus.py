@@ -96,9 +96,7 @@ def _runs(first: Vectors, model: Vectors) -> list[Callable[[], Array]]:
     def units(space: Space) -> Array:
         return unit_rows(space, rows) * (rows >= 0)[:, None]
 
-    replicates = model.replicates
-    spaces = map(replicates.space, range(len(replicates))) if replicates else ()
-    return [partial(units, space) for space in (model.space, *spaces)]
+    return [partial(units, space) for space in (model.space, *model.replicate_spaces())]
 
 
 def _aligned(target: Array, run: Callable[[], Array]) -> Array:

@@ -57,7 +57,7 @@ def export_site(
     given = separate(words, site.model.__contains__)
     if not given and "neighbors" in site.results:
         given = site.results["neighbors"]["query"]
-    site.featured = list(dict.fromkeys(map(site.spelled, given)))
+    site.featured = list(dict.fromkeys(map(site.model.spelled, given)))
     if not 0 < len(site.featured) <= MOST_WORDS:
         raise OptionError(f"Choose from 1 to {MOST_WORDS} words to export, with --words.")
     for word in site.featured:

@@ -72,10 +72,6 @@ class Site:
         assert self.corpus is not None
         return marked(self.corpus.spelling, words, passage)
 
-    def spelled(self, word: str) -> str:
-        row = self.model.find(word)
-        return word if row is None else self.model.words[row]
-
     @cached_property
     def grouping_columns(self) -> list[str]:
         """Columns whose values could be groups of documents, the fewest groups first."""

@@ -15,7 +15,7 @@ _COMPARED_WORDS = 1000
 
 def cosine_difference(model: Vectors, other: Vectors) -> float:
     """The largest, over all pairs of some evenly spread words, in the model and each replicate."""
-    spaces, others = _spaces(model), _spaces(other)
+    spaces, others = ([own.space, *own.replicate_spaces()] for own in (model, other))
     if model.words != other.words or len(spaces) != len(others):
         return math.inf
     rows = np.unique(np.linspace(0, len(model) - 1, _COMPARED_WORDS).astype(int))
@@ -38,8 +38,3 @@ def table_difference(table: Table, other: Table) -> str:
     gaps = [abs(a - b) for a, b in unequal if isinstance(a, float) and isinstance(b, float)]
     largest = f", numbers by at most {max(gaps):.1g}" if gaps else ""
     return f"The main table differs in {len(unequal):,} of {counted(len(cells), 'cell')}{largest}."
-
-
-def _spaces(model: Vectors) -> list[Space]:
-    replicates = model.replicates
-    return [model.space, *(map(replicates.space, range(len(replicates))) if replicates else ())]

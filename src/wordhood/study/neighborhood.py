@@ -21,8 +21,7 @@ def links(vectors: Vectors, word: str, neighbors: Table) -> Table:
     names = shown["word"]
     rows = [vectors.index[name] for name in names]
     cosines = _cosines(vectors.space, rows)
-    replicates = vectors.replicates
-    spaces = map(replicates.space, range(len(replicates))) if replicates else ()
+    spaces = vectors.replicate_spaces()
     again = np.array([_joined(_cosines(space, rows)) for space in spaces], bool)
     pairs = np.argwhere(np.triu(_joined(cosines)))
     supports = share(again.reshape(-1, *cosines.shape)[:, pairs[:, 0], pairs[:, 1]])

@@ -53,8 +53,7 @@ def neighbors_of(vectors: Vectors, words: Sequence[str]) -> Result:
             notify(str(error))
             findings.append(str(error))
             continue
-        row = vectors.find(word)
-        word = word if row is None else vectors.words[row]
+        word = vectors.spelled(word)
         tables[word] = table
         findings.append(_finding(word, table))
     joined = {word: links(vectors, word, table) for word, table in tables.items()}

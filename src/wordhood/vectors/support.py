@@ -28,9 +28,8 @@ class Question:
         self._vectors = np.array([vectors[word] for word in words])
         rows = [vectors.find(word) for word in words]
         self.rows = [row for row in rows if row is not None]
-        pairs = list(zip(words, rows, strict=True))
-        self.names = [word if row is None else vectors.words[row] for word, row in pairs]
-        self._composed = [word for word, row in pairs if row is None]
+        self.names = list(map(vectors.spelled, words))
+        self._composed = [word for word, row in zip(words, rows, strict=True) if row is None]
 
     def ask(self, answer: Answer) -> Array:
         return answer(self.model.space, self._vectors)
@@ -55,9 +54,8 @@ class Question:
         replicates = self.model.replicates
         if self._composed:
             return [
-                f"The vector of {listing(self._composed)} is made from subwords, "
-                "as the model lacks "
-                "the word itself. Reliability is unmeasured."
+                f"The vector of {listing(self._composed)} is made from subwords, as the model "
+                "lacks the word itself. Reliability is unmeasured."
             ]
         if replicates is None:
             return [UNMEASURED]

@@ -129,6 +129,10 @@ class Vectors:
     def space(self) -> Space:
         return Space.of(self.matrix)
 
+    def replicate_spaces(self) -> list[Space]:
+        replicates = self.replicates
+        return list(map(replicates.space, range(len(replicates)))) if replicates else []
+
     @property
     def empty(self) -> Array:
         """True for each word with no vector. Such a word is never an answer."""
@@ -170,6 +174,11 @@ class Vectors:
         if not isinstance(word, str):
             raise OptionError(f"A word must be a string, got {word!r}.")
         return self.index.get(word, self.index.get(self.spelling.word(word)))
+
+    def spelled(self, word: str) -> str:
+        """The word as the model lists it, or as it is if the model lacks it."""
+        row = self.find(word)
+        return word if row is None else self.words[row]
 
     def from_subwords(self, word: str) -> Array | None:
         """A vector made from the word's n-grams alone, if the model knows any of them."""

@@ -17,8 +17,8 @@ USUAL_NEIGHBORS, MOST_NEIGHBORS = 10, 100
 def word(site: Site, query: Query) -> Page:
     if not query.text("q"):
         return Page("Find a word", context={"word": None})
-    model, name = site.model, site.spelled(query.text("q"))
-    added = list(dict.fromkeys(map(site.spelled, query.texts("with"))))
+    model, name = site.model, site.model.spelled(query.text("q"))
+    added = list(dict.fromkeys(map(site.model.spelled, query.texts("with"))))
     neighbors = model.neighbors(name, query.number("k", USUAL_NEIGHBORS, MOST_NEIGHBORS))
     tables = {"neighbors": neighbors, "links": links(model, name, neighbors)}
     if added:
