@@ -11,7 +11,15 @@ from wordhood.core.arrays import Array
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.training.random_projection import projection
 from wordhood.vectors.order import disorder
-from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
+from wordhood.vectors.space import (
+    Matrix,
+    Space,
+    inverse,
+    is_sparse,
+    row_lengths,
+    scaled,
+    unit_length,
+)
 from wordhood.vectors.vectors import Vectors
 
 PROJECTED_DIM = 1024
@@ -93,7 +101,3 @@ class View:
         if not is_sparse(self.units):
             return self.units
         return unit_length(self.units @ projection(self.units.shape[1], PROJECTED_DIM, seed=0))
-
-
-def unit_length(matrix: Matrix) -> Matrix:
-    return scaled(matrix, inverse(row_lengths(matrix)), axis=0)

@@ -9,11 +9,11 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.core.workers import Workers
 from wordhood.evaluation.catalogue import Benchmark
-from wordhood.evaluation.lookup import PROJECTED_DIM, Lookup, View, unit_length
+from wordhood.evaluation.lookup import PROJECTED_DIM, Lookup, View
 from wordhood.evaluation.metrics import Bootstrap, Metric
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.task import Downstream, Task
-from wordhood.vectors.space import is_sparse
+from wordhood.vectors.space import is_sparse, unit_length
 
 NO_VECTORS, RANDOM_VECTORS = "no vectors", "random vectors"
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from wordhood.core.arrays import Array
 from wordhood.core.table import Table
-from wordhood.vectors.space import Space, inverse, row_lengths
+from wordhood.vectors.space import Space, unit_length
 from wordhood.vectors.support import share
 from wordhood.vectors.vectors import Vectors
 
@@ -40,8 +40,7 @@ def links(vectors: Vectors, word: str, neighbors: Table) -> Table:
 def _cosines(space: Space, rows: list[int]) -> Array:
     """Among those rows. A word with itself, or one that the space lacks, gets minus infinity."""
     present = space.norms[rows] > 0
-    vectors = space.vectors(np.array(rows)[present].tolist())
-    units = vectors * inverse(row_lengths(vectors))[:, None]
+    units = unit_length(space.vectors(np.array(rows)[present].tolist()))
     cosines = np.full((len(rows), len(rows)), -np.inf, np.float32)
     cosines[np.ix_(present, present)] = np.vecdot(units[:, None], units)
     np.fill_diagonal(cosines, -np.inf)

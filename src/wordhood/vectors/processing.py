@@ -9,7 +9,7 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, notify
 from wordhood.core.options import Options, option
-from wordhood.vectors.space import Matrix, inverse, is_sparse, row_lengths, scaled
+from wordhood.vectors.space import Matrix, inverse, is_sparse, scaled, unit_length
 from wordhood.vectors.subwords import Subwords
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Processing(Options):
                 matrix=scaled(subwords.matrix, scales, axis=1)
             )
         if self.normalize in ("row", "both"):
-            matrix = scaled(matrix, inverse(row_lengths(matrix)), axis=0)
+            matrix = unit_length(matrix)
         return Processed(matrix, contexts, subwords)
 
 

@@ -43,6 +43,11 @@ def inverse(values: Array) -> Array:
     return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
 
 
+def unit_length(matrix: Matrix) -> Matrix:
+    """Each row at length 1. A zero row stays zero."""
+    return scaled(matrix, inverse(row_lengths(matrix)), axis=0)
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     matrix: Matrix

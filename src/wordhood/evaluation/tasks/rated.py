@@ -5,10 +5,9 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.core.errors import listing, notify
 from wordhood.core.fields import Grid
-from wordhood.evaluation.lookup import unit_length
 from wordhood.evaluation.metrics import Correlation, Metric
 from wordhood.evaluation.task import FOLDS, IDENTIFIER, Task, folds_of
-from wordhood.vectors.space import Matrix
+from wordhood.vectors.space import Matrix, unit_length
 
 _RATING = (
     r".*(score|rating|simlex|similarity|relatedness|plausibility|human|gold|mean|average).*|sim"
