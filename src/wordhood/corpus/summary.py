@@ -23,10 +23,7 @@ def summarise(corpus: Corpus, by: str | None) -> Table:
     for document, value in enumerate(column(corpus, by)):
         groups[value].append(document)
     values = sorted(groups, key=lambda value: (value is None, value))
-    sentences, edges = (
-        np.diff(corpus.document_starts),
-        corpus.sentence_starts[corpus.document_starts],
-    )
+    sentences, edges = (np.diff(corpus.document_starts), corpus.document_edges)
     rows = []
     for documents in map(groups.__getitem__, values):
         texts = [corpus.tokens[edges[i] : edges[i + 1]] for i in documents]

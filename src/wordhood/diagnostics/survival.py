@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from wordhood.core.errors import NotVectorsError, OptionError, WordError, counted
 from wordhood.core.folders import stored_kind
 from wordhood.core.options import Options, checked, option
@@ -20,10 +18,8 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.diagnostics.following import follow
 from wordhood.training.options import MethodOptions
-from wordhood.training.sample import Sample
 from wordhood.training.settings import sort_settings
-from wordhood.training.train import train_sample
-from wordhood.training.vocabulary import choose_words
+from wordhood.training.train import train_sample, whole_sample
 from wordhood.vectors.several import as_list, named_models, take_loading
 from wordhood.vectors.vectors import Vectors
 
@@ -124,7 +120,7 @@ def _trained(
                 f"{word!r} occurs {counted(count, 'time')}, and min_count is {least}. "
                 "Check the spelling, or lower min_count."
             )
-    sample = Sample(corpus, choose_words(corpus, cells[0][1]), np.array([[0, corpus.tokens.size]]))
+    sample = whole_sample(corpus, cells[0][1])
 
     def train(cell: tuple[str, MethodOptions], own: Workers) -> Vectors:
         return train_sample(cell[0], sample, cell[1], own)

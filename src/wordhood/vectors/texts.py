@@ -33,7 +33,7 @@ class TextVectors:
         self.names, self._model = list(names), vectors
         self._weighting = checked("weighting", weighting, Weighting)
         rows, self._composed = _look_up(vectors, corpus.words)
-        edges = corpus.sentence_starts[corpus.document_starts]
+        edges = corpus.document_edges
         shape = len(corpus), len(corpus.words)
         uses = csr_array((np.ones(edges[-1]), corpus.tokens.copy(), edges.copy()), shape)
         uses.sum_duplicates()
