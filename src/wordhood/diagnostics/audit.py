@@ -14,7 +14,7 @@ from wordhood.core.resources import takes_resources
 from wordhood.core.result import Result
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
-from wordhood.diagnostics import reading_audit
+from wordhood.diagnostics import audit_wording
 from wordhood.diagnostics.battery import FEWEST_WORDS, Audited, run_tests
 from wordhood.diagnostics.frequency import COUNTS, Frequencies, parse_known_count
 from wordhood.diagnostics.remedies import (
@@ -81,11 +81,11 @@ def audit(
         for note in own.notes
     ]
     return Result(
-        Table.from_rows(reading_audit.main_rows(audited), title="Audit", notes=notes),
+        Table.from_rows(audit_wording.main_rows(audited), title="Audit", notes=notes),
         kind="audit",
-        parts=reading_audit.further_tables(audited, notes),
+        parts=audit_wording.further_tables(audited, notes),
         shown=["summary"] * several,
-        findings=list(reading_audit.findings(audited)),
+        findings=list(audit_wording.findings(audited)),
         cautions=[_CAUTION],
         method=_method(audited, options),
         references=["culy2018", "schnabel2015", "mimno2017", *_cited(options).values()],

@@ -9,7 +9,7 @@ from wordhood.core.arrays import Array
 from wordhood.core.errors import OptionError, counted, listing
 from wordhood.core.result import Result
 from wordhood.core.table import Table
-from wordhood.diagnostics.reading_runs import too_few_words
+from wordhood.diagnostics.reliability_wording import too_few_words
 from wordhood.vectors.space import ranks, unit
 from wordhood.vectors.vectors import Vectors
 

@@ -20,7 +20,7 @@ from wordhood.core.statistics import Z
 from wordhood.core.table import Table
 from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.diagnostics import reading_runs
+from wordhood.diagnostics import reliability_wording
 from wordhood.diagnostics.agreement import Agreement
 from wordhood.diagnostics.anchors import Anchors, choose_anchors
 from wordhood.diagnostics.nouns import capitalised_words
@@ -65,13 +65,15 @@ def reliability(
             tables = _measure(runs, anchors, options, workers)
             for name, own in tables.items():
                 rows.setdefault(name, []).extend({"comparison": runs.name, **row} for row in own)
-            findings += reading_runs.findings(runs, anchors.description, tables, options.k)
-            cautions += reading_runs.cautions(runs, tables, measured, options.k) + anchors.notes
-            methods.append(reading_runs.method(runs, anchors.description, options.k))
+            findings += reliability_wording.findings(runs, anchors.description, tables, options.k)
+            cautions += (
+                reliability_wording.cautions(runs, tables, measured, options.k) + anchors.notes
+            )
+            methods.append(reliability_wording.method(runs, anchors.description, options.k))
     parts = {name: Table.from_rows(own, title=_TITLES[name]) for name, own in rows.items() if own}
     main = parts.pop("main")
     return Result(
-        Table(main.to_dict(), title=main.title, notes=[reading_runs.MEASURES]),
+        Table(main.to_dict(), title=main.title, notes=[reliability_wording.MEASURES]),
         kind="reliability",
         parts=parts,
         shown=[name for name in ("frequency", "neighbors") if name in parts],

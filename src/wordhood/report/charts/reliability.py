@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from wordhood.core.result import Result
-from wordhood.diagnostics.reading_runs import noise_label
+from wordhood.diagnostics.reliability_wording import noise_label
 from wordhood.report.figure import Figure, chart_of
 
 _SHARE = alt.Scale(domain=[0, 1])
