@@ -61,8 +61,8 @@ def test_the_right_columns_are_scored(tmp_path, header, form):
     assert (row.metric, row.covered, row.score) == ("spearman", 4, pytest.approx(RHO))
 
 
-def test_a_guess_among_columns_of_numbers_is_told(tmp_path):
-    with pytest.warns(wordhood.Notice, match="several columns of numbers.*8, 7, 3"):
+def test_a_guess_among_columns_of_numbers_is_refused(tmp_path):
+    with pytest.raises(wordhood.FormatError, match="several columns of numbers"):
         opened(tmp_path / "a.txt", rated("{a} {b} {r} {up}"), task="similarity")
 
 

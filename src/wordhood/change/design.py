@@ -9,6 +9,7 @@ import numpy as np
 from wordhood.core.arrays import Array
 from wordhood.core.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.core.sheets import column_name
+from wordhood.corpus.checks import identical_documents
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import group_documents
 
@@ -23,7 +24,7 @@ class Design:
     labels: Array
     """For each block, its period or group."""
     units: Array
-    """For each document its unit, or else its own number."""
+    """For each document its unit, or else the number of its first copy."""
     description: str
     """How the shuffling goes, to follow "permuting"."""
     notes: tuple[str, ...] = ()
@@ -44,7 +45,9 @@ class Design:
             raise OptionError(f"{by} is what is compared, so it cannot also be held fixed.")
         columns = {name: group_documents(corpus, name).numbers for name in others}
         kept, notes = complete_documents(corpus, by, labels, columns)
-        units = columns[unit] if unit else np.arange(len(corpus))
+        units = columns[unit] if unit else _first_copies(corpus, labels)
+        if not unit and (copies := kept.size - np.unique(units[kept]).size):
+            notes.append(f"Tested {counted(copies, 'duplicate text')} as one with the original.")
         kinds = _numbered([np.zeros(kept.size), *(columns[name][kept] for name in within)])
         own, spans = units[kept], _spanning(units[kept], labels[kept])
         strata = _numbered(
@@ -87,6 +90,15 @@ def complete_documents(
             f"{' and '.join(others)}. Fill those in, or leave such documents out with --where."
         )
     return np.flatnonzero(kept), [f"{note}." for note in notes]
+
+
+def _first_copies(corpus: Corpus, labels: Array) -> Array:
+    """Copies of a text within a period or group are no further evidence, so they move as one."""
+    firsts = np.arange(len(corpus))
+    for same in identical_documents(corpus):
+        seen: dict[int, int] = {}
+        firsts[same] = [seen.setdefault(labels[i], i) for i in same]
+    return firsts
 
 
 def _numbered(columns: list[Array]) -> Array:

@@ -101,13 +101,10 @@ def _token_sums(tokens: Array, starts: Array) -> Array:
     return sums
 
 
-def document_problems(corpus: Corpus) -> list[str]:
-    """Documents that are empty, or have the same words as an earlier one."""
+def identical_documents(corpus: Corpus) -> list[list[int]]:
+    """Each set of documents that have the same words."""
     edges = corpus.document_edges
     lengths = np.diff(edges)
-    problems = []
-    if empty := [corpus.names[i] for i in np.flatnonzero(lengths == 0)]:
-        problems.append(f"No words in {counted(len(empty), 'document')}: {listing(empty)}.")
     filled = np.flatnonzero(lengths)
     sums = _token_sums(corpus.tokens, edges[filled])
     _, group, sizes = np.unique(
@@ -116,10 +113,21 @@ def document_problems(corpus: Corpus) -> list[str]:
     alike = defaultdict(list)
     for i in filled[sizes[group] > 1].tolist():
         tokens = corpus.tokens[edges[i] : edges[i + 1]]
-        alike[checksum(tokens)].append(corpus.names[i])
+        alike[checksum(tokens)].append(i)
         release(tokens)
+    return [same for same in alike.values() if len(same) > 1]
+
+
+def document_problems(corpus: Corpus) -> list[str]:
+    """Documents that are empty, or have the same words as an earlier one."""
+    lengths = np.diff(corpus.document_edges)
+    problems = []
+    if empty := [corpus.names[i] for i in np.flatnonzero(lengths == 0)]:
+        problems.append(f"No words in {counted(len(empty), 'document')}: {listing(empty)}.")
     if copies := [
-        f"{copy} is identical to {names[0]}" for names in alike.values() for copy in names[1:]
+        f"{corpus.names[copy]} is identical to {corpus.names[first]}"
+        for first, *later in identical_documents(corpus)
+        for copy in later
     ]:
         problems.append(f"{counted(len(copies), 'duplicate text')}, kept: {listing(copies)}.")
     return problems

@@ -9,6 +9,7 @@ from wordhood.core.arrays import Array, offsets
 from wordhood.core.errors import CorpusError, counted, notify
 from wordhood.core.kernel import kernel
 from wordhood.core.sheets import column_name
+from wordhood.corpus.checks import identical_documents
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.groups import document_stretches, group_documents
 from wordhood.training.options import MethodOptions, ReplicateOptions
@@ -86,6 +87,8 @@ def make_plan(corpus: Corpus, options: ReplicateOptions) -> Plan:
     stretches = document_stretches(corpus)
     filled = np.flatnonzero(np.diff(stretches)[:, 0])
     documents, largest = filled.size, np.diff(stretches).max() / corpus.tokens.size
+    if vary == "documents" and largest <= 0.5 and (plan := _plan_with_copies(corpus, options)):
+        return plan
     if vary == "seed" or (documents >= _FEWEST_DOCUMENTS and largest <= 0.5):
         return Plan(count, vary, "documents", stretches[filled], [corpus.names[i] for i in filled])
     edges = _block_edges(corpus)
@@ -101,6 +104,17 @@ def make_plan(corpus: Corpus, options: ReplicateOptions) -> Plan:
     return Plan(count, vary, "blocks", np.column_stack([edges[:-1], edges[1:]]))
 
 
+def _plan_with_copies(corpus: Corpus, options: ReplicateOptions) -> Plan | None:
+    """Copies of a text are no further evidence, so they are drawn together."""
+    copies, firsts = identical_documents(corpus), np.arange(len(corpus))
+    for same in copies:
+        firsts[same] = same[0]
+    if not copies:
+        return None
+    plan = _grouped(corpus, options, "documents", corpus.names, firsts)
+    return plan if len(plan.units) >= _FEWEST_DOCUMENTS else None
+
+
 def _plan_by_column(corpus: Corpus, options: ReplicateOptions, column: str) -> Plan:
     """Documents that share a value are drawn together."""
     labels, numbers = group_documents(corpus, column)
@@ -108,8 +122,7 @@ def _plan_by_column(corpus: Corpus, options: ReplicateOptions, column: str) -> P
         # Taking each for a unit of its own could overstate how many independent sources there are.
         notify(f"Resampled as one: {counted(len(blank), 'document')} with no {column}.")
         labels, numbers = [*labels, f"(no {column})"], np.where(numbers < 0, len(labels), numbers)
-    stretches = document_stretches(corpus)
-    tokens = np.bincount(numbers, np.diff(stretches)[:, 0])
+    tokens = np.bincount(numbers, np.diff(corpus.document_edges))
     filled, share = np.flatnonzero(tokens), tokens.max() / tokens.sum()
     if filled.size < 2:
         raise CorpusError(
@@ -120,12 +133,20 @@ def _plan_by_column(corpus: Corpus, options: ReplicateOptions, column: str) -> P
         notify(f"There are only {filled.size} values of {column}, so support is a rough measure.")
     elif share > 0.5:
         notify(f"One {column}, {labels[tokens.argmax()]}, is {share:.0%} of the text.")
-    edges = offsets(np.bincount(numbers))
+    return _grouped(corpus, options, f"values of {column_name(column)}", labels, numbers)
+
+
+def _grouped(
+    corpus: Corpus, options: ReplicateOptions, unit: str, labels: list[Any], numbers: Array
+) -> Plan:
+    """`numbers` has each document's place in `labels`."""
+    stretches, edges = document_stretches(corpus), offsets(np.bincount(numbers))
+    filled = np.flatnonzero(np.bincount(numbers, np.diff(stretches)[:, 0]))
     members = stretches[np.argsort(numbers, kind="stable")]
     return Plan(
         options.replicates,
         options.vary,
-        f"values of {column_name(column)}",
+        unit,
         np.column_stack([edges[filled], edges[filled + 1]]),
         [str(labels[i]) for i in filled],
         members,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordhood.core.arrays import Array
-from wordhood.core.errors import listing, notify
+from wordhood.core.errors import FormatError, listing, notify
 from wordhood.core.fields import Grid
 from wordhood.evaluation.metrics import Correlation, Metric
 from wordhood.evaluation.task import FOLDS, IDENTIFIER, Task, folds_of
@@ -26,6 +26,11 @@ def ratings_of(grid: Grid, after: int) -> list[float]:
         return np.mean([grid.numbers(place) for place in raters], axis=0).tolist()
     later = [place for place in columns if place > after]
     chosen, *rivals = named or later or (columns or grid.numeric)[::-1]
+    if rivals and grid.file.is_users and later and not named:
+        raise FormatError(
+            f"{grid.file.place} has several columns of numbers. Call the one to score against "
+            "'rating' in a header row, or delete the others."
+        )
     if rivals and grid.file.is_users:
         notify(
             f"{grid.file.place} has several columns of numbers. Took the one that starts with "
