@@ -32,3 +32,16 @@ def test_a_model_of_format_1_gives_the_answers_that_it_gave(name, word):
 
 def test_replicates_of_format_1_serve_the_later_analyses():
     assert 0 < wordhood.reliability(FORMAT_1 / "svd")[0].value <= 1
+
+
+def test_a_study_of_format_1_opens_and_draws(tmp_path):
+    """It is stored without its report, tables and figures, which are made from the rest."""
+    study = wordhood.Study(FORMAT_1 / "study")
+    assert (len(study.corpus), len(study.model.replicates)) == (12, 3)
+    assert (study.results["change"][0].word, study.results["change"][0].count) == ("z4", 41)
+    assert study.change.passages("a1", 1900)
+    for name, result in study.results.items():
+        result.report(tmp_path / f"{name}.html")
+    assert "<svg" in (tmp_path / "audit.html").read_text("utf-8")
+    wordhood.explore(FORMAT_1 / "study", export=tmp_path / "site")
+    assert "a1" in (tmp_path / "site" / "index.html").read_text("utf-8")

@@ -49,7 +49,7 @@ def _by_size(rows: list[dict[str, Any]]) -> Any:
     sizes, dims = (list(dict.fromkeys(row[name] for row in rows)) for name in ("corpus", "dim"))
     base = alt.Chart().encode(
         x=alt.X("dim:Q", title="Dimensions").scale(type="log", nice=False).axis(values=dims),
-        color=alt.Color("corpus:N", sort=sizes, title=None).legend(orient="top"),
+        color=alt.Color("corpus:N", sort=sizes, title=None).legend(orient="top", symbolOpacity=1),
     )
     y = alt.Y("low:Q", title="Mean score").scale(zero=False)
     band = base.mark_area(opacity=0.15).encode(y=y, y2="high:Q")
