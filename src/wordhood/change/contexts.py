@@ -89,7 +89,8 @@ class Contexts:
         Neighbours are words with at least `least` occurrences.
         """
         size = np.searchsorted(self._rarity, -least, side="right")
-        cosines = np.nan_to_num(unit(ends)) @ self.anchors[:size].T
+        # One at a time, since a matrix product would first copy all anchors.
+        cosines = np.array([self.anchors[:size] @ end for end in np.nan_to_num(unit(ends))])
         others = np.flatnonzero(self.words[:size] != word)
         near, found = min(_NEAR, others.size // 2), []
         for own, other in (cosines, cosines[::-1]):

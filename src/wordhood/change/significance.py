@@ -18,6 +18,8 @@ FIRST_ROUND = 999
 _ENOUGH_HITS = 20
 _PROMISING = 0.005
 _BEYOND_DOUBT = 1e-7
+# Among this many observations the tail is smooth, so fewer shuffles can show an overwhelming case.
+_MANY, _GLANCE, _OVERWHELMING = 300, 199, 1e-8
 _TAIL_DRAWS = 50
 _SMALLEST_P = 1e-300
 _ROUNDING = 1e-4
@@ -55,7 +57,7 @@ def permutation_test(
     )
     best = int(shuffler.observed.argmax())
     statistic = float(shuffler.observed[best])
-    p, draws = _p_value(shuffler, statistic, options.permutations)
+    p, draws = _p_value(shuffler, statistic, options.permutations, labels.size >= _MANY)
     excess = 0.0
     if p < ALPHA and statistic > 0:
         excess = float(np.clip(1 - np.quantile(draws, 1 - ALPHA) / statistic, 0, 1))
@@ -94,7 +96,7 @@ def tail_probability(draws: Array, statistic: Any) -> Any:
     return _TAIL_DRAWS / draws.size * (1 + (statistic - top[0]) / spread) ** -_TAIL_DRAWS
 
 
-def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Array]:
+def _p_value(shuffler: Shuffler, statistic: float, most: int, many: bool) -> tuple[float, Array]:
     """Stopping at a fixed number of hits keeps the level exact (Besag and Clifford, 1991).
 
     The fitted tail is used only where no shuffle at all reaches the statistic.
@@ -102,13 +104,15 @@ def _p_value(shuffler: Shuffler, statistic: float, most: int) -> tuple[float, Ar
     bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
     rounds, hits, done = list[Array](), 0, 0
     while done < most:
-        size = min(most - done, shuffler.quick_draws, 10_000 if done else FIRST_ROUND)
+        pause = next((stop - done for stop in (_GLANCE, FIRST_ROUND) if stop > done), 10_000)
+        size = min(most - done, shuffler.quick_draws, pause)
         rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
         hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
         if hits == _ENOUGH_HITS:
             return hits / done, np.concatenate(rounds)
-        is_clear = not hits and done >= FIRST_ROUND
-        if is_clear and tail_probability(np.concatenate(rounds), statistic) < _BEYOND_DOUBT:
+        is_due = done >= FIRST_ROUND or (many and done == _GLANCE)
+        enough = _BEYOND_DOUBT if done >= FIRST_ROUND else _OVERWHELMING
+        if is_due and not hits and tail_probability(np.concatenate(rounds), statistic) < enough:
             break
     draws, counted = np.concatenate(rounds), (hits + 1) / (done + 1)
     return counted if hits else min(counted, tail_probability(draws, statistic)), draws
