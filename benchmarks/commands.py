@@ -102,9 +102,9 @@ def process(*arguments, cache=None):
 
 
 def in_parts(path):
-    parts = np.array_split(path.read_text("utf-8-sig").split("\n\n"), 40)
+    parts = np.array_split(np.array(path.read_text("utf-8-sig").splitlines(), object), 40)
     rows = (
-        {"text": "\n\n".join(part), "year": 1800 + number * 5 // 2, "genre": "ab"[number % 2]}
+        {"text": "\n".join(part), "year": 1800 + number * 5 // 2, "genre": "ab"[number % 2]}
         for number, part in enumerate(parts)
     )
     Path("parts.jsonl").write_text("\n".join(map(json.dumps, rows)))
