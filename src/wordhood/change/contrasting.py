@@ -148,7 +148,7 @@ def _telling(leanings: Array, documents: Array) -> Array:
 
 
 def _figures(fitted: Fitted) -> dict[str, float]:
-    distance, margin = fitted.coefficient.distance, Z * fitted.coefficient.error
+    distance, margin = fitted.coefficient.distance, Z * fitted.coefficient.error()
     ends = {"score_low": distance - margin, "score_high": distance + margin}
     return {"score": distance, **ends, "p": fitted.outcome.p}
 

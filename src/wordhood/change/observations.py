@@ -1,9 +1,11 @@
 """One word's contexts as independent observations, and regression on them. No label is used."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from wordhood.change.design import Design
 from wordhood.change.windows import Uses
@@ -17,8 +19,8 @@ _TINY = 1e-5
 class Coefficient(NamedTuple):
     distance: float
     """The squared length, less what noise adds to it. It can be negative."""
-    error: float
-    """Its jackknife standard error."""
+    error: Callable[[], float]
+    """Works out its jackknife standard error, which a ranking does not need."""
     ends: Array
     """The word's vector where the regressor is 0, and where it is 1."""
 
@@ -59,6 +61,10 @@ class Observations:
         return centred - self.basis @ ((self.basis * weights).T @ centred)
 
     @cached_property
+    def _unexplained(self) -> Array:
+        return self.residuals(self.means)
+
+    @cached_property
     def freedom(self) -> Array:
         """One minus each observation's leverage."""
         shares = 1 / run_totals(self.weights, self.firsts)[self._strata]
@@ -69,34 +75,37 @@ class Observations:
 
         Whitening keeps a few directions, in which documents differ anyway, from hiding the rest.
         """
-        vectors = self.residuals(self.means) * self.weights[:, None]
+        vectors = self._unexplained * self.weights[:, None]
         vectors[self.freedom < _TINY] = 0
         size, dim = vectors.shape
         spread = (vectors.T @ vectors).astype(np.float64)
         # The fewer the observations, the less their covariance can be trusted.
         ridge = _RIDGE * (0.2 + dim / size) * np.trace(spread) / dim + _TINY
         spread[np.diag_indices(dim)] += ridge
-        vectors = vectors @ np.linalg.inv(np.linalg.cholesky(spread)).T.astype(np.float32)
+        vectors = vectors @ dtrtri(np.linalg.cholesky(spread), lower=True)[0].T.astype(np.float32)
         return vectors, np.vecdot(vectors, vectors) / np.maximum(self.freedom, _TINY)
 
     def coefficient(self, regressor: Array, transform: Array) -> Coefficient:
         """Embedding regression (Rodriguez et al., 2023) of the transformed means on one column."""
         own = self.residuals(regressor[:, None].astype(np.float32))[:, 0]
         pulls = self.weights * own / (self.weights @ own**2)
-        vectors = self.residuals(self.means) @ transform
+        vectors = self._unexplained @ transform
         slope = pulls @ vectors
         freedom = np.maximum(self.freedom - pulls * own, _TINY)
         # How far the slope would move without each observation.
         moves = (vectors - own[:, None] * slope) * (pulls / freedom)[:, None]
         squares = np.vecdot(moves, moves)
-        without = squares * (1 + freedom) - 2 * moves @ slope
-        # Near a slope of zero the jackknife can miss the noise of the products themselves.
-        least = 2 * (np.square(moves.T @ moves).sum() - squares @ squares)
-        error = np.sqrt(max((own.size - 1) * without.var(), least))
+
+        def error() -> float:
+            without = squares * (1 + freedom) - 2 * moves @ slope
+            # Near a slope of zero the jackknife can miss the noise of the products themselves.
+            least = 2 * (np.square(moves.T @ moves).sum() - squares @ squares)
+            return float(np.sqrt(max((own.size - 1) * without.var(), least)))
+
         shares = self.weights / self.weights.sum()
         start = shares @ self.means @ transform - slope * (shares @ regressor)
         distance = float(slope @ slope - squares @ freedom)
-        return Coefficient(distance, float(error), np.array([start, start + slope], np.float32))
+        return Coefficient(distance, error, np.array([start, start + slope], np.float32))
 
     def _orthonormal(self, covariates: Array) -> Array:
         roots = np.sqrt(self.weights)[:, None]

@@ -19,7 +19,7 @@ _ENOUGH_HITS = 20
 _PROMISING = 0.005
 _BEYOND_DOUBT = 1e-7
 # Among this many observations the tail is smooth, so fewer shuffles can show an overwhelming case.
-_MANY, _GLANCE, _OVERWHELMING = 300, 199, 1e-8
+_MANY, _GLANCES, _OVERWHELMING = 300, (99, 199), 1e-8
 _TAIL_DRAWS = 50
 _SMALLEST_P = 1e-300
 _ROUNDING = 1e-4
@@ -104,13 +104,13 @@ def _p_value(shuffler: Shuffler, statistic: float, most: int, many: bool) -> tup
     bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
     rounds, hits, done = list[Array](), 0, 0
     while done < most:
-        pause = next((stop - done for stop in (_GLANCE, FIRST_ROUND) if stop > done), 10_000)
+        pause = next((stop - done for stop in (*_GLANCES, FIRST_ROUND) if stop > done), 10_000)
         size = min(most - done, shuffler.quick_draws, pause)
         rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
         hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
         if hits == _ENOUGH_HITS:
             return hits / done, np.concatenate(rounds)
-        is_due = done >= FIRST_ROUND or (many and done == _GLANCE)
+        is_due = done >= FIRST_ROUND or (many and done in _GLANCES)
         enough = _BEYOND_DOUBT if done >= FIRST_ROUND else _OVERWHELMING
         if is_due and not hits and tail_probability(np.concatenate(rounds), statistic) < enough:
             break
