@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import studies
 from support import planted_texts
 
 import wordhood
@@ -98,3 +99,25 @@ def benchmark_data(shared, monkeypatch):
     """The published test sets, so that nothing is downloaded."""
     monkeypatch.setenv("WORDHOOD_DATA", str(shared / "data" / "benchmarks"))
     return shared / "data" / "benchmarks"
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    return studies.shared_study(tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Drawing takes most of a small study's time, and most tests are not about it."""
+    monkeypatch.setattr("wordhood.report.pages.figures", lambda result: [])
+
+
+@pytest.fixture
+def copy(study, tmp_path):
+    return shutil.copytree(study.path, tmp_path / "study")
+
+
+@pytest.fixture
+def plain(planted, tmp_path, undrawn):
+    wordhood.run_study(planted, tmp_path / "plain", replicates=2, benchmarks=False, progress=False)
+    return tmp_path / "plain"

@@ -7,6 +7,7 @@ import numpy as np
 from support import planted_texts
 
 import wordhood
+from wordhood.core.folders import manifest_bytes, read_manifest, stored_kind
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
 TITLE = "<script>alert('title')</script> & co"
@@ -62,3 +63,14 @@ def shared_study(base):
     folder.mkdir()
     write_texts(folder)
     return wordhood.run_study(folder / "texts", folder / "study", **settings(folder))
+
+
+def reseal(folder, change):
+    """Edit a manifest as someone who covers their tracks would."""
+    manifest = read_manifest(folder, kind := stored_kind(folder))
+    change(manifest)
+    (folder / "manifest.json").write_bytes(manifest_bytes(kind, manifest, manifest.pop("files")))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
