@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 
 import wordhood
-from wordhood.core.workers import Workers
-from wordhood.vectors.nearest import nearest
+from wordhood.runtime.workers import Workers
+from wordhood.vectors.search.nearest import nearest
 
 DIM = 300
 LOOPED = 500

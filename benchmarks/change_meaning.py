@@ -14,9 +14,9 @@ from scipy import stats
 
 import wordhood
 from wordhood.change.contexts import embed_contexts
-from wordhood.change.emotion import DIMENSIONS, read_lexicon
-from wordhood.core.datasets import fetch
-from wordhood.core.statistics import wilson_interval
+from wordhood.change.timeline.emotion import DIMENSIONS, read_lexicon
+from wordhood.io.datasets import fetch
+from wordhood.stats import wilson_interval
 
 
 def deal(uses, sizes, generator, documents):

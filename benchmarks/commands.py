@@ -70,7 +70,7 @@ analogy?a={a}&b={b}&c={c} audit report
 TIMED = """
 import importlib, os, sys, time
 from wordhood.cli.main import COMMANDS, run
-importlib.import_module("wordhood.cli." + COMMANDS[sys.argv[1]])
+importlib.import_module("wordhood.cli.commands." + COMMANDS[sys.argv[1]])
 start = time.perf_counter()
 status = run(sys.argv[1:])
 print("\\n", time.perf_counter() - start, flush=True)

@@ -28,7 +28,7 @@ def clock():
 
 
 def wordhood_read(raw, threads, **_):
-    from wordhood.corpus.reading import read
+    from wordhood.corpus.read import read
 
     with clock():
         read(raw, threads=threads, progress=False)
@@ -76,7 +76,7 @@ def vector_file(text, tool, action, binary, **_):
     from gensim.models import KeyedVectors
 
     import wordhood
-    from wordhood.vectors import exporting, loading
+    from wordhood.vectors import export, load
 
     theirs = KeyedVectors(300)
     matrix = np.random.default_rng(0).normal(0, 0.2, (71_000, 300))
@@ -86,11 +86,11 @@ def vector_file(text, tool, action, binary, **_):
         theirs.save_word2vec_format(path, binary=binary)
     with clock():
         if action == "load":
-            loading.load(path) if tool == "wordhood" else KeyedVectors.load_word2vec_format(
+            load.load(path) if tool == "wordhood" else KeyedVectors.load_word2vec_format(
                 path, binary=binary
             )
         elif tool == "wordhood":
-            exporting.export(ours, path, None, overwrite=True)
+            export.export(ours, path, None, overwrite=True)
         else:
             theirs.save_word2vec_format(path, binary=binary)
 
@@ -118,7 +118,7 @@ def svd_alone(text, dim, threads, solver, **_):
     from scipy.sparse.linalg import svds
 
     import wordhood
-    from wordhood.training import svd
+    from wordhood.training.methods import svd
 
     ours = svd.truncated_svd
 

@@ -12,7 +12,7 @@ from statistics import mean
 
 import wordhood
 from benchmarks.quality import ENGLISH, GERMAN, scores
-from wordhood.training.methods import METHODS
+from wordhood.training.methods.registry import METHODS
 
 
 def parse(trial):

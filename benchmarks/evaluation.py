@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 
 import wordhood
-from wordhood.core.datasets import fetch
+from wordhood.io.datasets import fetch
 
 TESTS = ["ws353", "men", "simlex999", "rare-words", "google"]
 

@@ -10,10 +10,10 @@ from unittest.mock import patch
 import numpy as np
 
 import wordhood
-from wordhood.core.resources import using
-from wordhood.core.workers import Workers
-from wordhood.training import svd
-from wordhood.vectors.nearest import nearest
+from wordhood.runtime.resources import using
+from wordhood.runtime.workers import Workers
+from wordhood.training.methods import svd
+from wordhood.vectors.search.nearest import nearest
 from wordhood.vectors.space import Space
 
 

@@ -17,11 +17,11 @@ from triton.backends.compiler import GPUTarget
 from triton.runtime.jit import JITFunction
 
 import wordhood
-from wordhood.core import gpu
-from wordhood.core.workers import Workers
-from wordhood.training import sparse
-from wordhood.training.gpu import algebra
-from wordhood.vectors import gpu_nearest
+from wordhood.runtime import gpu
+from wordhood.runtime.workers import Workers
+from wordhood.training.linalg import gpu as algebra
+from wordhood.training.linalg import sparse
+from wordhood.vectors.search import gpu as gpu_nearest
 
 
 class Absent(gpu.Gpu):

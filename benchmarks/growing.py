@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 import wordhood
-from wordhood.core.workers import Workers
-from wordhood.training.counting import count_windows
+from wordhood.runtime.workers import Workers
+from wordhood.training.cooccurrence.window_counts import count_windows
 from wordhood.training.options import WindowOptions
 from wordhood.training.train import whole_sample
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 import wordhood
-from wordhood.corpus.editing import select
-from wordhood.corpus.groups import document_stretches, group_documents
-from wordhood.vectors.nearest import unit_rows
+from wordhood.corpus.rewrite import select
+from wordhood.corpus.units import document_stretches, group_documents
+from wordhood.vectors.search.nearest import unit_rows
 
 DEPTH = 21
 QUERIES = 2400

@@ -8,9 +8,9 @@ import sys
 import numpy as np
 
 import wordhood
-from wordhood.core.resources import using
-from wordhood.core.workers import Workers
-from wordhood.training.counting import count_windows
+from wordhood.runtime.resources import using
+from wordhood.runtime.workers import Workers
+from wordhood.training.cooccurrence.window_counts import count_windows
 from wordhood.training.options import WindowOptions
 from wordhood.training.sample import Sample
 from wordhood.training.vocabulary import choose_words

@@ -21,8 +21,8 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.corpora import read_corpus
 from benchmarks.halves import Run, measure
 from wordhood.report.figure import GREY, Figure, chart_of
-from wordhood.training.methods import METHODS
-from wordhood.vectors import recurrence
+from wordhood.training.methods.registry import METHODS
+from wordhood.vectors.queries import recurrence
 
 M = 10**6
 SMALL = ("dim", 100), ("min_count", 20)

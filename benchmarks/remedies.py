@@ -9,7 +9,7 @@ import numpy as np
 
 import wordhood
 from benchmarks.quality import scores
-from wordhood.diagnostics.remedies import MEASURES, TRANSFORMS
+from wordhood.diagnostics.mend import MEASURES, TRANSFORMS
 
 TESTS = (
     "frequency-encoded",

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import wordhood
 from benchmarks.growing import COPIES, write_copies
-from wordhood.core.memory import parse_size
+from wordhood.runtime.memory import parse_size
 
 # By default the shorter text would get more epochs, which would flatter the ratio.
 METHODS = {"svd": [], "sgns": ["--epochs", "5"], "glove": ["--epochs", "15"]}

@@ -12,7 +12,7 @@ from pathlib import Path
 import altair as alt
 
 import wordhood
-from wordhood.diagnostics.nouns import capitalised_words
+from wordhood.diagnostics.reliability.anchors import capitalised_words
 from wordhood.report.charts.reliability import curves
 from wordhood.report.figure import Figure
 

@@ -7,7 +7,7 @@ import numpy as np
 from support import planted_texts
 
 import wordhood
-from wordhood.core.folders import manifest_bytes, read_manifest, stored_kind
+from wordhood.io.folders import manifest_bytes, read_manifest, stored_kind
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
 TITLE = "<script>alert('title')</script> & co"

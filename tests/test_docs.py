@@ -14,7 +14,7 @@ import pytest
 
 import wordhood
 from wordhood.cli.main import COMMANDS
-from wordhood.explorer.serving import Explorer
+from wordhood.explorer.explore import Explorer
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from support import planted_texts, python
 
 import wordhood
-from wordhood.training.methods import METHODS
+from wordhood.training.methods.registry import METHODS
 
 MODULE = '''
 """Each word's counts with the commonest words."""
@@ -15,9 +15,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordhood.core.options import option
-from wordhood.training import counting
-from wordhood.training.fit import Fit, Method
+from wordhood.options import option
+from wordhood.training.cooccurrence import window_counts
+from wordhood.training.method import Fit, Method
 from wordhood.training.options import WindowOptions
 
 
@@ -27,20 +27,22 @@ class PlainOptions(WindowOptions):
 
 
 def fit(sample, options, workers):
-    counts = counting.count_windows(sample, options, workers)
+    counts = window_counts.count_windows(sample, options, workers)
     return Fit(matrix=counts.times(np.eye(sample.size, options.columns), workers))
 
 
-METHOD = Method(options=PlainOptions, fit=fit, memory=counting.memory, least_memory=lambda *_: 0)
+METHOD = Method(
+    options=PlainOptions, fit=fit, memory=window_counts.memory, least_memory=lambda *_: 0
+)
 '''
-LINE = '    "plain": __import__("wordhood.training.plain", fromlist=["METHOD"]).METHOD,\n'
+LINE = '    "plain": __import__("wordhood.training.methods.plain", fromlist=["METHOD"]).METHOD,\n'
 
 
 def test_a_new_method_gets_flags_replicates_storage_and_sweeps(texts_folder, tmp_path, model):
     # With its compiled kernels, which `model` has made.
     package = shutil.copytree(Path(wordhood.__file__).parent, tmp_path / "site" / "wordhood")
-    (package / "training" / "plain.py").write_text(MODULE)
-    table = package / "training" / "methods.py"
+    (package / "training" / "methods" / "plain.py").write_text(MODULE)
+    table = package / "training" / "methods" / "registry.py"
     table.write_text(table.read_text().replace('    "svd":', f'{LINE}    "svd":'))
 
     def run(*arguments):

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wordhood.core.errors import (
+from wordhood.errors import (
     CorpusError,
     FormatError,
     Notice,
@@ -13,73 +13,72 @@ from wordhood.core.errors import (
     WordError,
     WordhoodError,
 )
-from wordhood.core.version import VERSION as __version__
+from wordhood.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from wordhood.change.aligning import align, compare_periods
-    from wordhood.change.axes import axis
-    from wordhood.change.contrasting import contrast
-    from wordhood.change.gold import score_change
-    from wordhood.change.measuring import measure_change
-    from wordhood.change.storage import history, open_change
-    from wordhood.core.resources import using
-    from wordhood.core.result import Result
-    from wordhood.core.table import Table
+    from wordhood.change.contrast import contrast
+    from wordhood.change.drift.compare_periods import align, compare_periods
+    from wordhood.change.measure import measure_change
+    from wordhood.change.score_change import score_change
+    from wordhood.change.store import history, open_change
+    from wordhood.concepts.axis import axis
     from wordhood.corpus.corpus import Corpus
-    from wordhood.diagnostics.audit import audit
+    from wordhood.diagnostics.audit.audit import audit
     from wordhood.diagnostics.consensus import consensus
     from wordhood.diagnostics.frequency import estimate_counts
-    from wordhood.diagnostics.reliability import reliability
-    from wordhood.diagnostics.remedies import mend
+    from wordhood.diagnostics.mend import mend
+    from wordhood.diagnostics.reliability.reliability import reliability
     from wordhood.diagnostics.survival import survival
-    from wordhood.evaluation.catalogue import benchmarks
+    from wordhood.evaluation.benchmarks import benchmarks
     from wordhood.evaluation.evaluate import evaluate
-    from wordhood.evaluation.survey.building import build_survey
-    from wordhood.evaluation.survey.scoring import score_survey
-    from wordhood.evaluation.sweep.running import sweep
-    from wordhood.explorer.serving import explore
-    from wordhood.study.running import run_study
+    from wordhood.explorer.explore import explore
+    from wordhood.results import Result, Table
+    from wordhood.runtime.resources import using
+    from wordhood.study.run_study import run_study
     from wordhood.study.study import Study
-    from wordhood.study.verifying import verify
+    from wordhood.study.verify import verify
+    from wordhood.surveys.build.build_survey import build_survey
+    from wordhood.surveys.score.score_survey import score_survey
+    from wordhood.sweeps.sweep import sweep
     from wordhood.training.train import train
-    from wordhood.vectors.gensim import from_gensim, to_gensim
-    from wordhood.vectors.loading import load
+    from wordhood.vectors.formats.gensim import from_gensim, to_gensim
+    from wordhood.vectors.load import load
     from wordhood.vectors.vectors import Vectors
 
 # Imported on first use, so that a query does not wait for the trainers.
 _HOMES = {
     "Corpus": "corpus.corpus",
-    "Result": "core.result",
+    "Result": "results",
     "Study": "study.study",
-    "Table": "core.table",
+    "Table": "results",
     "Vectors": "vectors.vectors",
-    "align": "change.aligning",
-    "audit": "diagnostics.audit",
-    "axis": "change.axes",
-    "benchmarks": "evaluation.catalogue",
-    "build_survey": "evaluation.survey.building",
-    "compare_periods": "change.aligning",
+    "align": "change.drift.compare_periods",
+    "audit": "diagnostics.audit.audit",
+    "axis": "concepts.axis",
+    "benchmarks": "evaluation.benchmarks",
+    "build_survey": "surveys.build.build_survey",
+    "compare_periods": "change.drift.compare_periods",
     "consensus": "diagnostics.consensus",
-    "contrast": "change.contrasting",
+    "contrast": "change.contrast",
     "estimate_counts": "diagnostics.frequency",
     "evaluate": "evaluation.evaluate",
-    "explore": "explorer.serving",
-    "from_gensim": "vectors.gensim",
-    "history": "change.storage",
-    "load": "vectors.loading",
-    "measure_change": "change.measuring",
-    "mend": "diagnostics.remedies",
-    "open_change": "change.storage",
-    "reliability": "diagnostics.reliability",
-    "run_study": "study.running",
-    "score_change": "change.gold",
-    "score_survey": "evaluation.survey.scoring",
+    "explore": "explorer.explore",
+    "from_gensim": "vectors.formats.gensim",
+    "history": "change.store",
+    "load": "vectors.load",
+    "measure_change": "change.measure",
+    "mend": "diagnostics.mend",
+    "open_change": "change.store",
+    "reliability": "diagnostics.reliability.reliability",
+    "run_study": "study.run_study",
+    "score_change": "change.score_change",
+    "score_survey": "surveys.score.score_survey",
     "survival": "diagnostics.survival",
-    "sweep": "evaluation.sweep.running",
-    "to_gensim": "vectors.gensim",
+    "sweep": "sweeps.sweep",
+    "to_gensim": "vectors.formats.gensim",
     "train": "training.train",
-    "using": "core.resources",
-    "verify": "study.verifying",
+    "using": "runtime.resources",
+    "verify": "study.verify",
 }
 
 __all__ = [

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wordhood._native.simd import padded
+from wordhood.arrays import Array, aligned_zeros
 from wordhood.change.options import SamplingOptions, UsageOptions
 from wordhood.change.windows import Uses, Windows
-from wordhood.core.arrays import Array, aligned_zeros
-from wordhood.core.blas import single_threaded_blas
-from wordhood.core.errors import OptionError
-from wordhood.core.lanes import padded
-from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.training.svd import SvdOptions
+from wordhood.errors import OptionError
+from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.workers import Workers
+from wordhood.training.methods.svd import SvdOptions
 from wordhood.training.train import train_sample, whole_sample
-from wordhood.vectors.loading import load
-from wordhood.vectors.nearest import unit_rows
+from wordhood.vectors.load import load
+from wordhood.vectors.search.nearest import unit_rows
 from wordhood.vectors.space import is_sparse, unit
 from wordhood.vectors.vectors import Vectors
 

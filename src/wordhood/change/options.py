@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
-from wordhood.core.errors import OptionError
-from wordhood.core.lists import comma_separated
-from wordhood.core.options import Options, checked, default, option
 from wordhood.corpus.options import ReadOptions
+from wordhood.errors import OptionError
+from wordhood.io.tables import comma_separated
+from wordhood.options import Options, checked, default, option
 
 Comparison = Literal["procrustes", "incremental", "referencing", "overlap"]
 Kind = TypeVar("Kind", bound=Options)

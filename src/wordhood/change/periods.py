@@ -2,16 +2,17 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordhood.change.options import MAX_PERIODS, PeriodOptions
-from wordhood.core.arrays import Array
-from wordhood.core.errors import CorpusError, OptionError, listing, notify
-from wordhood.corpus import dates
+from wordhood.arrays import Array
+from wordhood.change.options import MAX_GROUPS, MAX_PERIODS, PeriodOptions
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.groups import group_documents
+from wordhood.corpus.metadata import dates
+from wordhood.corpus.units import group_documents
+from wordhood.errors import CorpusError, OptionError, listing, notify
 
 _USUAL_PERIODS = 10
 _ROUND_SPANS = sorted([25, *(step * 10**power for power in range(16) for step in (1, 2, 5))])
@@ -179,3 +180,27 @@ def _place_in_time(name: str) -> tuple[tuple[int, ...], int]:
     words = set(re.findall(r"[^\W\d_]+", name.lower()))
     stage = bool(words & _LATE) - bool(words & _EARLY)
     return tuple(sign * int(digits) for digits in numbers), stage
+
+
+UNCHOSEN = -2
+"""The label of a document in a group that was not asked for."""
+
+
+def choose_groups(corpus: Corpus, by: str, wanted: Sequence[Any] = ()) -> tuple[list[str], Array]:
+    """The groups' names, and each document's place among them. Without a value, it has -1."""
+    values, numbers = group_documents(corpus, by)
+    names = list(map(str, values))
+    places = {name.casefold(): place for place, name in enumerate(names)}
+    for name in wanted:
+        if str(name).casefold() not in places:
+            raise OptionError(f"No document has the {by} {name!r}, only {listing(names, 12)}.")
+    chosen = list(dict.fromkeys(places[str(name).casefold()] for name in wanted))
+    chosen = chosen or list(range(len(names)))
+    if not 2 <= len(chosen) <= MAX_GROUPS:
+        raise OptionError(
+            f"From 2 to {MAX_GROUPS} groups can be compared, but {by} gives {len(chosen):,}: "
+            f"{listing([names[place] for place in chosen])}. Choose another column or groups."
+        )
+    renumbered = np.append(np.full(len(names), UNCHOSEN), -1)
+    renumbered[chosen] = np.arange(len(chosen))
+    return [names[place] for place in chosen], renumbered[numbers]

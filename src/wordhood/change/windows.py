@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array, offsets
-from wordhood.core.kernel import kernel
-from wordhood.core.lanes import LANE_BYTES, fma, load, splat, store
-from wordhood.core.machine import address, prefetch
+from wordhood._native.intrinsics import address, prefetch
+from wordhood._native.kernel import kernel
+from wordhood._native.simd import LANE_BYTES, fma, load, splat, store
+from wordhood.arrays import Array, offsets
 from wordhood.corpus.corpus import Corpus
 from wordhood.training.sample import BREAK
 

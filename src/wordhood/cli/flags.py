@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Group, Parameter
 
-from wordhood.core.options import Options
-from wordhood.core.resources import DeviceOptions, ResourceOptions
 from wordhood.corpus.options import ReadOptions
+from wordhood.options import Options
+from wordhood.runtime.resources import DeviceOptions, ResourceOptions
 from wordhood.vectors.options import LoadOptions
 
 Threads = Annotated[

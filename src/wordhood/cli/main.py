@@ -12,40 +12,40 @@ from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from wordhood.core import progress
-from wordhood.core.errors import Notice, WordhoodError
-from wordhood.core.version import VERSION
+from wordhood.errors import Notice, WordhoodError
+from wordhood.runtime import progress
+from wordhood.version import VERSION
 
 COMMANDS = {
-    "study": "studying",
-    "explore": "exploring",
-    "verify": "verifying",
-    "prepare": "making",
-    "quote": "inspecting",
-    "phrases": "inspecting",
-    "info": "inspecting",
-    "train": "making",
-    "postprocess": "converting",
-    "convert": "converting",
-    "neighbors": "querying",
-    "similarity": "querying",
-    "analogy": "querying",
-    "odd-one-out": "querying",
-    "embed": "embedding",
-    "reliability": "diagnosing",
-    "survival": "diagnosing",
-    "consensus": "diagnosing",
-    "audit": "diagnosing",
-    "mend": "diagnosing",
-    "evaluate": "evaluating",
-    "sweep": "sweeping",
-    "survey": "surveying",
-    "change": "changing",
-    "history": "changing",
-    "compare-periods": "changing",
-    "score-change": "changing",
-    "contrast": "contrasting",
-    "axis": "contrasting",
+    "study": "study",
+    "explore": "explorer",
+    "verify": "study",
+    "prepare": "training",
+    "quote": "corpus",
+    "phrases": "corpus",
+    "info": "corpus",
+    "train": "training",
+    "postprocess": "convert",
+    "convert": "convert",
+    "neighbors": "queries",
+    "similarity": "queries",
+    "analogy": "queries",
+    "odd-one-out": "queries",
+    "embed": "embed",
+    "reliability": "diagnostics",
+    "survival": "diagnostics",
+    "consensus": "diagnostics",
+    "audit": "diagnostics",
+    "mend": "diagnostics",
+    "evaluate": "evaluation",
+    "sweep": "sweeps",
+    "survey": "surveys",
+    "change": "change",
+    "history": "change",
+    "compare-periods": "change",
+    "score-change": "change",
+    "contrast": "groups",
+    "axis": "groups",
 }
 """The module of each command. Only the one that runs is imported, so that queries start fast."""
 
@@ -97,7 +97,7 @@ def _app(arguments: Sequence[str]) -> App:
     )
     wanted = [name for name in COMMANDS if name in arguments[:1]] or list(COMMANDS)
     for position, name in enumerate(wanted):
-        module = import_module(f"wordhood.cli.{COMMANDS[name]}")
+        module = import_module(f"wordhood.cli.commands.{COMMANDS[name]}")
         app.command(getattr(module, name.replace("-", "_")), name=name, sort_key=position)
     return app
 

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from cyclopts import Parameter
 
-from wordhood.core.errors import OptionError
-from wordhood.core.folders import check_new_files
-from wordhood.core.result import Result
-from wordhood.core.table import Table, printable
+from wordhood.errors import OptionError
+from wordhood.io.folders import check_new_files
+from wordhood.results import Result, Table, printable
 
 
 @Parameter(name="*", group="Output")

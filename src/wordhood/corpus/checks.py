@@ -5,11 +5,11 @@ from collections import defaultdict
 import numpy as np
 import regex
 
-from wordhood.core.arrays import Array, pieces, release
-from wordhood.core.errors import CorpusError, counted, listing, notify
-from wordhood.core.folders import checksum
+from wordhood.arrays import Array, pieces, release
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import OLD_LETTERS
+from wordhood.errors import CorpusError, counted, listing, notify
+from wordhood.io.folders import checksum
 
 _IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _UNSPACED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

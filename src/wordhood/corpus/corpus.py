@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.folders import Folder, PathLike, checksum, write_folder
-from wordhood.core.progress import Progress
-from wordhood.core.table import Table
+from wordhood.arrays import Array
 from wordhood.corpus.spelling import Spelling
+from wordhood.io.folders import Folder, PathLike, checksum, write_folder
+from wordhood.results import Table
+from wordhood.runtime.progress import Progress
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -53,21 +53,21 @@ class Corpus:
 
         `options`, such as `metadata`, are those of `ReadOptions`.
         """
-        from wordhood.corpus.reading import read
+        from wordhood.corpus.read import read
 
         return read(source, threads=threads, progress=progress, **options)
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], **options: Any) -> "Corpus":
         """Each string is a document, even if it looks like a path."""
-        from wordhood.corpus.reading import read
+        from wordhood.corpus.read import read
 
         return read([texts] if isinstance(texts, str) else texts, kind="texts", **options)
 
     @classmethod
     def from_tokens(cls, token_lists: Iterable[Iterable[str]], **options: Any) -> "Corpus":
         """Each list is one sentence and one document, with case and punctuation kept."""
-        from wordhood.corpus.reading import read
+        from wordhood.corpus.read import read
 
         return read(token_lists, kind="tokens", **options)
 
@@ -122,8 +122,8 @@ class Corpus:
 
     def where(self, *conditions: str, **values: Any) -> "Corpus":
         """The documents that match, as in `where("year>=1850", party=["Whig", "Federalist"])`."""
-        from wordhood.corpus.conditions import matching
-        from wordhood.corpus.editing import select
+        from wordhood.corpus.rewrite import select
+        from wordhood.corpus.select import matching
 
         asked = [*conditions, *(f"{name}={value}" for name, value in values.items())]
         selection = {"where": [*self.provenance.get("where", ()), *asked]}
@@ -145,8 +145,8 @@ class Corpus:
         `near` is a word that must be `within` so many words in the same sentence. `show` names
         metadata columns to add. `where` keeps to the documents that match, as in "year>=1850".
         """
-        from wordhood.corpus.conditions import matching
-        from wordhood.corpus.quoting import quote
+        from wordhood.corpus.concordance import quote
+        from wordhood.corpus.select import matching
 
         show, where = ([given] if isinstance(given, str) else given for given in (show, where))
         among = matching(self, where, {}) if where else None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from wordhood.core.errors import OptionError
-from wordhood.core.inputs import check_encoding
-from wordhood.core.options import Options, option
+from wordhood.errors import OptionError
+from wordhood.io.inputs import check_encoding
+from wordhood.options import Options, option
 
 SIDE_FLAG = "--sheet-encoding (or --encoding, if the texts share it)"
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wordhood.core.arrays import release
-from wordhood.core.options import checked
-from wordhood.core.table import Table
+from wordhood.arrays import release
 from wordhood.corpus.corpus import Corpus
+from wordhood.options import checked
+from wordhood.results import Table
 
 _PIECE_TOKENS = 1 << 22
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from wordhood.core.errors import CorpusError, OptionError
-from wordhood.core.inputs import Input
-from wordhood.core.sheets import column_name
-from wordhood.core.workers import Workers
 from wordhood.corpus.documents import Document, Reading, Sentence
 from wordhood.corpus.formats import records
-from wordhood.corpus.formats.table import FORMATS, UNREADABLE
+from wordhood.corpus.formats.registry import FORMATS, UNREADABLE
+from wordhood.errors import CorpusError, OptionError
+from wordhood.io.inputs import Input
+from wordhood.io.tables import column_name
+from wordhood.runtime.workers import Workers
 
 
 def classify(source: Any) -> tuple[str, Any]:

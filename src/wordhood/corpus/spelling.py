@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Self
 
-from wordhood.core.errors import FormatError
-from wordhood.core.lists import read_pairs, read_words
 from wordhood.corpus.options import SIDE_FLAG, ReadOptions
+from wordhood.errors import FormatError
+from wordhood.io.tables import read_pairs, read_words
 
 FILLER = "\x01"
 """Stands for the hyphen and line end within a word, so that positions in the text do not shift."""

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from wordhood.core.arrays import Array, pieces, release
-from wordhood.core.sheets import column_name
-from wordhood.core.table import Table
-from wordhood.corpus.conditions import column
+from wordhood.arrays import Array, pieces, release
 from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.select import column
+from wordhood.io.tables import column_name
+from wordhood.results import Table
 
 _SIZES = ("documents", "sentences", "tokens", "words")
 

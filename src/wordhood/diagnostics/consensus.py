@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.blas import single_threaded_blas
-from wordhood.core.errors import OptionError, counted, listing, notify
-from wordhood.core.progress import Progress, reporting
-from wordhood.core.workers import Workers
-from wordhood.vectors.alignment import rotation
-from wordhood.vectors.nearest import unit_rows
+from wordhood.arrays import Array
+from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.workers import Workers
+from wordhood.vectors.load import named_models, shared_rows, take_loading
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.several import named_models, shared_rows, take_loading
-from wordhood.vectors.space import Space, is_sparse, unit
+from wordhood.vectors.search.nearest import unit_rows
+from wordhood.vectors.space import Space, is_sparse, rotation, unit
 from wordhood.vectors.vectors import Vectors
 
 _ROUNDS = 3

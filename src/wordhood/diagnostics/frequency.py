@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 from scipy.stats import rankdata
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, WordError, counted
-from wordhood.core.table import Table
-from wordhood.vectors.order import disorder
-from wordhood.vectors.several import one_model
+from wordhood.arrays import Array
+from wordhood.errors import OptionError, WordError, counted
+from wordhood.results import Table
+from wordhood.vectors.languages import disorder
+from wordhood.vectors.load import one_model
 from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.stats import rankdata
 
-from wordhood.core.arrays import Array
-from wordhood.core.statistics import Z
+from wordhood.arrays import Array
+from wordhood.stats import Z
 
 NONE, UNMEASURED = "none", "not measured"
 CORRELATION_CUTS = 0.1, 0.3, 0.5

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import regex
 
-from wordhood.core.errors import OptionError, listing
 from wordhood.diagnostics.grading import NONE, UNMEASURED, Estimate, Outcome
+from wordhood.errors import OptionError, listing
 from wordhood.vectors.languages import LANGUAGES, guess_language, row_of
 from wordhood.vectors.vectors import Vectors
 

@@ -3,20 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wordhood.core.blas import single_threaded_blas
-from wordhood.core.errors import OptionError
-from wordhood.core.progress import Progress, reporting
-from wordhood.core.result import Result
-from wordhood.core.table import Table
-from wordhood.core.workers import Workers
+from wordhood.errors import OptionError
 from wordhood.evaluation import tables, wording
-from wordhood.evaluation.catalogue import default_names, open_benchmarks
-from wordhood.evaluation.comparing import Side, compare, make_sides
+from wordhood.evaluation.benchmarks import default_names, open_benchmarks
+from wordhood.evaluation.compare import Side, compare, make_sides
 from wordhood.evaluation.lookup import Lookup, share_candidates
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.trial import NO_VECTORS, RANDOM_VECTORS, Trial, run_trial
+from wordhood.results import Result, Table
+from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.workers import Workers
+from wordhood.vectors.load import named_models
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.several import named_models
 
 
 def evaluate(

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wordhood.core.arrays import Array
+from wordhood.arrays import Array
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.training.random_projection import projection
-from wordhood.vectors.order import disorder
+from wordhood.training.methods.random_projection import projection
+from wordhood.vectors.languages import disorder
 from wordhood.vectors.space import (
     Matrix,
     Space,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from wordhood.core.inputs import check_encoding
-from wordhood.core.options import Options, option
+from wordhood.io.inputs import check_encoding
+from wordhood.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)

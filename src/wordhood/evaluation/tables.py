@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.evaluation.comparing import Side, standing
+from wordhood.arrays import Array
+from wordhood.evaluation.compare import Side, standing
 from wordhood.evaluation.lookup import Lookup
 from wordhood.evaluation.trial import Trial
 

@@ -6,13 +6,13 @@ from itertools import chain
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.workers import Workers
-from wordhood.evaluation.catalogue import Benchmark
+from wordhood.arrays import Array
+from wordhood.evaluation.benchmarks import Benchmark
+from wordhood.evaluation.bootstrap import Bootstrap, Metric
 from wordhood.evaluation.lookup import PROJECTED_DIM, Lookup, View
-from wordhood.evaluation.metrics import Bootstrap, Metric
 from wordhood.evaluation.options import EvaluationOptions
-from wordhood.evaluation.task import Downstream, Task
+from wordhood.evaluation.tasks.task import Downstream, Task
+from wordhood.runtime.workers import Workers
 from wordhood.vectors.space import is_sparse, unit_length
 
 NO_VECTORS, RANDOM_VECTORS = "no vectors", "random vectors"

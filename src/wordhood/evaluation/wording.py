@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wordhood.core.errors import counted, listing
-from wordhood.core.statistics import BETTER, TOO_LITTLE
-from wordhood.evaluation.comparing import Side
+from wordhood.errors import counted, listing
+from wordhood.evaluation.compare import Side
 from wordhood.evaluation.options import EvaluationOptions
-from wordhood.evaluation.task import Downstream
+from wordhood.evaluation.tasks.task import Downstream
 from wordhood.evaluation.trial import Trial
+from wordhood.stats import BETTER, TOO_LITTLE
 
 _CLAIMS = {
     "files": "This compares these files only: another seed might change it.",

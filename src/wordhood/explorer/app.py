@@ -10,11 +10,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from wordhood.core.errors import StorageError, WordError, WordhoodError
+from wordhood.errors import StorageError, WordError, WordhoodError
 from wordhood.explorer.guard import LOOPBACK, Guard
 from wordhood.explorer.page import NotFoundError
-from wordhood.explorer.query import Query
-from wordhood.explorer.rendering import ASSETS, FORMATS, Address, Renderer
+from wordhood.explorer.parameters import Query
+from wordhood.explorer.render import ASSETS, FORMATS, Address, Renderer
 from wordhood.explorer.site import Site
 from wordhood.study.files import file_name
 

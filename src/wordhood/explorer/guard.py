@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wordhood.explorer.rendering import POLICY
+from wordhood.explorer.render import POLICY
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 LONGEST_ADDRESS = 4096

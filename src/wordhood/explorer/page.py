@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from wordhood.core.errors import WordhoodError, listing
-from wordhood.core.result import Result
-from wordhood.core.table import Table
+from wordhood.errors import WordhoodError, listing
 from wordhood.report.figure import Figure
+from wordhood.results import Result, Table
 
 
 class NotFoundError(WordhoodError):

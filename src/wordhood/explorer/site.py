@@ -7,18 +7,18 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import regex
 
 from wordhood.change.options import MAX_GROUPS, UsageOptions
-from wordhood.change.storage import Change
-from wordhood.core.errors import OptionError
-from wordhood.core.folders import stored_kind
-from wordhood.core.result import Result
+from wordhood.change.store import Change
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.spelling import close_words
-from wordhood.explorer.marking import marked
+from wordhood.corpus.spelling import Spelling, close_words
+from wordhood.errors import OptionError
+from wordhood.io.folders import stored_kind
+from wordhood.results import Result
 from wordhood.study.folder import KIND
 from wordhood.study.study import SKIPPED, Study
-from wordhood.vectors.several import named_models
+from wordhood.vectors.load import named_models
 from wordhood.vectors.vectors import Vectors
 
 _SUGGESTED_FROM = 200_000
@@ -128,3 +128,17 @@ def _opened(source: Any) -> Any:
 
 def _model(source: Any) -> Any:
     return source.part("model") if isinstance(source, Study) else source
+
+
+_WORD = regex.compile(r"([\w\u00ad]+(?:['’]\w+)*)")
+_TOKEN = regex.compile(r"(\S+)")
+
+
+def marked(spelling: Spelling, words: Sequence[str], passage: str) -> Iterator[tuple[str, bool]]:
+    """The passage in pieces, and whether each is one of the words."""
+    spelled = [spelling.word(word) for word in words]
+    sought = {*spelled, *(part for word in spelled for part in word.split("_"))}
+    pattern = _TOKEN if spelling.tokenized else _WORD
+    if spelling.own_tokenizer:  # Its script may have no spaces to go by.
+        pattern = regex.compile(r"(\L<words>)", regex.IGNORECASE, words=sought)
+    return ((piece, spelling.word(piece) in sought) for piece in pattern.split(passage) if piece)

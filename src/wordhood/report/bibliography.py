@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from wordhood.core.result import Result
+from wordhood.results import Result
 
 _ENTRY = re.compile(r"^@\w+\{([^,\s]+),.*?(?=^@|\Z)", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"(\w+)\s*=\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\d+)")

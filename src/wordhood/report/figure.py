@@ -11,9 +11,8 @@ from typing import Any
 import altair as alt
 import vl_convert
 
-from wordhood.core.folders import checksum
-from wordhood.core.result import Result
-from wordhood.core.table import Table
+from wordhood.io.folders import checksum
+from wordhood.results import Result, Table
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wordhood.core.folders import PathLike, new_files
-from wordhood.core.result import Result
+from wordhood.io.folders import PathLike, new_files
 from wordhood.report import bibliography
-from wordhood.report.display import environment
 from wordhood.report.figure import Figure, figures
+from wordhood.report.tables import environment
+from wordhood.results import Result
 
 _ENVIRONMENT = environment()
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from wordhood.core.folders import DESKTOP_LITTER, checksum
+from wordhood.io.folders import DESKTOP_LITTER, checksum
 
 INTACT, MISSING, CHANGED = "ok", "missing", "changed"
 

@@ -12,8 +12,8 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from wordhood.core.errors import StorageError, listing, writing
-from wordhood.core.folders import (
+from wordhood.errors import StorageError, listing, writing
+from wordhood.io.folders import (
     MANIFEST,
     PathLike,
     check_output,
@@ -24,8 +24,8 @@ from wordhood.core.folders import (
     read_manifest,
     stored_kind,
 )
+from wordhood.runtime.machine import machine
 from wordhood.study.files import CHANGED, INTACT, condition, describe, files_under, is_inside
-from wordhood.study.machine import machine
 
 KIND = "study"
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.table import Table
+from wordhood.arrays import Array
+from wordhood.results import Table
+from wordhood.vectors.queries.support import share
 from wordhood.vectors.space import Space, unit_length
-from wordhood.vectors.support import share
 from wordhood.vectors.vectors import Vectors
 
 _MOST_WORDS = 12

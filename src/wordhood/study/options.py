@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wordhood.change.options import PeriodOptions, UsageOptions
-from wordhood.core.errors import OptionError
-from wordhood.core.lists import read_words
-from wordhood.core.options import checked, default, option
+from wordhood.errors import OptionError
+from wordhood.io.tables import read_words
+from wordhood.options import checked, default, option
 from wordhood.training.options import MethodOptions
 from wordhood.training.settings import sort_settings
 

@@ -7,29 +7,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wordhood.change.contrasting import contrast
-from wordhood.change.measuring import measure_change
-from wordhood.change.storage import open_change
-from wordhood.core.errors import FormatError, StorageError, WordhoodError, notify
-from wordhood.core.folders import checksum
-from wordhood.core.progress import Progress
-from wordhood.core.result import Result
-from wordhood.core.table import Table
-from wordhood.core.version import VERSION
+from wordhood.change.contrast import contrast
+from wordhood.change.measure import measure_change
+from wordhood.change.store import open_change
 from wordhood.corpus.corpus import Corpus
-from wordhood.diagnostics.audit import audit
-from wordhood.diagnostics.reliability import reliability
-from wordhood.evaluation.catalogue import default_names
+from wordhood.diagnostics.audit.audit import audit
+from wordhood.diagnostics.reliability.reliability import reliability
+from wordhood.errors import FormatError, StorageError, WordhoodError, notify
+from wordhood.evaluation.benchmarks import default_names
 from wordhood.evaluation.evaluate import evaluate
-from wordhood.study.describing import describe, describe_scores
+from wordhood.io.folders import checksum
+from wordhood.results import Result, Table
+from wordhood.runtime.progress import Progress
+from wordhood.study.describe import describe, describe_scores
 from wordhood.study.folder import StudyFolder
 from wordhood.study.outputs import outputs
-from wordhood.study.settling import encodings
+from wordhood.study.settings import encodings
 from wordhood.study.study import HEADINGS, SKIPPED, Contents, read_result, result_file
 from wordhood.study.words import histories_of, neighbors_of
 from wordhood.training.train import train
-from wordhood.vectors.storage import open_model
+from wordhood.vectors.store import open_model
 from wordhood.vectors.vectors import Vectors
+from wordhood.version import VERSION
 
 COSTLY = ("corpus", "model")
 """These are replaced only on request. All else follows from them and the settings."""

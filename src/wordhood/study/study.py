@@ -6,17 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from wordhood.change.storage import Change, open_change
-from wordhood.core.errors import StorageError
-from wordhood.core.folders import MANIFEST, PathLike, damaged, read_manifest
-from wordhood.core.result import Result
-from wordhood.core.table import Table
+from wordhood.change.store import Change, open_change
 from wordhood.corpus.corpus import Corpus
+from wordhood.errors import StorageError
+from wordhood.io.folders import MANIFEST, PathLike, damaged, read_manifest
 from wordhood.report import pages
-from wordhood.study.describing import corpus_entry
+from wordhood.results import Result, Table
+from wordhood.study.describe import corpus_entry
 from wordhood.study.files import INTACT, condition, is_inside
 from wordhood.study.folder import KIND, check_inside
-from wordhood.vectors.storage import open_model
+from wordhood.vectors.store import open_model
 from wordhood.vectors.vectors import Vectors
 
 HEADINGS = {

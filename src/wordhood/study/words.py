@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from wordhood.change.storage import Change
-from wordhood.change.verdicts import DIFFERS
-from wordhood.core.errors import WordError, listing, notify
-from wordhood.core.lists import comma_separated
-from wordhood.core.result import Result
-from wordhood.core.table import Row, Table
+from wordhood.change.store import Change
 from wordhood.corpus.corpus import Corpus
+from wordhood.errors import WordError, listing, notify
+from wordhood.io.tables import comma_separated
+from wordhood.results import Result, Row, Table
+from wordhood.stats import DIFFERS
 from wordhood.study.neighborhood import links
 from wordhood.vectors.vectors import Vectors
 

@@ -6,10 +6,10 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError
-from wordhood.core.options import Options, option
-from wordhood.vectors.processing import Normalize
+from wordhood.arrays import Array
+from wordhood.errors import OptionError
+from wordhood.options import Options, option
+from wordhood.vectors.postprocess import Normalize
 
 Subsampling = Literal["none", "dirty", "clean", "weighted"]
 WindowWeighting = Literal["flat", "dynamic", "harmonic"]

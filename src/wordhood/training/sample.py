@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array, offsets, release
-from wordhood.core.folders import checksum
-from wordhood.core.kernel import kernel
-from wordhood.core.random import random_bits
+from wordhood._native.kernel import kernel
+from wordhood._native.random import random_bits
+from wordhood.arrays import Array, offsets, release
 from wordhood.corpus.corpus import Corpus
+from wordhood.io.folders import checksum
 from wordhood.training.options import MethodOptions
 from wordhood.training.vocabulary import Vocabulary
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError
+from wordhood.arrays import Array
 from wordhood.corpus.options import ReadOptions
-from wordhood.training.methods import METHODS
+from wordhood.errors import OptionError
+from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions, ReplicateOptions
 
 

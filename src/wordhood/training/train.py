@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.errors import OptionError, TrainingError, counted, listing, notify
-from wordhood.core.folders import checksum
-from wordhood.core.progress import Progress, reporting
-from wordhood.core.provenance import software
-from wordhood.core.resources import current, takes_resources
-from wordhood.core.workers import Workers
 from wordhood.corpus.corpus import Corpus
-from wordhood.training import needs, resuming
-from wordhood.training.fit import Fit
-from wordhood.training.methods import METHODS
+from wordhood.errors import OptionError, TrainingError, counted, listing, notify
+from wordhood.io.folders import checksum
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.resources import current, takes_resources
+from wordhood.runtime.workers import Workers
+from wordhood.training import footprint, resume
+from wordhood.training.method import Fit
+from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions
-from wordhood.training.resampling import Plan, make_plan
+from wordhood.training.replicates import Plan, make_plan
 from wordhood.training.sample import Sample
 from wordhood.training.settings import check_variation, sort_settings
 from wordhood.training.vocabulary import Vocabulary, choose_words
-from wordhood.vectors.omitted import OmittedWords
 from wordhood.vectors.replicates import Packed, Replicates
 from wordhood.vectors.space import row_lengths
+from wordhood.vectors.unknown import OmittedWords
 from wordhood.vectors.vectors import Vectors
+from wordhood.version import software
 
 _SMALL_CORPUS = 100_000
 
@@ -55,11 +55,11 @@ def train(
         if plan is None:
             return train_sample(method, sample, options, workers, notify, remember=True)
         # Replicates are trained beside the finished model.
-        needs.checked_need(
-            METHODS[method], sample, options, workers, 3 * needs.rows(sample, options)
+        footprint.checked_need(
+            METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
         )
         vectors = train_sample(method, sample, options, workers, notify, remember=True)
-        workers.budget.hold(vectors, 2 * needs.rows(sample, options))
+        workers.budget.hold(vectors, 2 * footprint.rows(sample, options))
         return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
 
 
@@ -83,7 +83,7 @@ def train_sample(
     among the checkpoints too, until the whole run is over.
     """
     corpus, vocabulary = sample.corpus, sample.vocabulary
-    fit = resuming.fitted(method, sample, options, workers, remember=remember)
+    fit = resume.fitted(method, sample, options, workers, remember=remember)
     for notice in [*_notices(corpus, vocabulary, fit), *fit.notices]:
         on_notice(notice)
     provenance: dict[str, Any] = {
@@ -132,7 +132,7 @@ def _replicates(
 ) -> Replicates:
     def replicate(number: int, own: Workers) -> Packed:
         try:
-            return resuming.packed(method, *plan.replicate(number, sample, options), own)
+            return resume.packed(method, *plan.replicate(number, sample, options), own)
         except TrainingError as error:
             raise TrainingError(f"Replicate {number + 1} failed. {error}") from error
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import CorpusError, counted
-from wordhood.core.lists import read_words
+from wordhood.arrays import Array
 from wordhood.corpus.corpus import Corpus
+from wordhood.errors import CorpusError, counted
+from wordhood.io.tables import read_words
 from wordhood.training.options import MethodOptions
 
 

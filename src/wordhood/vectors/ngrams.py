@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordhood.core.arrays import Array, offsets
-from wordhood.core.kernel import kernel
+from wordhood._native.kernel import kernel
+from wordhood.arrays import Array, offsets
 
 
 def ngram_buckets(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array, Spool, offsets
+from wordhood.arrays import Array, Spool, offsets
 from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
 
 _FULL_SCALE = 32767

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
+from wordhood.arrays import Array
+from wordhood.runtime.blas import single_threaded_blas
 
 Matrix = Any
 """A NumPy array, or a SciPy `csr_array`."""
@@ -113,3 +114,10 @@ def ranks(scores: Array, positions: Array, precedence: Array) -> Array:
         places[order] = np.arange(1, len(order) + 1)
         found[scored] = places[positions[scored]]
     return found
+
+
+def rotation(source: Array, target: Array) -> Array:
+    """The orthogonal matrix R that brings `source @ R` closest to `target`, row for row."""
+    with single_threaded_blas():
+        left, _, right = np.linalg.svd((source.T @ target).astype(np.float64))
+        return (left @ right).astype(np.float32)

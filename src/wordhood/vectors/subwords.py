@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.core.arrays import Array
+from wordhood.arrays import Array
 
 
 class Subwords(NamedTuple):

@@ -6,21 +6,20 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import OptionError, WordError
-from wordhood.core.folders import PathLike
-from wordhood.core.table import Table
+from wordhood.arrays import Array
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import Spelling
-from wordhood.vectors import queries
-from wordhood.vectors.omitted import OmittedWords
-from wordhood.vectors.processing import postprocess
+from wordhood.errors import OptionError, WordError
+from wordhood.io.folders import PathLike
+from wordhood.results import Table
+from wordhood.vectors.embed import TextVectors, Weighting
+from wordhood.vectors.postprocess import postprocess
+from wordhood.vectors.queries import neighbors as queries
+from wordhood.vectors.queries.support import UNMEASURED
 from wordhood.vectors.replicates import Replicates
 from wordhood.vectors.space import Matrix, Space, dense, is_sparse, unit
 from wordhood.vectors.subwords import Subwords
-from wordhood.vectors.support import UNMEASURED
-from wordhood.vectors.texts import TextVectors, Weighting
-from wordhood.vectors.unknown import explain_unknown
+from wordhood.vectors.unknown import OmittedWords, explain_unknown
 
 Part = TypeVar("Part")
 Lazy: TypeAlias = Part | Callable[[], Part | None] | None
@@ -220,7 +219,7 @@ class Vectors:
         """Vectors of a corpus's documents, or of strings, split as the model's corpus was."""
         if isinstance(texts, Corpus):
             return TextVectors(self, texts, texts.names, weighting)
-        from wordhood.corpus.reading import read_like
+        from wordhood.corpus.read import read_like
 
         given = [texts] if isinstance(texts, str) else list(texts)
         return TextVectors(self, read_like(self.spelling, "texts", given), given, weighting)
@@ -255,18 +254,18 @@ class Vectors:
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Store everything as a model folder."""
-        from wordhood.vectors.storage import save_model
+        from wordhood.vectors.store import save_model
 
         save_model(self, path, overwrite)
 
     def export(self, path: PathLike, format: str | None = None, *, overwrite: bool = False) -> None:
         """Write the words and matrix for another tool, in the format that the name implies."""
-        from wordhood.vectors.exporting import export
+        from wordhood.vectors.export import export
 
         export(self, path, format, overwrite)
 
     def to_gensim(self) -> Any:
-        from wordhood.vectors.gensim import to_gensim
+        from wordhood.vectors.formats.gensim import to_gensim
 
         return to_gensim(self)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from wordhood.core.errors import listing, notify
 from wordhood.corpus.documents import Reading, Sentence
-from wordhood.corpus.tokenizers import is_word
+from wordhood.corpus.tokenize.custom import is_word
+from wordhood.errors import listing, notify
 
 
 class Token(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wordhood.core.errors import CorpusError
-from wordhood.core.inputs import Input
 from wordhood.corpus.documents import Document, Reading, Sentence
 from wordhood.corpus.formats.annotated import Token, sentence
+from wordhood.errors import CorpusError
+from wordhood.io.inputs import Input
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[ _]id\s*=\s*(.+))?")
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import Any
 
-from wordhood.core.errors import CorpusError, listing
-from wordhood.core.inputs import Input
-from wordhood.core.sheets import column_name, read_sheet
 from wordhood.corpus.documents import Document, Reading, Sentence
+from wordhood.errors import CorpusError, listing
+from wordhood.io.inputs import Input
+from wordhood.io.tables import column_name, read_sheet
 
 ID_COLUMNS = (
     "file",

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wordhood.core.errors import CorpusError
-from wordhood.core.inputs import Input, is_utf8
 from wordhood.corpus.documents import Document, Reading, Sentence
 from wordhood.corpus.formats.annotated import Token, sentence
+from wordhood.errors import CorpusError
+from wordhood.io.inputs import Input, is_utf8
 
 Element = Any
 

@@ -9,16 +9,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.fields import Grid
-from wordhood.core.inputs import Input
-from wordhood.core.limits import MAX_ITEMS
-from wordhood.core.workers import Workers
-from wordhood.evaluation.answering import best_answers
+from wordhood.arrays import Array
+from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.lookup import Lookup, View
-from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of, numbered
+from wordhood.evaluation.solvers.analogies import best_answers
+from wordhood.evaluation.tasks.task import Task, grid_of, numbered
+from wordhood.io.inputs import Input
+from wordhood.io.limits import MAX_ITEMS
+from wordhood.io.tables import Grid
+from wordhood.runtime.workers import Workers
 
 _SECTION = "type|section|category|relation|group"
 _BATS_KINDS = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L": "lexicographic"}

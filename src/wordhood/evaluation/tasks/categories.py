@@ -6,15 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import counted, notify
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
-from wordhood.evaluation.clustering import bisecting_clusters
+from wordhood.arrays import Array
+from wordhood.errors import counted, notify
+from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.lookup import View
-from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import CATEGORY, Task, grid_of, without_tags, wrong_layout
+from wordhood.evaluation.solvers.clustering import bisecting_clusters
+from wordhood.evaluation.tasks.task import CATEGORY, Task, grid_of, without_tags, wrong_layout
+from wordhood.io.inputs import Input
+from wordhood.runtime.workers import Workers
 from wordhood.vectors.space import dense
 
 MOST_WORDS = 15_000

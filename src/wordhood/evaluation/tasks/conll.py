@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from wordhood.core.inputs import Input
-from wordhood.core.limits import MAX_ITEMS
 from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.io.inputs import Input
+from wordhood.io.limits import MAX_ITEMS
 
 SPAN_TAG = re.compile(r"O|[BIESLU](-.+)?")
 _HEADER = re.compile(r"(id )?(token|word|form)s? (.* )?(tag|label|pos|ner)s?", re.IGNORECASE)

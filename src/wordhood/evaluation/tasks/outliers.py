@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
+from wordhood.arrays import Array
+from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.lookup import View
-from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of
+from wordhood.evaluation.tasks.task import Task, grid_of
+from wordhood.io.inputs import Input
+from wordhood.runtime.workers import Workers
 from wordhood.vectors.space import dense
 
 

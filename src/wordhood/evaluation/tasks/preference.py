@@ -7,14 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.fields import Grid
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
+from wordhood.arrays import Array
+from wordhood.evaluation.bootstrap import Metric
 from wordhood.evaluation.lookup import View
-from wordhood.evaluation.metrics import Metric
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import (
+from wordhood.evaluation.tasks.ratings import against_ratings, ratings_of
+from wordhood.evaluation.tasks.sentences import bags
+from wordhood.evaluation.tasks.task import (
     Task,
     grid_of,
     holds_only,
@@ -23,8 +22,9 @@ from wordhood.evaluation.task import (
     word_columns,
     wrong_layout,
 )
-from wordhood.evaluation.tasks.rated import against_ratings, ratings_of
-from wordhood.evaluation.tasks.sentences import bags
+from wordhood.io.inputs import Input
+from wordhood.io.tables import Grid
+from wordhood.runtime.workers import Workers
 
 _ROLE_NAME = r"n?subj(ect)?|[di]?obj(ect)?|agent|patient|instrument|location|amod|arg\d"
 

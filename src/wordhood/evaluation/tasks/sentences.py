@@ -7,17 +7,17 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from wordhood.core.arrays import Array, offsets
-from wordhood.core.fields import Grid
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
-from wordhood.corpus.reading import read_like
+from wordhood.arrays import Array, offsets
+from wordhood.corpus.read import read_like
 from wordhood.corpus.spelling import Spelling
+from wordhood.evaluation.bootstrap import Metric
 from wordhood.evaluation.lookup import View
-from wordhood.evaluation.metrics import Metric
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of, wrong_layout
-from wordhood.evaluation.tasks.rated import against_ratings, ratings_of
+from wordhood.evaluation.tasks.ratings import against_ratings, ratings_of
+from wordhood.evaluation.tasks.task import Task, grid_of, wrong_layout
+from wordhood.io.inputs import Input
+from wordhood.io.tables import Grid
+from wordhood.runtime.workers import Workers
 
 SENTENCE = r"(sentence|sent|text|satz)[ _]?[12ab]"
 

@@ -6,14 +6,21 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import listing
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
-from wordhood.evaluation.metrics import Metric, Ratio
+from wordhood.arrays import Array
+from wordhood.errors import listing
+from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import FOLDS, Downstream, folds_of, grid_of, numbered, wrong_layout
 from wordhood.evaluation.tasks.sentences import bags, by_length, split_texts
+from wordhood.evaluation.tasks.task import (
+    FOLDS,
+    Downstream,
+    folds_of,
+    grid_of,
+    numbered,
+    wrong_layout,
+)
+from wordhood.io.inputs import Input
+from wordhood.runtime.workers import Workers
 from wordhood.vectors.space import unit_length
 
 MOST_LABELS = 200

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
+from wordhood.evaluation.bootstrap import Metric
 from wordhood.evaluation.lookup import View
-from wordhood.evaluation.metrics import Metric
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import Task, grid_of, without_tags, word_columns, wrong_layout
-from wordhood.evaluation.tasks.rated import against_ratings, ratings_of
+from wordhood.evaluation.tasks.ratings import against_ratings, ratings_of
+from wordhood.evaluation.tasks.task import Task, grid_of, without_tags, word_columns, wrong_layout
+from wordhood.io.inputs import Input
+from wordhood.runtime.workers import Workers
 
 
 class Similarity(Task):

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from wordhood.core.fields import Grid, number
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
+from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.lookup import View
-from wordhood.evaluation.metrics import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import IDENTIFIER, Task, grid_of
+from wordhood.evaluation.tasks.task import IDENTIFIER, Task, grid_of
+from wordhood.io.inputs import Input
+from wordhood.io.tables import Grid, number
+from wordhood.runtime.workers import Workers
 
 ANSWER = "answer|correct|key"
 

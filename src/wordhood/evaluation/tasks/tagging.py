@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from wordhood.core.arrays import Array, offsets
-from wordhood.core.inputs import Input
-from wordhood.core.workers import Workers
-from wordhood.evaluation import crf
-from wordhood.evaluation.metrics import Metric, Ratio
+from wordhood.arrays import Array, offsets
+from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.task import FOLDS, Downstream, numbered, users_file
+from wordhood.evaluation.solvers import crf
 from wordhood.evaluation.tasks.conll import SPAN_TAG, Token, read_tagged
+from wordhood.evaluation.tasks.task import FOLDS, Downstream, numbered, users_file
+from wordhood.io.inputs import Input
+from wordhood.runtime.workers import Workers
 
 MOST_TAGS = 200
 _OFFSETS = (-2, -1, 0, 1, 2)

@@ -3,13 +3,12 @@
 from functools import partial
 from typing import Any
 
-from wordhood.core.lists import comma_separated
-from wordhood.core.result import Result
-from wordhood.core.table import Table
 from wordhood.explorer.page import NotFoundError, Page
-from wordhood.explorer.query import Query
+from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
+from wordhood.io.tables import comma_separated
 from wordhood.report.figure import figures
+from wordhood.results import Result, Table
 from wordhood.study.study import Contents
 from wordhood.study.words import separate
 
@@ -43,7 +42,7 @@ def contrast(site: Site, query: Query) -> Page:
     # Without words, the study's own contrast is shown.
     result = site.results.get("contrast") if by == columns[0] else None
     if words:
-        from wordhood.change.contrasting import contrast as find_contrast
+        from wordhood.change.contrast import contrast as find_contrast
 
         sampling: dict[str, Any] = site.sampling | {
             "unit": None if unit == "document" else unit,
@@ -57,7 +56,7 @@ def contrast(site: Site, query: Query) -> Page:
 
 def audit(site: Site, query: Query) -> Page:
     if "audit" not in site.results:
-        from wordhood.diagnostics.audit import audit as run_audit
+        from wordhood.diagnostics.audit.audit import audit as run_audit
 
         site.results["audit"] = run_audit({site.name: site.model}, progress=False)
     result = site.results["audit"]

@@ -1,11 +1,11 @@
 """The first page, and the completion of what is typed."""
 
-from wordhood.core.table import Table
 from wordhood.explorer.page import Page
-from wordhood.explorer.query import Query
+from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
 from wordhood.report.figure import Figure, figures
-from wordhood.report.rankings import bars
+from wordhood.report.plots import bars
+from wordhood.results import Table
 
 _COMMONEST = 12
 

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from wordhood.core.errors import WordError
-from wordhood.corpus.conditions import matching
+import numpy as np
+
+from wordhood.corpus.concordance import occurrences, quote
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.quoting import quote
+from wordhood.corpus.select import matching
+from wordhood.errors import WordError, counted
 from wordhood.explorer.page import NotFoundError, Page
-from wordhood.explorer.query import Query
+from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
-from wordhood.explorer.sources import richest_documents
 from wordhood.report.figure import Figure
-from wordhood.report.rankings import bars
+from wordhood.report.plots import bars
+from wordhood.results import Table
 
 _USUAL_PASSAGES, _MOST_PASSAGES = 10, 200
 _WITHIN = 10
@@ -60,3 +62,18 @@ def _scope(site: Site, corpus: Corpus, query: Query) -> tuple[Sequence[int] | No
         group = query.text("group")
         return matching(corpus, (), {by: group}), group if by == "document" else f"{by} {group}"
     return None, ""
+
+
+_SHOWN = 10
+
+
+def richest_documents(corpus: Corpus, word: str, among: Sequence[int] | None) -> Table:
+    *_, documents = occurrences(corpus, word, None, 1, among)
+    numbers, counts = np.unique(documents, return_counts=True)
+    order = np.argsort(-counts, kind="stable")[:_SHOWN]
+    spread = f"{counted(documents.size, 'time')} in {counted(numbers.size, 'document')}"
+    return Table(
+        {"document": [corpus.names[i] for i in numbers[order]], "occurrences": counts[order]},
+        title=f"The documents that use {word} most",
+        notes=[f"It occurs {spread}."],
+    )

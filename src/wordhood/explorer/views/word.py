@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from wordhood.core.table import Row, Table
 from wordhood.explorer.page import Page
-from wordhood.explorer.query import Query
+from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
 from wordhood.report.figure import Figure, figures
-from wordhood.report.map import neighborhood_map
-from wordhood.report.rankings import ranking
+from wordhood.report.neighborhood_map import neighborhood_map
+from wordhood.report.plots import ranking
+from wordhood.results import Row, Table
 from wordhood.study.neighborhood import links
 
 USUAL_NEIGHBORS, MOST_NEIGHBORS = 10, 100

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 import altair as alt
 
-from wordhood.core.result import Result
-from wordhood.core.table import Table
 from wordhood.report.figure import WIDTH, Figure, chart_of
-from wordhood.report.trends import dashed_rule
+from wordhood.report.plots import dashed_rule
+from wordhood.results import Result, Table
 
 _LEGEND = alt.Legend(orient="bottom", direction="vertical", labelLimit=WIDTH, symbolOpacity=1)
 _MODEL = alt.Color("model:N", title=None, sort=None, legend=_LEGEND)

@@ -1,8 +1,8 @@
 """Words on an axis: over the periods, or for each group or model."""
 
-from wordhood.core.result import Result
 from wordhood.report.figure import COLOURS, Figure
-from wordhood.report.trends import dots, lines
+from wordhood.report.plots import dots, lines
+from wordhood.results import Result
 
 _MOST_WORDS = 40
 _TITLE = "Position (− first list, + second list)"

@@ -3,10 +3,9 @@
 import altair as alt
 import numpy as np
 
-from wordhood.change.verdicts import DIFFERS
-from wordhood.core.result import Result
-from wordhood.core.table import Row, Table
 from wordhood.report.figure import COLOURS, GREY, WIDTH, Figure, chart_of
+from wordhood.results import Result, Row, Table
+from wordhood.stats import DIFFERS
 
 _MOST_WORDS = 25
 _BANDS = 10

@@ -2,10 +2,10 @@
 
 import altair as alt
 
-from wordhood.change.verdicts import DIFFERS
-from wordhood.core.result import Result
 from wordhood.report.figure import GREY, Figure, chart_of
-from wordhood.report.trends import dots
+from wordhood.report.plots import dots
+from wordhood.results import Result
+from wordhood.stats import DIFFERS
 
 _MOST_WORDS = 40
 _MOST_DETAILED = 4

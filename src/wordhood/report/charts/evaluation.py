@@ -5,10 +5,9 @@ from typing import Any
 
 import altair as alt
 
-from wordhood.core.result import Result
-from wordhood.core.table import Row
 from wordhood.report.figure import Figure
-from wordhood.report.trends import intervals, zero_line
+from wordhood.report.plots import intervals, zero_line
+from wordhood.results import Result, Row
 
 _MOST_DIFFERENCES = 60
 

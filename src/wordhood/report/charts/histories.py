@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from wordhood.core.result import Result
 from wordhood.report.charts import history
 from wordhood.report.figure import Figure
+from wordhood.results import Result
 
 _VIEWS = ("contexts", "frequency", "emotion")
 

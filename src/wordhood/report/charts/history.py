@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from wordhood.core.result import Result
 from wordhood.report.figure import Figure
-from wordhood.report.trends import lines
+from wordhood.report.plots import lines
+from wordhood.results import Result
 
 _BANDS = "Bands are 95% intervals, and a gap means too little data."
 _MEASURES = {"ppmi": ("PPMI", "PPMI"), "chi2": ("χ²", "ln χ²")}

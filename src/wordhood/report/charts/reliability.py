@@ -5,9 +5,9 @@ from typing import Any
 
 import altair as alt
 
-from wordhood.core.result import Result
-from wordhood.diagnostics.reliability_wording import noise_label
+from wordhood.diagnostics.reliability.wording import noise_label
 from wordhood.report.figure import Figure, chart_of
+from wordhood.results import Result
 
 _SHARE = alt.Scale(domain=[0, 1])
 _WHOLE = alt.Axis(tickMinStep=1, format="d")

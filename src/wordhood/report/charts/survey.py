@@ -4,9 +4,8 @@ from typing import Any
 
 import altair as alt
 
-from wordhood.core.result import Result
-from wordhood.core.table import Row
 from wordhood.report.figure import COLOURS, GREY, WIDTH, Figure, chart_of
+from wordhood.results import Result, Row
 
 _READING = "Bars are 95% intervals over query words, and the grey mark is chance."
 

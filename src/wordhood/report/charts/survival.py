@@ -2,8 +2,8 @@
 
 import altair as alt
 
-from wordhood.core.result import Result
 from wordhood.report.figure import Figure, chart_of
+from wordhood.results import Result
 
 
 def figures(result: Result) -> list[Figure]:

@@ -1,10 +1,9 @@
 """The neighbours of a study's chosen words."""
 
-from wordhood.core.result import Result
-from wordhood.core.table import Table
 from wordhood.report.figure import Figure
-from wordhood.report.map import neighborhood_map
-from wordhood.report.rankings import ranking
+from wordhood.report.neighborhood_map import neighborhood_map
+from wordhood.report.plots import ranking
+from wordhood.results import Result, Table
 
 
 def figures(result: Result) -> list[Figure]:

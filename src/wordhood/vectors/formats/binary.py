@@ -5,7 +5,7 @@ from typing import IO
 
 import numpy as np
 
-from wordhood.core.limits import MAX_WORD_BYTES
+from wordhood.io.limits import MAX_WORD_BYTES
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import HEADER
 from wordhood.vectors.vectors import Vectors

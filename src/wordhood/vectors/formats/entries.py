@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import FormatError, counted, listing, notify
-from wordhood.core.inputs import Input, is_utf8, uncompressed
-from wordhood.core.limits import MAX_DIM, MAX_WORD_BYTES
-from wordhood.core.lists import read_words
+from wordhood.arrays import Array
+from wordhood.errors import FormatError, counted, listing, notify
+from wordhood.io.inputs import Input, is_utf8, uncompressed
+from wordhood.io.limits import MAX_DIM, MAX_WORD_BYTES
+from wordhood.io.tables import read_words
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.vectors import Vectors
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.limits import MAX_WORD_BYTES
+from wordhood.arrays import Array
+from wordhood.io.limits import MAX_WORD_BYTES
 from wordhood.vectors.formats.entries import Entries, read_up_to
 from wordhood.vectors.subwords import Subwords
 from wordhood.vectors.vectors import Vectors

@@ -6,7 +6,7 @@ from tokenize import TokenError
 
 import numpy as np
 
-from wordhood.core.errors import notify
+from wordhood.errors import notify
 from wordhood.vectors.formats.entries import Entries, read_up_to
 from wordhood.vectors.vectors import Vectors
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.kernel import kernel
+from wordhood._native.kernel import kernel
+from wordhood.arrays import Array
 
 _POWERS = np.array([float(f"1e{n}") for n in range(100)])
 _TAB, _NEWLINE, _RETURN, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _LETTER_E = b"\t\n\r +-.09e"

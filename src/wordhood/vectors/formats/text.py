@@ -8,12 +8,12 @@ from typing import IO, Any
 
 import numpy as np
 
-from wordhood.core.arrays import Array
-from wordhood.core.errors import FormatError, NotVectorsError, listing, notify
-from wordhood.core.inputs import is_utf8
-from wordhood.core.limits import MAX_DIM
-from wordhood.core.table import spreadsheet_safe
-from wordhood.core.workers import Workers
+from wordhood.arrays import Array
+from wordhood.errors import FormatError, NotVectorsError, listing, notify
+from wordhood.io.inputs import is_utf8
+from wordhood.io.limits import MAX_DIM
+from wordhood.results import spreadsheet_safe
+from wordhood.runtime.workers import Workers
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import Layout, find_layout
 from wordhood.vectors.vectors import Vectors

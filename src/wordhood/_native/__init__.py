@@ -1,0 +1,1 @@
+"""The parts that compiled kernels are made of."""

@@ -1,0 +1,1 @@
+"""How far vectors move between models of different periods."""

@@ -1,0 +1,209 @@
+"""`measure_change`: which words are used differently in different periods."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from wordhood.change.contexts import FEWEST_OCCURRENCES, Contexts, fit_space
+from wordhood.change.drift.drift import DESCRIPTIONS, REFERENCES, Drift, measure_drift
+from wordhood.change.options import ChangeOptions, sort_settings
+from wordhood.change.periods import Periods, split_periods
+from wordhood.change.permutation.design import Design
+from wordhood.change.permutation.scan import Tested, scan_words
+from wordhood.change.permutation.significance import false_discovery_rates
+from wordhood.change.permutation.wording import (
+    TEST_REFERENCES,
+    TOPIC,
+    UNITS,
+    describe_test,
+    too_little,
+)
+from wordhood.change.score_change import gold_table, read_gold
+from wordhood.change.store import Change, ChangeResult, corpus_checksum
+from wordhood.change.timeline.counts import count_histories
+from wordhood.change.timeline.emotion import Emotion, read_lexicon
+from wordhood.change.timeline.folds import deal
+from wordhood.change.timeline.timeline import PARTS, Timeline
+from wordhood.corpus.corpus import Corpus
+from wordhood.errors import counted
+from wordhood.io.tables import column_name
+from wordhood.results import Result, Table
+from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.workers import Workers
+from wordhood.stats import DIFFERS, verdicts
+from wordhood.training.options import MethodOptions
+from wordhood.training.sample import Sample
+from wordhood.training.train import whole_sample
+from wordhood.version import software
+
+
+@takes_resources
+def measure_change(
+    corpus: Any,
+    by: str = "year",
+    *,
+    threads: int | None = None,
+    progress: bool | Progress = True,
+    **settings: Any,
+) -> ChangeResult:
+    """Rank a corpus's words by how much their usage differs between periods, and test each.
+
+    `by` is a column of years or dates. `settings` are those of `ChangeOptions` and `Corpus.read`.
+    """
+    options, reading = sort_settings(ChangeOptions, settings)
+    encoding = reading.get("sheet_encoding", reading.get("encoding", "utf-8"))
+    lexicon = None if options.lexicon is None else read_lexicon(options.lexicon, encoding)
+    gold = None if options.gold is None else read_gold(options.gold, encoding)
+    with reporting(progress) as report, Workers(threads, report) as workers:
+        corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
+        periods = split_periods(corpus, by, options)
+        design = Design.of(corpus, periods.numbers, by, options.unit, options.within)
+        periods = periods._replace(numbers=design.of_documents())
+        with single_threaded_blas():
+            whole = _frequent_words(corpus, options)
+            timeline, tested = _test_words(whole, design, options, workers)
+            emotion = lexicon and Emotion.of(lexicon, timeline, corpus.spelling)
+            drift = measure_drift(whole, design, periods.labels, options, workers)
+
+    ranking = _ranking(corpus, dict(zip(timeline.words, tested, strict=True)), periods, design)
+    dim = timeline.anchors.shape[1]
+    result = _result(ranking, _periods_table(corpus, periods, ranking), drift, design, dim, options)
+    if gold:
+        result.parts["gold"] = gold_table(result, gold, corpus.spelling.word)
+        result.shown += ("gold",)
+    about = {
+        "by": column_name(by),
+        "periods": periods.labels,
+        "bounds": periods.bounds,
+        "options": options.record(),
+        "corpus": {"checksum": corpus_checksum(corpus), "fingerprint": corpus.fingerprint},
+        "software": software("numpy", "numba", "scipy"),
+    }
+    parts = {
+        **{name: getattr(timeline, name) for name in PARTS},
+        **{f"emotion_{name}": part for name, part in (asdict(emotion) if emotion else {}).items()},
+        "result": result.record(),
+        "spelling": corpus.spelling.record(),
+        "documents": periods.numbers,
+        "period_vectors": drift.vectors,
+    }
+    return Change(about, parts.get, lambda: corpus).result
+
+
+def _frequent_words(corpus: Corpus, options: ChangeOptions) -> Sample:
+    """In a corpus with no frequent word, the commonest still get a history."""
+    least = min(options.min_count, int(corpus.counts.max()))
+    return whole_sample(corpus, MethodOptions(min_count=least))
+
+
+def _test_words(
+    whole: Sample, design: Design, options: ChangeOptions, workers: Workers
+) -> tuple[Timeline, list[Tested | None]]:
+    corpus, words = whole.corpus, whole.vocabulary.words
+    slots = deal(design.of_documents(), design.units, options.seed)
+    counts = count_histories(whole, slots, options.window, workers)
+    model = fit_space(corpus, options, options.min_count, workers)
+    contexts = Contexts(corpus, model, options.window, workers)
+    numbers = np.array([corpus.index[word] for word in words])
+    scan = scan_words(contexts, numbers, design, slots, options, workers)
+    return Timeline(words=words, **counts, **scan.arrays), scan.tested
+
+
+def _ranking(
+    corpus: Corpus, tested: dict[str, Tested | None], periods: Periods, design: Design
+) -> Table:
+    found = {word: own for word, own in tested.items() if own}
+    ranked = sorted(found, key=lambda word: (-found[word].score, found[word].p, word))
+    listed = np.flatnonzero(corpus.counts >= FEWEST_OCCURRENCES)
+    others = {*tested, *(corpus.words[number] for number in listed)} - found.keys()
+    words = ranked + sorted(others, key=lambda word: (-corpus.count(word), word))
+
+    def column(values: Any) -> list[Any]:
+        return [*values, *[None] * len(others)]
+
+    unlisted, rare = len(corpus.words) - len(words), f"fewer than {FEWEST_OCCURRENCES} occurrences"
+    rows = [found[word] for word in ranked]
+    rates = false_discovery_rates(np.array(column(row.p for row in rows), float))
+    return Table(
+        {
+            "word": words,
+            "score": column(row.score for row in rows),
+            "p": column(row.p for row in rows),
+            "q": rates,
+            "verdict": verdicts(rates),
+            "period": column(periods.labels[row.period] for row in rows),
+            "count": corpus.counts[[corpus.index[word] for word in words]].tolist(),
+            "gained": column(row.gained for row in rows),
+            "lost": column(row.lost for row in rows),
+        },
+        title="Words by change in usage",
+        notes=[
+            "score is the squared distance between a word's vectors before and after its clearest "
+            "split, less the part that shuffled dates reach. period is the first one after the "
+            "split. Period and neighbours mean little unless usage differs.",
+            *[f"Not listed: {counted(unlisted, 'word')} with {rare}."] * bool(unlisted),
+            *design.notes,
+        ],
+    )
+
+
+def _periods_table(corpus: Corpus, periods: Periods, ranking: Table) -> Table:
+    slots, size = periods.numbers + 1, len(periods.labels) + 1
+    lengths = np.diff(corpus.document_edges)
+    pairs = zip(ranking["period"], ranking["verdict"], strict=True)
+    changes = [period for period, verdict in pairs if verdict == DIFFERS]
+    return Table(
+        {
+            "period": periods.labels,
+            "documents": np.bincount(slots, minlength=size)[1:],
+            "tokens": np.bincount(slots, lengths, size)[1:].astype(np.int64),
+            "changes": [None, *map(changes.count, periods.labels[1:])],
+        },
+        title="Periods",
+        notes=["changes counts the flagged words whose clearest split is at the period's start."],
+    )
+
+
+def _result(
+    ranking: Table, periods: Table, drift: Drift, design: Design, dim: int, options: ChangeOptions
+) -> Result:
+    tested = sum(p is not None for p in ranking["p"])
+    flagged, labels = ranking["verdict"].count(DIFFERS), periods["period"]
+    span = f"{len(labels)} periods, from {labels[0]} to {labels[-1]}"
+    share = (
+        f"Over {span}, usage differs for {flagged:,} of {counted(tested, 'tested word')} "
+        f"({flagged / max(tested, 1):.1%}), at a false-discovery rate of 5%."
+    )
+    untested = too_little(len(ranking) - tested, design, options)
+    cautions = [TOPIC, "No evidence does not show that a word stayed the same."]
+    if 2 * flagged > tested:
+        cautions.append("Most words are flagged, so the periods differ as a whole: go by score.")
+    if not options.unit:
+        cautions.append(UNITS)
+    method = (
+        f"The corpus was split into {span}. {describe_test(design, dim, options, 'dates')} The "
+        "statistic was the maximum over split points."
+    )
+    if drift.tables:
+        ways = " and ".join(DESCRIPTIONS[name] for name in drift.tables)
+        method += (
+            f" Periods were also compared by {ways}, "
+            f"against {counted(options.controls, 'run')} with shuffled dates (Dubossarsky et al., "
+            "2017)."
+        )
+    cited = [
+        *(REFERENCES[name] for name in drift.tables),
+        *["dubossarsky2017"] * bool(drift.tables),
+    ]
+    return Result(
+        ranking,
+        kind="change",
+        parts={"periods": periods, **drift.tables},
+        findings=[*[share] * bool(tested), *untested, *drift.findings],
+        cautions=cautions,
+        method=method,
+        references=[*TEST_REFERENCES, *cited],
+    )

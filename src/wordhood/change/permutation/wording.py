@@ -1,0 +1,40 @@
+"""What `measure_change` and `contrast` both say about their test."""
+
+from wordhood.change.options import UsageOptions
+from wordhood.change.permutation.design import Design
+from wordhood.errors import counted
+
+TEST_REFERENCES = ("hellrich2019", "khodak2018", "besag1991", "benjamini1995")
+
+TOPIC = (
+    "Usage also differs with topic, genre and spelling, so a flagged word need not differ in "
+    "meaning. Read its passages."
+)
+UNITS = "If documents share an author or another source, name it with --unit."
+
+
+def too_little(words: int, design: Design, options: UsageOptions) -> list[str]:
+    sentence = (
+        f"There is too little data for {counted(words, 'word')}. A test needs {options.min_count} "
+        f"occurrences, and {options.min_units} documents or units on each side."
+    )
+    if design.labels.size < 2 * options.min_units:
+        noun = "unit" if options.unit else "document"
+        sentence += f" The corpus has only {counted(design.labels.size, noun)} to compare."
+        if not options.unit:
+            sentence += " If each line is a text of its own, read the files with --per-line."
+    return [sentence] if words else []
+
+
+def describe_test(
+    design: Design, dim: int, options: UsageOptions, blind_to: str, own_space: bool = True
+) -> str:
+    space = f"SVD space (Hellrich et al., 2019) fitted without {blind_to}"
+    return (
+        f"Each word's contexts within {options.window} words were embedded à la carte (Khodak et "
+        f"al., 2018) in one {dim}-dimensional {space if own_space else 'given space'}, and "
+        f"averaged for each document. A debiased, studentised distance was tested by permuting "
+        f"{design.description}, up to {options.permutations:,} times with early stopping (Besag "
+        f"and Clifford, 1991) and an exponential tail beyond that (seed {options.seed}). q is the "
+        "false-discovery rate of Benjamini and Hochberg (1995)."
+    )

@@ -1,0 +1,44 @@
+"""Takes rated words from a user's file, a public data set of that name, or a dictionary."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordhood.errors import OptionError
+from wordhood.io.datasets import datasets, fetch
+from wordhood.io.folders import PathLike
+from wordhood.io.inputs import Input, check_encoding
+from wordhood.io.tables import Grid, number, read_grid
+
+
+def read_named(source: PathLike, task: str, encoding: str, headings: str) -> list[Grid]:
+    """A public set can have several files."""
+    check_encoding(encoding)
+    known = datasets().get(str(source))
+    is_public = known and known[0].task == task and not Path(source).is_file()
+    paths = fetch(str(source)) if is_public else [source]
+    return [_without_total(read_grid(Input.of(path), encoding, headings)) for path in paths]
+
+
+def _without_total(grid: Grid) -> Grid:
+    """A spreadsheet's last row may sum up the others, and would outweigh every rated word."""
+    *body, (line, last) = grid.rows
+    if not {"total", "sum", "summe", "gesamt"} & {cell.lower() for cell in last}:
+        return grid
+    for place in grid.numeric:
+        total = sum(number(cells[place]) or 0 for _, cells in body)
+        if not math.isclose(number(last[place]) or 0, total, rel_tol=1e-3):
+            return grid
+    return grid._replace(rows=body, skipped=[*grid.skipped, line]) if len(body) > 1 else grid
+
+
+def given_numbers(word: object, value: Any, size: int, meaning: str) -> list[float]:
+    """The value of a dictionary's entry."""
+    with suppress(TypeError, ValueError):
+        numbers = np.array(value, float).reshape(size)
+        if np.isfinite(numbers).all():
+            return numbers.tolist()
+    raise OptionError(f"{word!r} needs {meaning}, but has {value!r}.")

@@ -1,0 +1,224 @@
+"""`Change`: a ranking and every word's history, fresh or from a stored folder."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordhood.change.periods import find_period
+from wordhood.change.timeline.emotion import Emotion, read_lexicon
+from wordhood.change.timeline.tables import describe_history
+from wordhood.change.timeline.timeline import PARTS, Timeline
+from wordhood.corpus.concordance import quote
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.spelling import Spelling, close_spellings
+from wordhood.errors import OptionError, StorageError, WordError, counted
+from wordhood.io.folders import Folder, PathLike, checksum, stored_kind, write_folder
+from wordhood.results import Ranking, Result, Row, Table
+from wordhood.vectors.vectors import Vectors
+
+KIND = "change"
+
+_EMOTION = [f"emotion_{spec.name}" for spec in fields(Emotion)]
+_PARTS = [*PARTS, *_EMOTION, "result", "spelling", "documents", "period_vectors"]
+_NEAR = 10
+
+
+class Change:
+    """Get one from `open_change`. It can serve several threads at once."""
+
+    def __init__(
+        self, about: Mapping[str, Any], read: Callable[[str], Any], corpus: Callable[[], Corpus]
+    ) -> None:
+        self.about, self._read, self._open_corpus = about, read, corpus
+        self.periods: list[str] = about["periods"]
+
+    @cached_property
+    def result(self) -> "ChangeResult":
+        result = ChangeResult.of(self._record)
+        result.change = self
+        return result
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self._open_corpus()
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(**{name: self._read(name) for name in PARTS})
+
+    def warm(self) -> None:
+        """Check and map now all that a history needs, so that the first is as quick as the rest."""
+        _ = self.timeline.index, self._places, self._emotion, self._spelling, self._documents
+
+    def __contains__(self, word: str) -> bool:
+        """Whether the word is frequent enough to have a history."""
+        return self.corpus_word(word) in self.timeline.index
+
+    def corpus_word(self, word: str) -> str:
+        """The word as it is, or else after the corpus's own normalisation."""
+        return word if word in self._places else self._spelling.word(word)
+
+    def row(self, word: str) -> Row | None:
+        """The word's row of the ranking."""
+        place, columns = self._places.get(self.corpus_word(word)), self._record["main"]["columns"]
+        return None if place is None else Row({name: columns[name][place] for name in columns})
+
+    def history(
+        self,
+        word: str,
+        *,
+        add: Sequence[str] = (),
+        k: int = 2,
+        lexicon: Any = None,
+        encoding: str = "utf-8",
+    ) -> Result:
+        """See `wordhood.history`."""
+        added = [self._find(other) for other in ([add] if isinstance(add, str) else add)]
+        row, emotion = self._find(word), self._emotion
+        if lexicon is not None:
+            emotion = Emotion.of(read_lexicon(lexicon, encoding), self.timeline, self._spelling)
+        return describe_history(self.timeline, self.about, self.row(word), row, added, k, emotion)
+
+    def documents(self, period: Any) -> list[int]:
+        """The documents of the period with that label, or of the one that holds that year."""
+        return np.flatnonzero(self._documents == self._period(period)).tolist()
+
+    def passages(self, word: str, period: Any, *, near: str | None = None, k: int = 10) -> Table:
+        """Passages of one period with the word, and with the word `near` close by."""
+        show = [self.about["by"]]
+        found = quote(self.corpus, word, near, _NEAR, k, show, self.documents(period))
+        found.title = f"Passages of {self.periods[self._period(period)]}"
+        return found
+
+    def vectors(self, period: Any) -> Vectors:
+        """The period's vectors, in a space that all periods share. Rare words have none."""
+        number, stored = self._period(period), self._read("period_vectors")
+        if stored is None:
+            raise OptionError(
+                "No vectors of the periods were kept. Measure change again with "
+                "--compare procrustes, incremental or referencing."
+            )
+        counts, words = self.timeline.counts[:, number], self.timeline.words
+        return Vectors(words, stored[number], counts=counts, spelling=self._spelling)
+
+    def save(
+        self, path: PathLike, *, corpus: PathLike | None = None, overwrite: bool = False
+    ) -> None:
+        """`corpus` is where the corpus is stored. Without it, the folder gets a copy."""
+        parts, link = {name: self._read(name) for name in _PARTS}, None
+        if corpus is None:
+            parts |= {f"corpus_{name}": part for name, part in self.corpus.parts().items()}
+            parts["corpus_provenance"] = self.corpus.provenance
+        else:
+            _checked(Corpus.load(corpus), self.about, corpus)
+            link = Path(os.path.relpath(Path(corpus).resolve(), Path(path).resolve())).as_posix()
+        about = {**self.about, "corpus": self.about["corpus"] | {"path": link}}
+        write_folder(path, KIND, {"about": about}, parts, overwrite)
+
+    @cached_property
+    def _record(self) -> dict[str, Any]:
+        return self._read("result")
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {word: place for place, word in enumerate(self._record["main"]["columns"]["word"])}
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        return Spelling.of(self._read("spelling"))
+
+    @cached_property
+    def _documents(self) -> Any:
+        return self._read("documents")
+
+    @cached_property
+    def _emotion(self) -> Emotion | None:
+        parts = list(map(self._read, _EMOTION))
+        return None if parts[0] is None else Emotion(*parts)
+
+    def _period(self, wanted: Any) -> int:
+        return find_period(self.periods, self.about["bounds"], wanted)
+
+    def _find(self, word: str) -> int:
+        spelled, least = self.corpus_word(word), self.about["options"]["min_count"]
+        if spelled in self.timeline.index:
+            return self.timeline.index[spelled]
+        if row := self.row(word):
+            raise WordError(
+                f"{word!r} occurs only {counted(row['count'], 'time')}, and a history needs "
+                f"{least}. Measure change again with a lower --min-count."
+            )
+        close = close_spellings(spelled, self.timeline.words)
+        raise WordError(f"{word!r} is not in the corpus, or too rare for a history.{close}")
+
+
+class ChangeResult(Ranking):
+    change: Change
+
+    def history(self, word: str, **settings: Any) -> Result:
+        return self.change.history(word, **settings)
+
+    def save(
+        self, path: PathLike, *, corpus: PathLike | None = None, overwrite: bool = False
+    ) -> None:
+        """Store it with every word's history. See `Change.save`."""
+        self.change.save(path, corpus=corpus, overwrite=overwrite)
+
+
+def open_change(path: PathLike, *, corpus: Corpus | PathLike | None = None) -> Change:
+    """Open a folder made by `wordhood change`. Give `corpus` if it is open, or has moved."""
+    folder = Folder(path, KIND)
+    about = folder.manifest["about"]
+
+    def open_corpus() -> Corpus:
+        if isinstance(corpus, Corpus):
+            return _checked(corpus, about, "The given corpus")
+        if corpus is None and about["corpus"]["path"] is None:
+            provenance = folder.read("corpus_provenance")
+            return Corpus.of(lambda name: folder.read(f"corpus_{name}"), provenance)
+        place = corpus or os.path.normpath(Path(path).resolve() / about["corpus"]["path"])
+        if stored_kind(place) != "corpus":
+            raise StorageError(
+                f"Passages come from the corpus, and there is none at {place}. "
+                "Say where it is now with --corpus (corpus= in Python)."
+            )
+        return _checked(Corpus.load(place), about, place)
+
+    return Change(about, folder.read, open_corpus)
+
+
+def history(
+    change: ChangeResult | Change | PathLike,
+    word: str,
+    *,
+    add: Sequence[str] = (),
+    k: int = 2,
+    lexicon: Any = None,
+    encoding: str = "utf-8",
+) -> Result:
+    """A word's similar words over time, with its contexts, frequency and emotion as parts.
+
+    `change` is the result of `measure_change`, or its folder. The similar words are the `k` nearest
+    in the first and in the last period, and those of `add`. `encoding` is that of `lexicon`.
+    """
+    opened = change if isinstance(change, ChangeResult | Change) else open_change(change)
+    return opened.history(word, add=add, k=k, lexicon=lexicon, encoding=encoding)
+
+
+def corpus_checksum(corpus: Corpus) -> str:
+    """Of the words, and of what passages show of the documents."""
+    return checksum(corpus.fingerprint.encode(), repr((corpus.names, corpus.metadata)).encode())
+
+
+def _checked(corpus: Corpus, about: Mapping[str, Any], place: object) -> Corpus:
+    if corpus_checksum(corpus) != about["corpus"]["checksum"]:
+        raise StorageError(
+            f"{place} is not the corpus that change was measured on: its checksum differs. "
+            "Give the right one with --corpus (corpus= in Python), or measure change again."
+        )
+    return corpus

@@ -1,0 +1,1 @@
+"""Every frequent word's vectors and counts in each period."""

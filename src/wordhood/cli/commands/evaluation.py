@@ -1,0 +1,65 @@
+"""The command that scores and compares models."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter, Token
+
+import wordhood
+from wordhood.cli.flags import LoadFlags, Quiet, Threads, flags, given
+from wordhood.cli.output import RESULT, ResultOutput
+from wordhood.evaluation.options import EvaluationOptions
+from wordhood.io.folders import stored_kind
+
+On = Annotated[
+    list[str] | None,
+    Parameter(
+        help="A benchmark, a suite (english, german, extrinsic), or your own file or folder. "
+        "Several may follow. By default, the suite of the vectors' language.",
+        consume_multiple=True,
+    ),
+]
+if TYPE_CHECKING:
+    EvaluationFlags = Any
+else:
+    EvaluationFlags = flags("Scoring", {"": EvaluationOptions})
+
+
+class _Further(str):
+    """A value that does not stand right after --on, and so may be a model."""
+
+
+def _marked(kind: Any, tokens: Sequence[Token]) -> list[str]:
+    return [_Further(token.value) if token.index else token.value for token in tokens]
+
+
+def _is_model(value: str, *, others_given: bool) -> bool:
+    path = Path(value)
+    if not isinstance(value, _Further) or not path.exists():
+        return False
+    return not others_given or bool(stored_kind(path)) or bool({".vec", ".bin"} & {*path.suffixes})
+
+
+def evaluate(
+    *models: Annotated[Path, Parameter(help="Model folders, or vector files of any format.")],
+    on: Annotated[On, Parameter(converter=_marked)] = None,
+    listing: Annotated[
+        bool, Parameter(name="--list", help="List the benchmarks, with credit and licence.")
+    ] = False,
+    threads: Threads = None,
+    quiet: Quiet = False,
+    scoring: EvaluationFlags = None,
+    loading: LoadFlags = None,
+    output: ResultOutput = RESULT,
+) -> None:
+    """Score models with intervals, and say which is better, or that the test cannot tell."""
+    if listing:
+        output.show_result(wordhood.benchmarks())
+        return
+    late = [value for value in on or () if _is_model(value, others_given=bool(models))]
+    models, on = (*models, *map(Path, late)), [str(name) for name in on or () if name not in late]
+    settings = given(scoring, loading)
+    output.show_result(
+        wordhood.evaluate(models, on or None, threads=threads, progress=not quiet, **settings)
+    )

@@ -1,0 +1,85 @@
+"""Commands that ask a model a question."""
+
+from functools import partial
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import wordhood
+from wordhood.cli.flags import LoadFlags, Model, given
+from wordhood.cli.output import TEXT, Output
+from wordhood.results import Table
+from wordhood.vectors.queries.neighbors import Metric, NeighbourMetric, Rule
+
+Measure = Annotated[Metric, Parameter(help="Cosine, dot product or Euclidean distance.")]
+Answers = Annotated[int, Parameter(name=["-k", "--k"], help="How many words to list.")]
+
+
+def neighbors(
+    model: Model,
+    words: list[str],
+    /,
+    *,
+    k: Answers = 10,
+    minus: list[str] | None = None,
+    each: bool = False,
+    least: bool = False,
+    metric: NeighbourMetric = "cosine",
+    loading: LoadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """List the nearest words, and the chance that other texts would give each again.
+
+    Parameters
+    ----------
+    words
+        One word, or several to add together.
+    minus
+        A word to subtract. May be repeated.
+    each
+        List each word's neighbours in turn, instead of adding the words.
+    least
+        List the least similar words.
+    metric
+        Cosine, dot product or Euclidean distance; csls and mutual-proximity hold hubs back.
+    """
+    vectors = wordhood.load(model, **given(loading))
+    ask = partial(vectors.neighbors, k=k, minus=minus or (), metric=metric, least=least)
+    output.show(Table.stack({word: ask(word) for word in words}, "query") if each else ask(words))
+
+
+def similarity(
+    model: Model,
+    word: str,
+    other: str,
+    /,
+    *,
+    metric: Measure = "cosine",
+    loading: LoadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """Give the similarity of two words, and its range over the replicates."""
+    output.show(wordhood.load(model, **given(loading)).similarity(word, other, metric=metric))
+
+
+def analogy(
+    model: Model,
+    a: str,
+    b: str,
+    c: str,
+    /,
+    *,
+    k: Answers = 10,
+    rule: Annotated[Rule, Parameter(help="Add cosines, or multiply them.")] = "3cosadd",
+    loading: LoadFlags = None,
+    output: Output = TEXT,
+) -> None:
+    """Answer "A is to B as C is to what?"."""
+    output.show(wordhood.load(model, **given(loading)).analogy(a, b, c, k, rule=rule))
+
+
+def odd_one_out(
+    model: Model, words: list[str], /, *, loading: LoadFlags = None, output: Output = TEXT
+) -> None:
+    """Find the word that fits least among three or more."""
+    output.show(wordhood.load(model, **given(loading)).odd_one_out(words))

@@ -1,0 +1,164 @@
+"""`axis`: where words lie between two lists of words, in models, periods or groups."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordhood.arrays import Array
+from wordhood.change.options import AxisOptions, sort_settings
+from wordhood.corpus.corpus import Corpus
+from wordhood.errors import OptionError, WordError, listing
+from wordhood.io.folders import stored_kind
+from wordhood.io.tables import chosen_words
+from wordhood.results import Result, Table
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.workers import Workers
+from wordhood.vectors.load import named_models
+from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.queries.support import UNMEASURED, extremes
+from wordhood.vectors.space import Space, unit
+from wordhood.vectors.vectors import Vectors
+
+
+class Lists(NamedTuple):
+    words: list[str]
+    low: list[str]
+    high: list[str]
+
+
+@takes_resources
+def axis(
+    source: Any,
+    words: Any,
+    *,
+    low: Any,
+    high: Any,
+    by: str | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = True,
+    **settings: Any,
+) -> Result:
+    """Place words on the axis that runs from the words `low` to the words `high`.
+
+    `source` is one or more models. With `by` it is a corpus, and each period or group of that
+    column gets a model and replicates; `settings` are then those of `AxisOptions`.
+    """
+    lists = Lists(
+        chosen_words(words, "words"), chosen_words(low, "low"), chosen_words(high, "high")
+    )
+    if by is None:
+        is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
+        if is_stored or isinstance(source, Corpus) or settings.keys() - LoadOptions.names():
+            raise OptionError("To train on texts, name a column of dates or groups with --by.")
+        return _place(named_models(source, **settings), lists, "model", "")
+    from wordhood.concepts.group_models import train_groups
+
+    options, reading = sort_settings(AxisOptions, settings)
+    with reporting(progress) as report, Workers(threads, report) as workers:
+        corpus = Corpus.read(source, threads=threads, progress=report, **reading)
+        trained = train_groups(
+            corpus, by, [word for own in lists for word in own], options, workers
+        )
+    result = _place(trained.models, lists, trained.column, trained.method)
+    result.notes += tuple(trained.notes)
+    result.references += ("hellrich2019",)
+    return result
+
+
+def _place(models: Mapping[str, Vectors], lists: Lists, column: str, training: str) -> Result:
+    usable = {
+        name: model
+        for name, model in models.items()
+        if all(max(_rows(model, pole)) >= 0 for pole in (lists.low, lists.high))
+    }
+    kept = Lists(lists.words, *(_shared(pole, usable, column) for pole in (lists.low, lists.high)))
+    columns: dict[str, list[Any]] = {}
+    for name, model in models.items():
+        rows = [_rows(model, own) for own in kept]
+        pairs = zip(kept.low, rows[1], strict=True)
+        if both := [word for word, row in pairs if row >= 0 and row in rows[2]]:
+            raise OptionError(f"Both ends of the axis have {listing(both)}. Keep each word in one.")
+        own = {"word": lists.words, column: [name] * len(lists.words)} | _measure(model, rows)
+        for key, values in own.items():
+            columns.setdefault(key, []).extend(values)
+    ends = f"from {listing(kept.low, 4)} to {listing(kept.high, 4)}"
+    table = Table(columns, title=f"The axis {ends}")
+    if not any(value is not None for value in table["position"]):
+        raise WordError(f"There is no vector for {listing(lists.words)}. Check the spelling.")
+    table.notes = tuple(_notes(table, models, lists, kept, column))
+    return Result(
+        table,
+        kind="axis",
+        cautions=[
+            "Positions depend on the lists, so try others. Where ranges overlap, do not rely on "
+            "the order. Small samples pull positions towards 0."
+        ],
+        method=(
+            f"{training}A word's position is its cosine with the difference between the mean unit "
+            f"vectors of {', '.join(kept.high)} and of {', '.join(kept.low)} (Kozlowski et al., "
+            "2019)."
+        ),
+        references=["kozlowski2019"],
+    )
+
+
+def _rows(model: Vectors, words: list[str]) -> Array:
+    """-1 for a word without a vector."""
+    rows = map(model.find, words)
+    return np.array([-1 if row is None or model.empty[row] else row for row in rows])
+
+
+def _shared(pole: list[str], models: Mapping[str, Vectors], column: str) -> list[str]:
+    """The axis must be the same everywhere, or positions could not be compared."""
+    if not models:
+        raise WordError(
+            f"No {column} has vectors for words of both lists. Check the spelling, or add words."
+        )
+    everywhere = np.min([_rows(model, pole) for model in models.values()], axis=0) >= 0
+    if not everywhere.any():
+        raise WordError(
+            f"None of {listing(pole)} has a vector in every {column}. Add more frequent words."
+        )
+    return [word for word, is_known in zip(pole, everywhere, strict=True) if is_known]
+
+
+def _measure(model: Vectors, rows: list[Array]) -> dict[str, Any]:
+    spaces = model.replicate_spaces()
+    again = np.reshape([_positions(space, rows) for space in spaces], (-1, rows[0].size))
+    positions = _positions(model.space, rows)
+    again[:, np.isnan(positions)] = np.nan
+    counts = [None if model.counts is None or row < 0 else model.counts[row] for row in rows[0]]
+    return {"position": positions, **extremes("position", again), "count": counts}
+
+
+def _positions(space: Space, rows: list[Array]) -> Array:
+    """A resample may lack some words of a list, and goes by the others."""
+    known = [(own >= 0) & (space.norms[own] > 0) for own in rows]
+    positions = np.full(rows[0].size, np.nan, np.float32)
+    if all(own.any() for own in known):
+        words, low, high = (
+            unit(space.vectors(own[has].tolist())) for own, has in zip(rows, known, strict=True)
+        )
+        positions[known[0]] = np.vecdot(words, unit(high.mean(axis=0) - low.mean(axis=0)))
+    return positions
+
+
+def _notes(
+    table: Table, models: Mapping[str, Vectors], lists: Lists, kept: Lists, column: str
+) -> list[str]:
+    notes = ["position is a cosine: negative towards the first list, positive towards the second."]
+    replicates = [model.replicates for model in models.values() if model.replicates]
+    if replicates:
+        described = replicates[0].describe() if len(models) == 1 else f"each {column}'s replicates"
+        notes.append(f"The range is from the least to the greatest over {described}.")
+        notes += dict.fromkeys(caveat for own in replicates for caveat in own.caveats())
+    if len(replicates) < len(models) and column == "model":
+        notes.append(UNMEASURED)
+    if dropped := [w for w in (*lists.low, *lists.high) if w not in (*kept.low, *kept.high)]:
+        notes.append(f"Left out of the axis, as some {column} lacks them: {listing(dropped, 20)}.")
+    if blank := [f"{row.word} ({row[column]})" for row in table if row.position is None]:
+        notes.append(f"No position, for want of vectors: {listing(blank)}.")
+    return notes

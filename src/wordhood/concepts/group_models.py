@@ -1,0 +1,110 @@
+"""Trains a model with replicates for each period or group, and keeps a few words of each."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood.arrays import Array, offsets
+from wordhood.change.contexts import svd_options
+from wordhood.change.drift.period_models import samples_of, try_training
+from wordhood.change.options import AxisOptions
+from wordhood.change.periods import choose_groups, moments, split_periods
+from wordhood.change.permutation.design import complete_documents
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.units import group_documents
+from wordhood.errors import WordError, counted, listing
+from wordhood.runtime.workers import Workers
+from wordhood.training.cooccurrence import window_counts
+from wordhood.training.options import MethodOptions
+from wordhood.training.replicates import Plan
+from wordhood.training.sample import Sample
+from wordhood.training.vocabulary import choose_words
+from wordhood.vectors.replicates import Replicates, pack
+from wordhood.vectors.vectors import Vectors
+
+_FEWEST_UNITS = 5
+
+
+class Trained(NamedTuple):
+    models: dict[str, Vectors]
+    column: str
+    """Whether they are of a "period" or a "group"."""
+    method: str
+    notes: list[str]
+
+
+def train_groups(
+    corpus: Corpus, by: str, words: list[str], options: AxisOptions, workers: Workers
+) -> Trained:
+    column, names, labels = _split(corpus, by, options)
+    units = (
+        group_documents(corpus, options.unit).numbers if options.unit else np.arange(len(corpus))
+    )
+    kept, notes = complete_documents(corpus, by, labels, {options.unit or "name": units})
+    labels = np.where(np.isin(np.arange(len(corpus)), kept), labels, -1)
+    vocabulary = choose_words(corpus, MethodOptions(min_count=options.min_count))
+    numbers = [number for number in map(corpus.find, words) if number is not None]
+    rows = np.setdiff1d(vocabulary.rows[numbers], -1)
+    if not rows.size:
+        raise WordError(f"None of {listing(words)} occurs {options.min_count} times.")
+    samples = samples_of(Sample(corpus, vocabulary, np.empty((0, 2))), labels)
+    plans = [_plan(sample, units[labels == n], options) for n, sample in enumerate(samples)]
+    settings = svd_options(options, len(vocabulary.words))
+
+    def train(job: tuple[int, int], own: Workers) -> Array:
+        """Run -1 is on the text as it is."""
+        group, run = job
+        sample = samples[group]
+        drawn = (sample, settings) if run < 0 else plans[group].replicate(run, sample, settings)
+        model = try_training("svd", *drawn, own)
+        return model.matrix[rows] if model else np.zeros((rows.size, settings.dim), np.float32)
+
+    jobs = [(group, run) for group, plan in enumerate(plans) for run in range(-1, plan.count)]
+    at_once = workers.budget.spare // max(
+        window_counts.memory(sample, settings) for sample in samples
+    )
+    matrices = iter(list(workers.jobs(train, jobs, stage="Training", at_once=at_once)))
+    models = {}
+    for name, sample, plan in zip(names, samples, plans, strict=True):
+        main, counts = next(matrices), sample.counts[rows]
+        packed = [pack(next(matrices)) for _ in range(plan.count)]
+        about = {"vary": plan.vary, "unit": plan.unit, "units": len(plan.units)}
+        models[name] = Vectors(
+            [vocabulary.words[row] for row in rows],
+            main * (counts >= options.min_count)[:, None],
+            counts=counts,
+            replicates=Replicates.collect(packed, **about) if packed else None,
+            spelling=corpus.spelling,
+        )
+    notes.append(f"A word needs {options.min_count} occurrences in a {column} to get a vector.")
+    if few := [name for name, model in models.items() if not model.replicates]:
+        why = (
+            f"fewer than {_FEWEST_UNITS} {plans[0].unit}" if options.replicates else "no replicates"
+        )
+        notes.append(f"There are no ranges for {listing(few)}, with {why}.")
+    method = (
+        f"For each {column} of {by}, SVD vectors of {settings.dim} dimensions (Hellrich et al., "
+        f"2019) were trained with a window of {options.window}, and again on "
+        f"{counted(options.replicates, 'resample')} of its {plans[0].unit} (seed {options.seed}). "
+    )
+    return Trained(models, column, method, notes)
+
+
+def _split(corpus: Corpus, by: str, options: AxisOptions) -> tuple[str, list[str], Array]:
+    if options.cuts_periods or moments(group_documents(corpus, by).labels) is not None:
+        periods = split_periods(corpus, by, options)
+        return "period", periods.labels, periods.numbers
+    return "group", *choose_groups(corpus, by)
+
+
+def _plan(sample: Sample, units: Array, options: AxisOptions) -> Plan:
+    edges = offsets(np.unique(units, return_counts=True)[1])
+    plan = Plan(
+        options.replicates,
+        "documents",
+        f"values of {options.unit}" if options.unit else "documents",
+        np.column_stack([edges[:-1], edges[1:]]),
+        members=sample.stretches[np.argsort(units, kind="stable")],
+    )
+    return plan if len(plan.units) >= _FEWEST_UNITS else replace(plan, count=0)

@@ -1,1 +1,0 @@
-"""Errors, tables, storage, progress, threads and the building blocks of compiled kernels."""

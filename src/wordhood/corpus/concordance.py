@@ -1,0 +1,132 @@
+"""Finds passages that hold a word, in their original wording."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from wordhood.arrays import Array
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.select import column
+from wordhood.corpus.spelling import close_spellings
+from wordhood.corpus.units import document_stretches
+from wordhood.errors import WordError, counted
+from wordhood.options import checked
+from wordhood.results import Table
+
+_PIECE_TOKENS = 1 << 24
+_CONTEXT_BYTES = 200
+
+
+def quote(
+    corpus: Corpus,
+    word: str,
+    near: str | None,
+    within: int,
+    k: int,
+    show: Sequence[str],
+    among: Sequence[int] | Array | None = None,
+) -> Table:
+    """`among` limits the search to the documents with those numbers."""
+    k, within = checked("k", k, int, low=1), checked("within", within, int, low=1, high=10**9)
+    hits, sentences, _ = occurrences(corpus, word, near, within, among)
+    what = repr(word) if near is None else f"{word!r} within {within} words of {near!r}"
+    summary = f"Found {what} {counted(hits.size, 'time')}."
+    # One passage serves a short sentence, however often it holds the word.
+    is_long = np.diff(corpus.sentence_bytes[sentences]).ravel() > 2 * _CONTEXT_BYTES
+    distinct = np.flatnonzero((np.diff(sentences, prepend=-1) > 0) | is_long)
+    if distinct.size > k:
+        distinct = distinct[(2 * np.arange(k) + 1) * distinct.size // (2 * k)]
+        summary += f" These {k} are spread evenly over {'the corpus' if among is None else 'them'}."
+    return Table(passages(corpus, hits[distinct], show), notes=[summary])
+
+
+def passages(corpus: Corpus, tokens: Array, show: Sequence[str]) -> dict[str, list[Any]]:
+    """Columns with the source and the wording around each of these places in the text."""
+    sentences, documents = _homes(corpus, tokens)
+    names = dict.fromkeys(["document", *(show or ["year"] * ("year" in corpus.metadata))])
+    sources = {name: [column(corpus, name)[i] for i in documents] for name in names}
+    return sources | {"passage": list(map(_Excerpts(corpus).around, tokens, sentences))}
+
+
+def occurrences(
+    corpus: Corpus, word: str, near: str | None, within: int, among: Sequence[int] | Array | None
+) -> tuple[Array, Array, Array]:
+    """The token, the sentence and the document of each."""
+    searched = 0, corpus.tokens.size
+    if among is not None and len(among):
+        stretches = document_stretches(corpus)[np.asarray(among)]
+        searched = stretches.min(), stretches.max()
+    hits, starts = _positions(corpus, word, *searched), corpus.sentence_starts
+    sentences, documents = _homes(corpus, hits)
+    kept = np.ones(hits.size, bool) if among is None else np.isin(documents, among)
+    if near is not None:
+        others = _positions(corpus, near, *searched)
+        low = np.searchsorted(others, np.maximum(hits - within, starts[sentences]))
+        high = np.searchsorted(others, np.minimum(hits + within + 1, starts[sentences + 1]))
+        kept &= high - low > np.isin(hits, others)
+    return hits[kept], sentences[kept], documents[kept]
+
+
+def _homes(corpus: Corpus, tokens: Array) -> tuple[Array, Array]:
+    """The sentence and the document of each."""
+    sentences = np.searchsorted(corpus.sentence_starts, tokens, side="right") - 1
+    return sentences, np.searchsorted(corpus.document_starts, sentences, side="right") - 1
+
+
+def _positions(corpus: Corpus, word: str, first: int, stop: int) -> Array:
+    number = corpus.find(word)
+    if number is None:
+        frequent = (corpus.words[i] for i in np.argsort(-corpus.counts)[:200_000].tolist())
+        raise WordError(f"{word!r} is not in the corpus.{close_spellings(word, frequent)}")
+    tokens = corpus.tokens[:stop]
+    return np.concatenate(
+        [
+            start + np.flatnonzero(tokens[start : start + _PIECE_TOKENS] == number)
+            for start in range(first, stop + 1, _PIECE_TOKENS)
+        ]
+    )
+
+
+class _Excerpts:
+    """Cuts long sentences down to the part around a token."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._words_of = lru_cache(1)(self._split)
+
+    def around(self, token: int, sentence: int) -> str:
+        corpus = self._corpus
+        start, stop = corpus.sentence_bytes[sentence]
+        if stop - start <= 2 * _CONTEXT_BYTES:
+            return corpus.passage(sentence)
+        middle = start + self._locate(token, sentence)
+        low, high = max(start, middle - _CONTEXT_BYTES), min(stop, middle + _CONTEXT_BYTES)
+        words = corpus.text[low:high].tobytes().decode(errors="ignore").split()
+        # The words at a cut are incomplete, unless the script has no spaces to cut at.
+        trim = int(len(words) > 10)
+        words[: trim * (low > start)] = ["…"] * int(low > start)
+        words[len(words) - trim * (high < stop) :] = ["…"] * int(high < stop)
+        return " ".join(words)
+
+    def _locate(self, token: int, sentence: int) -> int:
+        corpus = self._corpus
+        first, stop = corpus.sentence_starts[sentence : sentence + 2]
+        text, spans = self._words_of(sentence)
+        if len(spans) == stop - first:
+            return spans[token - first, 0]
+        # Stop words, phrases or another tokeniser have changed the count, so go by the spelling.
+        word, share = corpus.words[corpus.tokens[token]], (token - first) / (stop - first)
+        nearest = np.argsort(np.abs(np.arange(len(spans)) - share * len(spans)), kind="stable")
+        for begin, end in spans[nearest[:5000]].tolist():
+            if corpus.spelling.word(text[begin:end].decode()) in (word, word.partition("_")[0]):
+                return begin
+        return found if (found := text.find(word.encode())) >= 0 else int(share * len(text))
+
+    def _split(self, sentence: int) -> tuple[bytes, Array]:
+        from wordhood.corpus.tokenize.split import split
+
+        text = self._corpus.text[slice(*self._corpus.sentence_bytes[sentence])].tobytes()
+        found = split(text, self._corpus.spelling)
+        return found.text.tobytes(), found.spans

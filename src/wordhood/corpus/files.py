@@ -1,0 +1,121 @@
+"""Finds the files to read in what the user names: files, folders, patterns and archives."""
+
+import glob
+import os
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from wordhood.corpus.formats.registry import FORMATS
+from wordhood.errors import CorpusError, counted, listing, notify
+from wordhood.io.folders import PathLike, stored_kind
+from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, uncompressed
+
+_PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|changelog", re.IGNORECASE)
+
+
+class Found:
+    def __init__(self, paths: Sequence[PathLike], sheet: PathLike | None, stack: ExitStack) -> None:
+        """`sheet` is the metadata sheet, which is no text, and may lie in one of the archives."""
+        self.files: list[Input] = []
+        """In an order that is the same on every system."""
+        self.on_disk: list[Input] = []
+        """The files and archives that they come from."""
+        self.sheet = None if sheet is None else Input.of(sheet, error=CorpusError)
+        self._stack, self._sheet_path = stack, Path(sheet) if sheet else None
+        self._seen = {Path(sheet).resolve()} if sheet else set()
+        for path in map(Path, paths):
+            for match in _matches(path):
+                self._add(match)
+        if not self.files:
+            raise CorpusError(
+                f"There are no text files in {listing(paths) or 'the empty list'}. Name a file, or "
+                "a folder that holds .txt files."
+            )
+        if len({file.name for file in self.files}) < len(self.files):
+            self._tell_names_apart()
+
+    def _add(self, path: Path) -> None:
+        if kind := stored_kind(path):
+            raise CorpusError(f"{path} is a stored {kind}, not a folder of texts.")
+        if path.is_dir():
+            chosen = _texts_among(self._unseen(_folder_files(path)), path)
+            self.files += chosen
+            self.on_disk += chosen
+            return
+        for file in self._unseen([Input.of(path, error=CorpusError)]):
+            self.on_disk.append(file)
+            if file.suffix not in ARCHIVE_SUFFIXES:
+                self.files.append(file)
+                continue
+            members = file.members(self._stack)
+            if self._sheet_path and not self._sheet_path.exists():
+                inside = (
+                    m for m in members if PurePosixPath(m.name).match(self._sheet_path.as_posix())
+                )
+                self.sheet = next(inside, self.sheet)
+            self.files += _texts_among([m for m in members if m is not self.sheet], path)
+
+    def _unseen(self, files: list[Input]) -> list[Input]:
+        fresh, sheet = [], self._sheet_path and self._sheet_path.resolve()
+        for file in files:
+            if (real := Path(file.place).resolve()) not in self._seen:
+                self._seen.add(real)
+                fresh.append(file)
+            elif real != sheet:
+                notify(f"{file.place} was given twice, and is read once.")
+        return fresh
+
+    def _tell_names_apart(self) -> None:
+        places = [Path(file.place).absolute() for file in self.files]
+        root = os.path.commonpath([place.parent for place in places])
+        self.files = [
+            replace(file, name=place.relative_to(root).as_posix())
+            for file, place in zip(self.files, places, strict=True)
+        ]
+
+
+def _matches(path: Path) -> list[Path]:
+    # Windows shells leave patterns to the program. Path.exists would raise on a very long name.
+    if os.path.exists(path):  # noqa: PTH110
+        return [path]
+    if matches := sorted(glob.glob(os.fspath(path), recursive=True)):  # noqa: PTH207
+        return list(map(Path, matches))
+    raise CorpusError(f"There is no file or folder {path}. Check the path.")
+
+
+def _folder_files(folder: Path) -> list[Input]:
+    def refuse(error: OSError) -> None:
+        raise CorpusError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    files, visited = [], {folder.resolve()}
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        inner = {
+            Path(parent, name).resolve(): name for name in sorted(folders) if not is_hidden(name)
+        }
+        folders[:] = [
+            name for real, name in inner.items() if real not in visited and not stored_kind(real)
+        ]
+        visited |= inner.keys()
+        for path in (Path(parent, name) for name in names if not is_hidden(name)):
+            files.append(Input.of(path, path.relative_to(folder).as_posix(), CorpusError))
+    return sorted(files, key=lambda file: file.name)
+
+
+def _texts_among(files: list[Input], container: Path) -> list[Input]:
+    """Tables are read only where there is nothing else, since beside texts they describe them."""
+    known = [
+        file
+        for file in files
+        if file.suffix in FORMATS and not _PAPERWORK.fullmatch(uncompressed(file.name).stem)
+    ]
+    best = min((FORMATS[file.suffix].rank for file in known), default=0)
+    chosen = [file for file in known if FORMATS[file.suffix].rank == best]
+    if skipped := sorted({file.name for file in files} - {file.name for file in chosen}):
+        notify(
+            f"Skipped {counted(len(skipped), 'file')} in {container} not taken for texts: "
+            f"{listing(skipped)}. To read one, name it."
+        )
+    return chosen

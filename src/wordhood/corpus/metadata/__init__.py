@@ -1,0 +1,1 @@
+"""What is known about each document: sheets, column types and dates."""

@@ -1,0 +1,192 @@
+"""The steps from a source to a `Corpus`."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+from wordhood.arrays import release
+from wordhood.corpus import checks, rewrite, sources
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.documents import Document, Reading
+from wordhood.corpus.files import Found
+from wordhood.corpus.formats.annotated import check_tags
+from wordhood.corpus.formats.records import ID_COLUMNS
+from wordhood.corpus.metadata.columns import overlaid, tidy
+from wordhood.corpus.metadata.join import join_sheet
+from wordhood.corpus.options import SIDE_FLAG, ReadOptions
+from wordhood.corpus.spelling import Spelling, make_spelling
+from wordhood.corpus.tokenize import custom
+from wordhood.corpus.tokenize.build import build
+from wordhood.errors import CorpusError, OptionError, listing, notify, reading
+from wordhood.io.folders import stored_kind
+from wordhood.io.inputs import Input
+from wordhood.io.tables import Line, read_sheet
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.resources import current, takes_resources
+from wordhood.runtime.workers import Workers
+from wordhood.version import software
+
+
+@takes_resources
+def read(
+    source: Any,
+    *,
+    kind: str | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = True,
+    **settings: Any,
+) -> Corpus:
+    """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
+    corpus = _read(source, kind, threads, progress, settings)
+    if cluster := current().cluster:
+        cluster.require(corpus.tokens)
+    release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
+    return corpus
+
+
+def _read(
+    source: Any,
+    kind: str | None,
+    threads: int | None,
+    progress: bool | Progress,
+    settings: dict[str, Any],
+) -> Corpus:
+    options = ReadOptions.of(settings)
+    if kind is None and not isinstance(source, Corpus):
+        kind, source = sources.classify(source)
+    if kind == "paths":
+        source = list(source)
+        if len(source) == 1 and stored_kind(source[0]):
+            source = Corpus.load(source[0])
+    if isinstance(source, Corpus):
+        corpus = _unchanged(source, options, settings)
+    else:
+        options = replace(options, tokenized=True) if kind == "tokens" else options
+        with (
+            reporting(progress) as report,
+            Workers(threads, report) as workers,
+            ExitStack() as stack,
+        ):
+            corpus = _prepare(str(kind), source, options, workers, stack)
+    return corpus.where(*options.where) if options.where else corpus
+
+
+def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> Corpus:
+    """Split more texts or files as a model's were. Texts without words are allowed."""
+    if spelling.own_tokenizer:
+        raise OptionError(
+            "This model's corpus was split by a tokenizer of your own. Prepare these texts as a "
+            "corpus with the same one, and embed that."
+        )
+    with Workers() as workers, ExitStack() as stack:
+        found = Found(source, None, stack) if kind == "paths" else None
+        documents = _documents(kind, source, found, Reading(ReadOptions.of(settings)), workers)
+        corpus = build(documents, spelling, workers).corpus
+    if not len(corpus):
+        raise CorpusError("There are no texts.")
+    return rewrite.apply_lists(corpus)[0] if spelling.phrases or spelling.stop_words else corpus
+
+
+def _unchanged(corpus: Corpus, options: ReadOptions, given: Iterable[str]) -> Corpus:
+    asked, used = options.record(), corpus.provenance["options"]
+    if changed := [name for name in given if name != "where" and asked[name] != used.get(name)]:
+        raise OptionError(
+            f"This corpus is already prepared, so {listing(changed)} cannot apply. "
+            "Prepare it again from the texts."
+        )
+    return corpus
+
+
+def _prepare(
+    kind: str, source: Any, options: ReadOptions, workers: Workers, stack: ExitStack
+) -> Corpus:
+    shared, spelling = Reading(options), make_spelling(options)
+    sheet_path = options.metadata if isinstance(options.metadata, str | os.PathLike) else None
+    found = Found(source, sheet_path, stack) if kind == "paths" else None
+    sheet = _sheet(options, found.sheet if found else sheet_path and Input.of(sheet_path))
+    inputs = workers.start(
+        lambda: [_describe(file, workers) for file in found.on_disk] if found else []
+    )
+    documents = _documents(kind, source, found, shared, workers)
+    if options.tokenizer is not None:
+        tokenizer = custom.resolve(options.tokenizer)
+        # A name can always be sent to a cluster, which a function cannot.
+        later = workers.resources.cluster is not None
+        tokenizer = options.tokenizer if later else tokenizer
+        documents = (custom.tokenised(each, tokenizer, later=later) for each in documents)
+    corpus, broken_words, split_here = build(documents, spelling, workers)
+    if spelling.phrases or spelling.stop_words:
+        corpus, shared.dropped["stop words"] = rewrite.apply_lists(corpus)
+    check_tags(shared)
+    dropped = {what: count for what, count in shared.dropped.items() if count}
+    for what, count in dropped.items():
+        notify(f"Left out {count:,} {what}.")
+    if not corpus.tokens.size:
+        where = f" in {listing(corpus.names)}" if corpus.names else ""
+        raise CorpusError(
+            f"There are no words{where}. Check the input{' and options' * bool(dropped)}."
+        )
+    checks.check_lists(corpus, shared.dropped["stop words"], split_here)
+    checks.check_words(corpus, broken_words, split_here)
+
+    problems: list[str] = []
+    metadata = tidy(corpus.metadata, corpus.names.__getitem__, options.date_order, problems)
+    if sheet:
+        joined = join_sheet(*sheet, corpus.names, shared.files, options.date_order, problems)
+        metadata = overlaid(metadata, joined)
+    # Token lists are sentences, which often repeat.
+    problems += checks.document_problems(corpus) if kind != "tokens" else []
+    if problems:
+        notify("\n  ".join(["Please check the documents and their metadata:", *problems]))
+    provenance = {
+        "options": options.record(),
+        "inputs": inputs.result(),
+        "dropped": dropped,
+        "software": software("numpy", "numba", "regex"),
+    }
+    return replace(corpus, metadata=metadata, problems=problems, provenance=provenance)
+
+
+def _documents(
+    kind: str, source: Any, found: Found | None, shared: Reading, workers: Workers
+) -> Iterable[Document]:
+    if found:
+        return sources.file_documents(found.files, shared, workers)
+    if shared.options.lemma or shared.options.pos:
+        raise OptionError("lemma and pos need CoNLL-U or TEI files.")
+    if kind == "frame":
+        return sources.frame_documents(source, shared)
+    return sources.text_documents(source) if kind == "texts" else sources.token_documents(source)
+
+
+def _sheet(options: ReadOptions, file: Any) -> tuple[list[str], list[Line], str] | None:
+    """The metadata's header, rows and name. It is read first, so that a mistake shows at once."""
+    if file:
+        header, rows = read_sheet(
+            replace(file, encoding_flag=SIDE_FLAG), options.side_encoding, _names_files
+        )
+        return header, list(rows), file.place
+    if hasattr(options.metadata, "itertuples"):
+        header, rows = sources.frame_rows(options.metadata)
+        return header, list(rows), "the metadata"
+    if options.metadata is not None:
+        raise OptionError(
+            f"metadata must be a file or a DataFrame, got {type(options.metadata).__name__}."
+        )
+    return None
+
+
+def _names_files(names: list[str]) -> bool:
+    return sum(map(bool, names)) > 1 and any(name in ID_COLUMNS for name in names)
+
+
+def _describe(file: Input, workers: Workers) -> dict[str, Any]:
+    with reading(file.place, CorpusError), file.raw() as raw:
+        digest = hashlib.sha256()
+        while piece := raw.read(1 << 22):
+            workers.check()
+            digest.update(piece)
+        return {"file": file.name, "bytes": raw.tell(), "sha256": digest.hexdigest()}

@@ -1,0 +1,1 @@
+"""Tests of vectors for frequency effects and hubs."""

@@ -1,0 +1,135 @@
+"""`audit`: tests any vectors for frequency effects, hubs and oddities of vocabulary."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from wordhood.diagnostics.audit import wording
+from wordhood.diagnostics.audit.battery import FEWEST_WORDS, Audited, run_tests
+from wordhood.diagnostics.audit.samples import Subject
+from wordhood.diagnostics.frequency import COUNTS, Frequencies, parse_known_count
+from wordhood.diagnostics.mend import MEASURES, TRANSFORMS, MendOptions, transformed, without_kinds
+from wordhood.diagnostics.vocabulary import check_vocabulary
+from wordhood.errors import counted
+from wordhood.options import option
+from wordhood.results import Result, Table
+from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.workers import Workers
+from wordhood.vectors.load import named_models, take_loading
+from wordhood.vectors.vectors import Vectors
+
+_ENOUGH_WORDS = 1000
+_CAUTION = (
+    "The tests are Culy's, but the formulas and cut-offs are wordhood's. An effect is no fault in "
+    "itself: it says that frequency, and not only meaning, shapes similarities and neighbours."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditOptions(MendOptions):
+    remedy: tuple[str, ...] = option(
+        (), f"Audit again after one of {', '.join(TRANSFORMS + MEASURES)}. May be repeated."
+    )
+    metric: Literal["cosine", "csls", "mutual-proximity"] = option(
+        "cosine", "The measure that ranks neighbours."
+    )
+    known_count: Any = option(
+        None, "Without counts, estimate them by Zipf's law from one, such as dog=243500.", flag=str
+    )
+    exact_words: int = option(
+        100_000, "Above this many words, hubs are estimated from samples.", low=3000
+    )
+    seed: int = option(1, "Seed of the samples.", low=0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.known_count is not None:
+            parse_known_count(self.known_count)
+
+
+@takes_resources
+def audit(
+    models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
+) -> Result:
+    """Audit a model or vector file, or several side by side.
+
+    `settings` are those of `AuditOptions` and of `load`. The part "summary" has a column for each
+    model, "meanings" has each verdict in a sentence, and the others hold what each chart shows.
+    """
+    loading = take_loading(settings, models)
+    options, named = AuditOptions.of(settings), named_models(models, **loading)
+    with reporting(progress) as report, Workers(threads, report) as workers, single_threaded_blas():
+        audited = {}
+        for name, vectors, metric in _versions(named, options):
+            audited[name] = _audit_one(vectors, metric, options, workers)
+            del vectors  # A mended copy is as large as the model.
+    several = len(audited) > 1
+    notes = [
+        f"{name}: {note}" if several else note
+        for name, own in audited.items()
+        for note in own.notes
+    ]
+    return Result(
+        Table.from_rows(wording.main_rows(audited), title="Audit", notes=notes),
+        kind="audit",
+        parts=wording.further_tables(audited, notes),
+        shown=["summary"] * several,
+        findings=list(wording.findings(audited)),
+        cautions=[_CAUTION],
+        method=_method(audited, options),
+        references=["culy2018", "schnabel2015", "mimno2017", *_cited(options).values()],
+    )
+
+
+def _versions(
+    models: Mapping[str, Vectors], options: AuditOptions
+) -> Iterator[tuple[str, Vectors, str]]:
+    """Each model as it is, and then after each remedy alone."""
+    for name, model in models.items():
+        vectors = without_kinds(model.replace(replicates=None), options)
+        yield name, vectors, options.metric
+        for remedy in dict.fromkeys(options.remedy):
+            if remedy in MEASURES:
+                yield f"{name} + {remedy}", vectors, remedy
+            else:
+                label = f"{name} + {remedy}"
+                yield label, transformed(vectors, remedy, options.components), options.metric
+
+
+def _audit_one(vectors: Vectors, metric: str, options: AuditOptions, workers: Workers) -> Audited:
+    checks = check_vocabulary(vectors, options.language)
+    frequencies = Frequencies.of(vectors, options.known_count)
+    subject = Subject(vectors, frequencies, metric, options.exact_words, options.seed, workers)
+    notes = [frequencies.note]
+    if empty := np.count_nonzero(vectors.empty):
+        notes.append(f"Left out {counted(int(empty), 'word')} with no vector.")
+    if FEWEST_WORDS <= len(subject) < _ENOUGH_WORDS:
+        notes.append(f"With only {len(subject)} words, weak effects cannot be told from chance.")
+    if options.known_count is not None and frequencies.source == COUNTS:
+        notes.append("The model has counts, so known_count is not used.")
+    return Audited(run_tests(subject) | checks, frequencies, list(filter(None, notes)))
+
+
+def _cited(options: AuditOptions) -> dict[str, str]:
+    works = {
+        "all-but-the-top": ("Mu and Viswanath, 2018", "mu2018"),
+        "csls": ("Conneau et al., 2018", "conneau2018"),
+        "mutual-proximity": ("Schnitzer et al., 2012", "schnitzer2012"),
+    }
+    used = {*options.remedy, options.metric}
+    return {f"{name} ({work})": key for name, (work, key) in works.items() if name in used}
+
+
+def _method(audited: Mapping[str, Audited], options: AuditOptions) -> str:
+    sources = {own.frequencies.source or "unknown" for own in audited.values()}
+    steps = [*_cited(options), *sorted({"center", "remove-frequency"} & set(options.remedy))]
+    return (
+        "The vectors were audited with the tests of Culy (2018), in wordhood's formulas, the "
+        "frequency classifier of Schnabel et al. (2015) and the cone of Mimno and Thompson (2017), "
+        f"on samples stratified by frequency (seed {options.seed}; frequency: "
+        f"{', '.join(sorted(sources))})." + f" Remedies: {', '.join(steps)}." * bool(steps)
+    )

@@ -1,0 +1,1 @@
+"""How far neighbours agree between runs."""

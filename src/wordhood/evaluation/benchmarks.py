@@ -1,0 +1,187 @@
+"""Turns what `on` names into tests: published sets, suites of them, and users' own files."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from wordhood.errors import FormatError, OptionError, counted, notify
+from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.tasks.registry import TASKS, guess_task
+from wordhood.evaluation.tasks.task import Downstream, Task, users_file
+from wordhood.io import datasets
+from wordhood.io.folders import checksum
+from wordhood.io.inputs import Input, is_hidden
+from wordhood.results import Result, Table
+from wordhood.vectors.languages import guess_language
+from wordhood.vectors.vectors import Vectors
+
+_LANGUAGES = {"english": "en", "german": "de"}
+_ABOUT_THE_SET = re.compile(r"readme|licen[cs]e|copying|metadata\.json", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    dataset: str
+    task: str
+    language: str
+
+
+class Benchmark(NamedTuple):
+    name: str
+    kind: str
+    """A key of `TASKS`."""
+    task: Task
+    checksum: str
+    """Of its files."""
+    credit: str = ""
+    licence: str = ""
+    reference: str = ""
+
+
+def entries() -> dict[str, Entry]:
+    """The published benchmarks by name, in the order of their tasks."""
+    found = {"conll2000-np": Entry("conll2000", "noun-chunking", "en")}
+    for name, (file, *_) in datasets.datasets().items():
+        first, *further = file.language.split(",")
+        if file.task in TASKS:
+            found[name] = Entry(name, file.task, first)
+            found |= {f"{name}-{code}": Entry(name, file.task, code) for code in further}
+    order = list(TASKS)
+    return dict(sorted(found.items(), key=lambda item: (order.index(item[1].task), item[0])))
+
+
+def suites() -> dict[str, list[str]]:
+    known = entries()
+    downstream = [name for name in known if issubclass(TASKS[known[name].task], Downstream)]
+    found = {
+        suite: [name for name in known if known[name].language == code and name not in downstream]
+        for suite, code in _LANGUAGES.items()
+    }
+    return found | {"extrinsic": [name for name in downstream if name != "conll2000-np"]}
+
+
+def default_names(model: Vectors) -> list[str]:
+    """The intrinsic suite of the model's language, or else the English one."""
+    return suites()["german" if (guess_language(model) or "").lower() == "german" else "english"]
+
+
+def is_at_hand(name: str) -> bool:
+    return datasets.at_hand(entries()[name].dataset)
+
+
+def open_benchmarks(on: Any, options: BenchmarkOptions) -> list[Benchmark]:
+    """`on` is a name, suite, file or folder, or several, which commas may join."""
+    if options.task is not None and options.task not in TASKS:
+        raise OptionError(f"There is no task {options.task!r}. Choose from {', '.join(TASKS)}.")
+    several = isinstance(on, Iterable) and not isinstance(on, str)
+    named = (one for given in (on if several else [on]) for one in _expand(given))
+    wanted = list(dict.fromkeys(part for one in named for part in _separate(one, options)))
+    if not wanted:
+        raise OptionError("Name at least one benchmark.")
+    paths = [one for one in wanted if isinstance(one, Path)]
+    for name in ("task", "train_on", "tag_column"):
+        if getattr(options, name) is not None and not paths:
+            raise OptionError(f"{name} describes your own test files, but none is given.")
+    stems = [path.stem for path in paths] + [one for one in wanted if isinstance(one, str)]
+    return [
+        _published(one, options)
+        if isinstance(one, str)
+        else _own(one, one.stem if stems.count(one.stem) == 1 else str(one), options)
+        for one in wanted
+    ]
+
+
+def benchmarks() -> Result:
+    """The published benchmarks, with credit and licence. The part `files` says where each goes."""
+    suite_of = {name: suite for suite, names in suites().items() for name in names}
+    rows, files = [], dict[str, Any]()
+    for name, entry in entries().items():
+        own = datasets.datasets()[entry.dataset]
+        about = {"task": entry.task, "language": entry.language, "suite": suite_of.get(name)}
+        credit = {"credit": own[0].credit, "licence": own[0].licence}
+        rows.append({"benchmark": name, **about, "at_hand": is_at_hand(name), **credit})
+        files |= {
+            file.path: {"path": file.path, "url": file.url, "sha256": file.sha256} for file in own
+        }
+    note = "Each set is its makers' work. Cite it, and read its licence before you pass it on."
+    parts = {"files": Table.from_rows(files.values())}
+    return Result(Table.from_rows(rows, notes=[note]), kind="benchmarks", parts=parts)
+
+
+def _expand(given: Any) -> list[str | Path]:
+    if not isinstance(given, str | os.PathLike):
+        raise OptionError(f"A benchmark is a name or a path, got {type(given).__name__}.")
+    known: dict[str, Any] = {name: [name] for name in entries()} | suites()
+    if isinstance(given, str) and given.lower() in known and not Path(given).is_file():
+        return known[given.lower()]
+    if os.path.exists(given):  # noqa: PTH110 (Path raises on a long list of names.)
+        return [Path(given)]
+    if isinstance(given, str) and "," in given:
+        parts = filter(None, map(str.strip, given.split(",")))
+        return [one for part in parts for one in _expand(part)]
+    close = get_close_matches(str(given).lower(), known, 3, 0.5)
+    hint = f"Did you mean {' or '.join(close)}? " if close else ""
+    raise OptionError(
+        f"{given} is neither a benchmark nor a file. {hint}wordhood evaluate --list names them all."
+    )
+
+
+def _published(name: str, options: BenchmarkOptions) -> Benchmark:
+    entry = entries()[name]
+    paths = datasets.fetch(entry.dataset)
+    files = [replace(Input.of(path), is_users=False) for path in paths]
+    with ExitStack() as stack:
+        if files[0].suffix == ".tar":  # It has a folder for each language.
+            members = files[0].members(stack)
+            files = [m for m in members if PurePosixPath(m.name).parent.name == entry.language]
+        task = TASKS[entry.task].read(files, replace(options, test_encoding="utf-8"))
+    source = datasets.datasets()[entry.dataset][0]
+    credit = source.credit, source.licence, source.reference
+    return Benchmark(name, entry.task, task, _checksum(paths, options), *credit)
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = [
+        one
+        for one in sorted(path.rglob("*"))
+        if one.is_file()
+        and not _ABOUT_THE_SET.match(one.name)
+        and not any(map(is_hidden, one.relative_to(path).parts))
+    ]
+    if not found:
+        raise FormatError(f"There are no test files in {path}.")
+    return found
+
+
+def _separate(one: str | Path, options: BenchmarkOptions) -> Sequence[str | Path]:
+    """A folder's files, where they cannot make one test."""
+    if isinstance(one, str) or len(paths := _files_at(one)) == 1:
+        return [one]
+    guesses = (options.task or guess_task(users_file(path), options) for path in paths)
+    kinds = set(filter(None, guesses))
+    return [one] if len(kinds) < 2 and all(TASKS[kind].pools_files for kind in kinds) else paths
+
+
+def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
+    paths = _files_at(path)
+    files = list(map(users_file, paths))
+    kind = options.task or guess_task(files[0], options)
+    if kind is None:
+        raise FormatError(
+            f"Cannot tell what {files[0].place} tests. Say it with --task: {', '.join(TASKS)}."
+        )
+    task = TASKS[kind].read(files, options)
+    if options.task is None:
+        notify(f"Read {path} as {kind}, with {counted(len(task), 'item')}. --task overrides that.")
+    return Benchmark(name, kind, task, _checksum(paths, options))
+
+
+def _checksum(paths: list[Path], options: BenchmarkOptions) -> str:
+    others = [Path(path) for path in (options.prototypes, options.train_on) if path]
+    return checksum(*(path.read_bytes() for path in paths + others if path.is_file()))

@@ -1,0 +1,1 @@
+"""The algorithms that tasks answer with."""

@@ -1,1 +1,0 @@
-"""The comparative and the intruder study of Schnabel et al. (2015), with human raters."""

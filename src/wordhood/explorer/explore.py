@@ -1,0 +1,134 @@
+"""`explore`: serves a study or a model, or writes it as a static site."""
+
+import socket
+import threading
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+import uvicorn
+
+from wordhood.errors import OptionError, WordhoodError, notify
+from wordhood.explorer.app import make_app
+from wordhood.explorer.export import KIND, export_site
+from wordhood.explorer.guard import LONGEST_HEAD, LOOPBACK
+from wordhood.explorer.parameters import Query
+from wordhood.explorer.render import Address, Renderer
+from wordhood.explorer.site import Site
+from wordhood.io.folders import PathLike, check_output
+from wordhood.options import checked
+
+USUAL_PORT = 8765
+
+_EVERYWHERE = ("0.0.0.0", "::")
+_MOST_CONNECTIONS = 512
+
+
+class Explorer:
+    """A server that runs in the background until `stop`, or the end of a `with` block."""
+
+    def __init__(self, site: Site, listener: socket.socket, hosts: Sequence[str]) -> None:
+        # Else each answer on an open connection waits 40 ms between its head and its body.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host, port = listener.getsockname()[:2]
+        host = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
+        self.url = f"http://{host}:{port}/"
+        settings = uvicorn.Config(
+            make_app(site, hosts),
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            server_header=False,
+            proxy_headers=False,
+            h11_max_incomplete_event_size=2 * LONGEST_HEAD,
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(settings)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def wait(self) -> None:
+        """Until Ctrl-C."""
+        while self._thread.is_alive():
+            self._thread.join(0.2)
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def __repr__(self) -> str:
+        return f"<Explorer at {self.url}>"
+
+
+def explore(
+    source: Any,
+    *others: Any,
+    corpus: Any = None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    allow_hosts: Sequence[str] = (),
+    browser: bool = False,
+    export: PathLike | None = None,
+    words: str | Sequence[str] = (),
+    passages: bool = True,
+    overwrite: bool = False,
+    **loading: Any,
+) -> Explorer | None:
+    """Serve a study, a model or a vector file in the background. `others` are to compare it with.
+
+    A model gets passages from a `corpus`. With `export`, nothing is served: a static site for
+    `words` is written to that folder, with or without `passages`. `loading` is for `load`.
+    """
+    if export is not None:
+        check_output(export, KIND, overwrite)
+        chosen = checked("words", words, tuple[str, ...])
+        export_site(Site([source, *others], corpus, **loading), export, chosen, passages, overwrite)
+        return None
+    if words or not passages:
+        raise OptionError("Choosing words or leaving out passages is for --export only.")
+    site = Site([source, *others], corpus, **loading)
+    _warm(site)
+    hosts = [*LOOPBACK, host, *checked("allow_hosts", allow_hosts, tuple[str, ...])]
+    explorer = Explorer(site, _listen(host, port), hosts)
+    if host not in LOOPBACK:
+        notify(f"Whoever can reach this computer at {host} can read the texts and the model.")
+    if browser:
+        webbrowser.open(explorer.url)
+    return explorer
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """Without a port, the usual one, or any if that is taken."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((host, USUAL_PORT), family=family)
+    port = checked("port", port or 0, int, 0, 65535)
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise OptionError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from error
+
+
+def _warm(site: Site) -> None:
+    """Stored arrays are checked when first read, which should not fall to a visitor."""
+    if site.change:
+        site.change.warm()
+    if not site.commonest:
+        raise WordhoodError("Every vector of this model is empty, so there is nothing to explore.")
+    site.completions("")
+    with suppress(OptionError):  # A model of one word has no neighbours.
+        Renderer(site).page(Address("word", "html", Query((("q", site.commonest[0]),))))

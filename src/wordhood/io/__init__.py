@@ -1,0 +1,1 @@
+"""Users' files, stored folders and public data sets."""

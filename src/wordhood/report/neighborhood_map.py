@@ -1,0 +1,92 @@
+"""Draws a word's neighbourhood. Plain SVG, since its words are links and it must be quick."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from wordhood.report.figure import COLOURS, GREY, Figure, xml_safe
+from wordhood.report.tables import environment
+from wordhood.results import Table
+
+_CENTRE_X, _CENTRE_Y, _RADIUS_X, _RADIUS_Y = 240, 182, 176, 160
+_LONGEST_LABEL = 15
+_TEMPLATE = environment().get_template("map.svg")
+
+
+class _Node(NamedTuple):
+    word: str
+    label: str
+    x: float
+    y: float
+    width: float
+    address: str | None
+
+
+class _Stroke(NamedTuple):
+    least: float
+    label: str
+    colour: str
+    width: float
+    dashes: str = "none"
+
+
+_STROKES = [
+    _Stroke(0.9, "90% or more", COLOURS[0], 3),
+    _Stroke(0.5, "50% or more", COLOURS[0], 1.1),
+    _Stroke(0, "under 50%", GREY, 1.3, "4 4"),
+]
+_UNMEASURED = _Stroke(0, "", GREY, 1)
+
+
+def neighborhood_map(
+    name: str, links: Table, address: Callable[[str], str | None] = lambda word: None
+) -> Figure:
+    """`links` is a table from `study.neighborhood`. `address` gives the page of a word."""
+    centre, is_measured = links[0].word, links[0].support is not None
+    spokes = [link for link in links if link.word == centre]
+    similarities = [link.similarity for link in spokes]
+    span = max(max(similarities) - min(similarities), 0.05)
+    nodes = {centre: _node(centre, 0, 0, None)}
+    for place, link in enumerate(spokes):
+        radius = 0.8 + 0.2 * (max(similarities) - link.similarity) / span
+        angle = 2 * math.pi * place / len(spokes)
+        angle += 0.22 * math.sin(2 * angle)  # Words are wide, so the top and bottom need more room.
+        nodes[link.other] = _node(link.other, radius, angle, address(link.other))
+    lines = [(_path(nodes[one.word], nodes[one.other]), _stroke(one.support)) for one in links]
+    svg = _TEMPLATE.render(
+        nodes=nodes.values(), lines=lines, legend=_STROKES if is_measured else []
+    )
+    caption = (
+        f"Lines join {centre} to its neighbours, and each neighbour to the two closest of the "
+        "others. More similar words lie further in. "
+    ) + (
+        "A heavy line is stable: that link holds in nearly all replicates."
+        if is_measured
+        else "Which links are stable is not measured."
+    )
+    return Figure(name, f"The neighbourhood of {centre}", caption, xml_safe(svg))
+
+
+def _node(word: str, radius: float, angle: float, address: str | None) -> _Node:
+    label = word
+    if cell_len(word) > _LONGEST_LABEL:
+        label = set_cell_size(word, _LONGEST_LABEL - 1) + "…"
+    x = _CENTRE_X + radius * _RADIUS_X * math.sin(angle)
+    y = _CENTRE_Y - radius * _RADIUS_Y * math.cos(angle)
+    return _Node(word, label, round(x, 1), round(y, 1), 7.5 * cell_len(label) + 18, address)
+
+
+def _path(one: _Node, other: _Node) -> str:
+    """Bent inwards, the more the longer it is, so that it clears the words between its ends."""
+    pull = min(0.5, (math.dist((one.x, one.y), (other.x, other.y)) / 220) ** 2)
+    x, y = (one.x + other.x) / 2, (one.y + other.y) / 2
+    bend = f"{x + pull * (_CENTRE_X - x):.1f} {y + pull * (_CENTRE_Y - y):.1f}"
+    return f"M{one.x} {one.y}Q{bend} {other.x} {other.y}"
+
+
+def _stroke(support: float | None) -> _Stroke:
+    if support is None:
+        return _UNMEASURED
+    return next(stroke for stroke in _STROKES if support >= stroke.least)

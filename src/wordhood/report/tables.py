@@ -1,0 +1,72 @@
+"""Prepares tables for pages, and holds the templates' environment."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from wordhood.errors import counted
+from wordhood.results import Table, printable
+from wordhood.version import VERSION
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+_SHARES = ("support", "recurrence")
+
+
+class Cell(NamedTuple):
+    text: str
+    kind: str
+    """"text", "number", "share" or "verdict"."""
+    value: Any
+    column: str
+
+
+class Grid(NamedTuple):
+    headings: list[Cell]
+    rows: list[list[Cell]]
+    total: int
+
+
+def grid(table: Table, most: int) -> Grid:
+    """The first `most` rows, as a terminal shows them, with the kind of each cell."""
+    shown = table[:most]
+    headings, columns = [], []
+    for name, (texts, is_text) in shown.display().items():
+        values = shown[name] if name in shown.columns else texts
+        kind = _kind(name, values, is_text)
+        headings.append(Cell(name.replace("_", " "), kind, None, name))
+        pairs = zip(texts, values, strict=True)
+        columns.append([Cell(_text(name, text, value), kind, value, name) for text, value in pairs])
+    return Grid(headings, [list(row) for row in zip(*columns, strict=True)], len(table))
+
+
+def environment(*folders: Path) -> Environment:
+    """Everything that a template prints is escaped."""
+    made = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.globals |= {"grid": grid, "counted": counted, "version": VERSION}
+    return made
+
+
+def _kind(name: str, values: list[Any], is_text: bool) -> str:
+    if name == "verdict":
+        return "verdict"
+    if is_text or any(isinstance(value, list | tuple) for value in values):
+        return "text"
+    return "share" if name in _SHARES else "number"
+
+
+def _text(name: str, text: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    # Four digits may be a year.
+    if isinstance(value, int) and (value >= 10_000 or name in ("count", "tokens", "words")):
+        return f"{value:,}"
+    return printable(text)

@@ -1,0 +1,1 @@
+"""Where work runs: threads, memory, checkpoints, a cluster or a GPU."""

@@ -1,0 +1,212 @@
+"""Makes a study, model or corpus again in a scratch folder, and compares the two."""
+
+import math
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordhood.corpus.corpus import Corpus
+from wordhood.errors import OptionError, counted, listing
+from wordhood.evaluation.benchmarks import is_at_hand
+from wordhood.io.folders import MANIFEST, read_manifest, stored_kind
+from wordhood.results import Table
+from wordhood.runtime.machine import machine
+from wordhood.runtime.progress import Progress
+from wordhood.study.folder import StudyFolder
+from wordhood.study.steps import Run, benchmarks_for
+from wordhood.study.study import Study, read_result, result_file
+from wordhood.study.verify import CLOSE, DIFFERS, NOT_RERUN, OTHER_BYTES, SAME
+from wordhood.training.methods.registry import METHODS
+from wordhood.training.train import train
+from wordhood.vectors.search.nearest import unit_rows
+from wordhood.vectors.space import Space, dense
+from wordhood.vectors.store import open_model
+from wordhood.vectors.vectors import Vectors
+
+TOLERANCE = 0.001
+"""How far any compared cosine may move on another kind of machine."""
+
+_FILE_OPTIONS = ("metadata", "word_map", "phrases", "stop_words", "tokenizer")
+
+Outcomes = dict[str, tuple[str, str | None]]
+
+
+class _Redo(NamedTuple):
+    folder: Path
+    manifest: Mapping[str, Any]
+    texts: Any
+    reading: dict[str, Any]
+    working: dict[str, Any]
+    again: Path
+
+    def read(self, provenance: Mapping[str, Any]) -> Corpus:
+        """With the recorded options, except those that a stored corpus knows only by name."""
+        if self.texts is None:
+            raise OptionError(
+                f"To make {self.folder} again, give its texts or corpus with --texts."
+            )
+        options = {n: v for n, v in provenance["options"].items() if n not in _FILE_OPTIONS}
+        if isinstance(self.texts, Corpus) or _is_stored(self.texts):
+            options = {}
+        corpus = Corpus.read(self.texts, **options | self.reading, **self.working)
+        applied = corpus.provenance.get("where", ())
+        remaining = [asked for asked in provenance.get("where", ()) if asked not in applied]
+        return corpus.where(*remaining) if remaining else corpus
+
+
+def rerun_folder(
+    folder: Path,
+    manifest: Mapping[str, Any],
+    texts: Any,
+    reading: dict[str, Any],
+    threads: int | None,
+    progress: Progress,
+) -> tuple[Outcomes, list[str]]:
+    """How each file came out, and notes."""
+    kind = manifest["wordhood"]
+    ways = {"study": _study, "model": _model, "corpus": _corpus}
+    if kind not in ways:
+        raise OptionError(f"Only a study, a model or a corpus can be rerun, and this is a {kind}.")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        working = {"threads": threads, "progress": progress}
+        return ways[kind](_Redo(folder, manifest, texts, reading, working, Path(scratch, kind)))
+
+
+def _study(redo: _Redo) -> tuple[Outcomes, list[str]]:
+    study, notes, kept = Study(redo.folder), [], []
+    corpus, settings = study.corpus, study.settings
+    if redo.texts is None:
+        notes.append("The corpus was taken as stored. To prepare it again too, give --texts.")
+        kept += redo.manifest["steps"]["corpus"]["files"]
+    else:
+        corpus = redo.read(corpus.provenance)
+    given = {}
+    if absent := [name for name in benchmarks_for(study.model, settings) if not is_at_hand(name)]:
+        notes.append(f"The scores were taken as stored, for want of {listing(absent)}.")
+        given["evaluation"] = study.results["evaluation"]
+        kept.append(result_file("evaluation"))
+    lexicon = (settings["change"] or {}).get("lexicon")
+    copy = study.file(lexicon["file"]) if isinstance(lexicon, dict) else None
+    folder = StudyFolder(redo.again, overwrite=False)
+    Run(folder, corpus, settings, **redo.working, lexicon=copy, given=given).all()
+    others = _others([step["machine"] for step in redo.manifest["steps"].values()], notes)
+    outcomes = _compare(redo, "model/", strict=not others)
+    return outcomes | dict.fromkeys(kept, (NOT_RERUN, None)), notes
+
+
+def _model(redo: _Redo) -> tuple[Outcomes, list[str]]:
+    model = open_model(redo.folder)
+    made, replicates = model.provenance, model.replicates
+    if "corpus" not in made or made.keys() & {"start", "remedies", "altered"}:
+        raise OptionError(
+            f"{redo.folder} is not as wordhood trained it from a corpus, so it cannot be rerun."
+        )
+    corpus = redo.read(made["corpus"])
+    if corpus.fingerprint != made["corpus"]["fingerprint"]:
+        raise OptionError(
+            f"These are not the texts that {redo.folder} was trained on, or they were read with "
+            "other lists or metadata. Give those too."
+        )
+    defaults = METHODS[made["method"]].options().record()
+    settings = {name: value for name, value in made["options"].items() if value != defaults[name]}
+    if "word_list" in settings:
+        settings["word_list"] = model.words
+    if replicates:
+        settings |= {"replicates": len(replicates), "vary": replicates.vary}
+        if replicates.unit.startswith("values of "):
+            settings["unit"] = replicates.unit.removeprefix("values of ")
+    train(corpus, made["method"], **settings, **redo.working).save(redo.again)
+    notes: list[str] = []
+    # A model does not record its processor, so other bytes alone are no fault.
+    _others([made["software"]], notes)
+    return _compare(redo, "", strict=False), notes
+
+
+def _corpus(redo: _Redo) -> tuple[Outcomes, list[str]]:
+    redo.read(redo.manifest["provenance"]).save(redo.again)
+    return _compare(redo, None, strict=True), []
+
+
+def _others(machines: list[Mapping[str, str]], notes: list[str]) -> bool:
+    here = machine()
+    pairs = {pair for there in machines for pair in there.items() if here.get(pair[0]) != pair[1]}
+    if pairs:
+        changes = [f"{name} {value}, here {here.get(name)}" for name, value in sorted(pairs)]
+        notes.append(
+            f"It was made on another kind of machine ({'; '.join(changes)}), so the model is "
+            f"judged by its cosines, which must agree within {TOLERANCE}."
+        )
+    return bool(pairs)
+
+
+def _compare(redo: _Redo, model: str | None, strict: bool) -> Outcomes:
+    """`model` is the start of the names of the model's files."""
+    old = redo.manifest["files"]
+    new = read_manifest(redo.again, redo.manifest["wordhood"])["files"]
+    outcomes: Outcomes = {}
+    gap = None
+    for name in old | new:
+        if old.get(name) == new.get(name):
+            outcomes[name] = SAME, None
+        elif model is not None and name.startswith(model):
+            if gap is None:
+                gap = cosine_difference(*(open_model(f / model) for f in (redo.folder, redo.again)))
+            outcome = DIFFERS if strict or gap > TOLERANCE else CLOSE
+            outcomes[name] = outcome, _cosines(gap)
+        else:
+            is_corpus = name.startswith("corpus/") and not name.endswith(MANIFEST)
+            outcome = DIFFERS if strict or is_corpus else OTHER_BYTES
+            outcomes[name] = outcome, _detail(redo, name, name in old, name in new)
+    return outcomes
+
+
+def _cosines(gap: float) -> str:
+    if np.isinf(gap):
+        return "The models have other words or replicates."
+    return f"Cosines differ by at most {gap:.1g}."
+
+
+def _detail(redo: _Redo, name: str, is_old: bool, is_new: bool) -> str | None:
+    if not (is_old and is_new):
+        return f"The rerun {'did not write' if is_old else 'also wrote'} this file."
+    if name.startswith("results/"):
+        return table_difference(*(read_result(f / name) for f in (redo.folder, redo.again)))
+    return None
+
+
+def _is_stored(texts: Any) -> bool:
+    paths = texts if isinstance(texts, list) else [texts]
+    return len(paths) == 1 and isinstance(paths[0], str | Path) and bool(stored_kind(paths[0]))
+
+
+_COMPARED_WORDS = 1000
+
+
+def cosine_difference(model: Vectors, other: Vectors) -> float:
+    """The largest, over all pairs of some evenly spread words, in the model and each replicate."""
+    spaces, others = ([own.space, *own.replicate_spaces()] for own in (model, other))
+    if model.words != other.words or len(spaces) != len(others):
+        return math.inf
+    rows = np.unique(np.linspace(0, len(model) - 1, _COMPARED_WORDS).astype(int))
+
+    def cosines(space: Space) -> np.ndarray:
+        units = unit_rows(space, rows)
+        return dense(units @ units.T)
+
+    pairs = zip(spaces, others, strict=True)
+    return max(float(np.abs(cosines(one) - cosines(another)).max()) for one, another in pairs)
+
+
+def table_difference(table: Table, other: Table) -> str:
+    if table.columns != other.columns or len(table) != len(other):
+        return "The main table has other rows or columns."
+    cells = [pair for name in table.columns for pair in zip(table[name], other[name], strict=True)]
+    unequal = [(one, another) for one, another in cells if one != another]
+    if not unequal:
+        return "The main table is the same."
+    gaps = [abs(a - b) for a, b in unequal if isinstance(a, float) and isinstance(b, float)]
+    largest = f", numbers by at most {max(gaps):.1g}" if gaps else ""
+    return f"The main table differs in {len(unequal):,} of {counted(len(cells), 'cell')}{largest}."

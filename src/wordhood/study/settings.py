@@ -1,0 +1,90 @@
+"""The settings that a study's options come to on a given corpus."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from wordhood.change.options import PeriodOptions, UsageOptions
+from wordhood.change.periods import split_periods
+from wordhood.change.timeline.emotion import read_lexicon
+from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.select import column
+from wordhood.corpus.units import group_documents
+from wordhood.errors import OptionError, WordhoodError, notify
+from wordhood.evaluation.benchmarks import entries, is_at_hand
+from wordhood.io.datasets import at_hand
+from wordhood.study.options import Request, StudyOptions
+from wordhood.study.words import MOST_WORDS, separate, telling_words
+from wordhood.training.options import DenseOptions
+from wordhood.training.vocabulary import choose_words
+
+USUAL_LEXICON = "warriner"
+
+_WORDS_PER_DIMENSION = 4
+_FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
+_PERIOD_OPTIONS = PeriodOptions.names()
+
+
+def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
+    """All that the steps depend on besides the corpus, as JSON values. None skips a step."""
+    study, training = request.study, dict(request.training)
+    for name in filter(None, [study.by, study.groups, study.unit, *study.within]):
+        column(corpus, name)
+    if study.by and not study.groups and not _holds_times(corpus, study.by):
+        study = replace(study, by=None, groups=study.by)
+    vocabulary = choose_words(corpus, request.method).words
+    if isinstance(request.method, DenseOptions) and "dim" not in training:
+        training["dim"] = min(request.method.dim, max(2, len(vocabulary) // _WORDS_PER_DIMENSION))
+    shared = {"unit": study.unit, "within": list(study.within), "seed": request.method.seed}
+    change = _change(study, corpus)
+    words = separate(request.words, corpus.count)
+    if len(words) > MOST_WORDS:
+        raise OptionError(f"Give at most {MOST_WORDS} words, not {len(words):,}.")
+    return {
+        "title": study.title or "A study of word meanings",
+        "credit": study.credit,
+        "training": {"method": study.method, "replicates": study.replicates, **training}
+        | ({"unit": study.unit} if study.unit else {}),
+        "words": words or telling_words(corpus, vocabulary),
+        "sampling": shared,
+        "change": change and change | shared,
+        "contrast": study.groups and {"by": study.groups, **shared},
+        "benchmarks": list(filter(is_at_hand, entries())) if study.benchmarks else None,
+    }
+
+
+def _holds_times(corpus: Corpus, name: str) -> bool:
+    return all(re.search(r"\d\d|^\d", str(label)) for label in group_documents(corpus, name).labels)
+
+
+def _change(study: StudyOptions, corpus: Corpus) -> dict[str, Any] | None:
+    by = study.by or "year"
+    if study.by or study.cuts_periods or study.lexicon:
+        split_periods(corpus, by, study)  # A mistake should show at once.
+    elif by not in corpus.metadata:
+        return None
+    periods = {name: getattr(study, name) for name in _PERIOD_OPTIONS}
+    return {"by": by, **periods, "lexicon": _lexicon(study.lexicon, corpus)}
+
+
+def _lexicon(given: Any, corpus: Corpus) -> Any:
+    """By default Warriner's, if it is at hand and rates a fair share of the frequent words."""
+    if given is not None:
+        read_lexicon(given, *encodings(corpus).values())  # A mistake should show at once.
+        return given
+    if not at_hand(USUAL_LEXICON):
+        return None
+    try:
+        rated = sum(corpus.count(word) >= _FREQUENT for word, _ in read_lexicon(USUAL_LEXICON))
+    except WordhoodError as error:  # Nobody asked for it, so it must not stop the study.
+        notify(f"Emotion is left out. {error}")
+        return None
+    frequent = int((corpus.counts >= _FREQUENT).sum())
+    return USUAL_LEXICON if rated >= max(_FEWEST_RATED, frequent / 5) else None
+
+
+def encodings(corpus: Corpus) -> dict[str, str]:
+    """The option that the corpus's sheets and lists were read with."""
+    options = corpus.provenance["options"]
+    name = "sheet_encoding" if options.get("sheet_encoding") else "encoding"
+    return {name: options[name]}

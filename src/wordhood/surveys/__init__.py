@@ -1,0 +1,1 @@
+"""Asks people which model has the better neighbours."""

@@ -1,0 +1,1 @@
+"""From returned answers to scores."""

@@ -1,0 +1,99 @@
+"""`score_survey`: from returned answers to win rates and intruder precision."""
+
+from pathlib import Path
+from typing import Any
+
+from wordhood.errors import FormatError, listing
+from wordhood.io.folders import PathLike
+from wordhood.results import Result, Table
+from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.workers import Workers
+from wordhood.surveys.design import Survey
+from wordhood.surveys.options import ScoreOptions
+from wordhood.surveys.score import raters, wording
+from wordhood.surveys.score.answers import Ballots, read_answers
+from wordhood.surveys.score.measures import Measure, Tally, surveyed_measures
+from wordhood.surveys.score.offline import offline_measures
+from wordhood.surveys.score.tables import Rows, chance_tests, comparisons, groups, judged, scores
+from wordhood.surveys.store import ANSWERS, open_survey
+from wordhood.vectors.load import named_models
+
+_TITLES = {
+    "comparisons": "Pairs of models",
+    "breakdown": "Scores by frequency, rank and word class",
+    "breakdown-comparisons": "Pairs of models by frequency, rank and word class",
+}
+
+
+def score_survey(
+    survey: PathLike,
+    answers: Any = None,
+    *,
+    models: Any = None,
+    threads: int | None = None,
+    progress: bool | Progress = True,
+    **settings: Any,
+) -> Result:
+    """Score the answers to the survey in a folder, by default those in its folder `answers`.
+
+    `models` are new ones, to be scored offline from the same votes. See `ScoreOptions`.
+    """
+    options, opened = ScoreOptions.of(settings), open_survey(survey)
+    ballots = _ballots(opened, Path(survey) / ANSWERS if answers is None else answers, options)
+    tally = Tally.of(opened, ballots)
+    measures = surveyed_measures(tally)
+    with reporting(progress) as report, Workers(threads, report) as workers:
+        for name, model in ({} if models is None else named_models(models)).items():
+            distinct = f"{name} (new)" if name in opened.models else name
+            measures += offline_measures(tally, distinct, model, workers)
+        with single_threaded_blas():
+            found = workers.run(lambda measure: _rows(tally, measure, options), measures)
+
+    def table(name: str, title: str, *notes: str) -> Table:
+        rows = (row for own in found for row in own[name])
+        return Table.from_rows(rows, title=title, notes=notes)
+
+    main = table("scores", "Survey scores", *wording.notes(measures))
+    parts = {name: table(name, title) for name, title in _TITLES.items()} | {
+        "agreement": raters.agreement(tally),
+        "raters": raters.rater_table(tally, ballots),
+        "options": raters.option_table(tally),
+        "votes": raters.vote_table(ballots),
+    }
+    return Result(
+        main,
+        kind="survey",
+        parts=parts,
+        shown=[name for name in ("comparisons", "agreement") if parts[name]],
+        findings=wording.findings(tally, ballots, main, parts),
+        cautions=wording.cautions(tally, ballots, measures, parts["agreement"]),
+        method=f"{opened.method} {wording.method(tally, ballots, options)}",
+        references=["schnabel2015"],
+    )
+
+
+def _ballots(survey: Survey, answers: Any, options: ScoreOptions) -> Ballots:
+    ballots = read_answers(answers, survey, options.sheet_encoding)
+    if not ballots.votes:
+        place = listing(answers) if isinstance(answers, list | tuple) else answers
+        remedy = (
+            "The column called answer is empty: raters write a letter there."
+            if ballots.files
+            else "Put the raters' files there, or name them with --answers."
+        )
+        raise FormatError(f"There are no answers in {place}. {remedy}")
+    return ballots
+
+
+def _rows(tally: Tally, measure: Measure, options: ScoreOptions) -> dict[str, Rows]:
+    """The overall comparisons are one family of tests, and all those within groups are another."""
+    within = list(groups(tally.survey, measure))
+    overall = zip(scores(tally, measure), chance_tests(tally, measure, options), strict=False)
+    tests = [row for labels, own in within for row in comparisons(tally, own, options, **labels)]
+    return {
+        "scores": [row | {"p": p} for row, p in overall],
+        "comparisons": judged(comparisons(tally, measure, options)),
+        "breakdown": [row for labels, own in within for row in scores(tally, own, **labels)],
+        "breakdown-comparisons": judged(tests),
+    }

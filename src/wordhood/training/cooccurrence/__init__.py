@@ -1,0 +1,1 @@
+"""Counts of words near each other, and their association scores."""

@@ -1,0 +1,184 @@
+"""Counts which words occur near which: at once if the text fits in memory, else by shard."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from wordhood._native.random import new_key
+from wordhood.arrays import Array, Spool, offsets, release
+from wordhood.runtime.checkpoints import Parts
+from wordhood.runtime.workers import Workers
+from wordhood.training.cooccurrence import shards
+from wordhood.training.cooccurrence.shards import Index, Tally
+from wordhood.training.linalg.sparse import Band, SparseRows
+from wordhood.training.options import MethodOptions, WindowOptions
+from wordhood.training.sample import Sample
+
+_BAND_PAIRS = 1 << 20
+_LEAST_BANDS = 16
+_MOST_SHARD_LOADS = 256
+
+
+class _Text(NamedTuple):
+    sample: Sample
+    options: MethodOptions
+    keep: Array
+    """The chance that each word stays, or its weight."""
+    loads: list[tuple[Array, int]]
+    """Each with its random key."""
+
+    def streams(self, shard: range, workers: Workers) -> Iterator[Array]:
+        stream = self.sample.streamer(self.options, self.keep)
+        return workers.map(lambda number: stream(*self.loads[number]), shard)
+
+    def indexed(self, shard: range, workers: Workers) -> Index:
+        tokens = sum(np.diff(self.loads[number][0][:, :2]).sum() for number in shard)
+        return shards.make_index(self.streams(shard, workers), tokens, self.sample.size, workers)
+
+
+class PairCounter:
+    """A sample, subsampled as the options say."""
+
+    def __init__(self, sample: Sample, options: MethodOptions, workers: Workers) -> None:
+        workers.report("Counting", 0)
+        self._workers, keep = workers, np.ones(sample.size)
+        if options.subsampling != "none":
+            threshold = options.subsample * sample.counts.sum()
+            keep = np.minimum(1, np.sqrt(threshold / np.maximum(sample.counts, 1)))
+        self.weights = keep if options.subsampling == "weighted" else np.ones(sample.size)
+        """What each occurrence of each word counts for."""
+
+        generator = np.random.default_rng(options.seed)
+        loads = [(load, new_key(generator)) for load in sample.loads()]
+        self._text, self._all = _Text(sample, options, keep, loads), range(len(loads))
+        step = _shard_loads(sample, workers)
+        self._shards = [self._all[first : first + step] for first in self._all[::step]]
+        self._index = self._text.indexed(self._all, workers) if len(self._shards) <= 1 else None
+
+    @cached_property
+    def occurrences(self) -> Array:
+        """How often each word is left, in sentences of more than one."""
+        if self._index:
+            return np.diff(self._index.starts)
+        occurrences = np.zeros(self.weights.size, np.int64)
+        for stream in self._text.streams(self._all, self._workers):
+            shards.add_occurrences(stream, occurrences)
+        return occurrences
+
+    def count(
+        self, distance_weights: Array, sides: tuple[int, ...] = (-1, 1), height: int | None = None
+    ) -> SparseRows:
+        """The matrix of co-occurrences, with columns in order. With both sides, it is symmetric.
+
+        A pair d tokens apart adds distance_weights[d] / max(distance_weights), times both words'
+        `weights`. `height` limits it to the first rows.
+        """
+        workers, window = self._workers, (np.array(sides), distance_weights)
+        counts = self._text.sample.counts[:height]
+        bands = _cut(counts * len(sides) * np.count_nonzero(distance_weights), self.weights.size)
+        job = partial(_count_shard, self._text, *window, bands)
+        counted = [] if self._index else self._shards
+        parts = list(workers.jobs(job, counted, stage="Counting", at_once=1))
+
+        def count_band(number: int) -> Band:
+            rows, tally = bands[number], Tally.of(self.weights, distance_weights.max())
+            if self._index:
+                band = shards.count_rows(self._index, rows, *window, tally)
+            else:
+                band = shards.added(_rows_of(parts, rows), tally)
+            workers.report("Counting" if self._index else "Adding up counts", number / len(bands))
+            return band.kept(workers.budget)
+
+        return SparseRows(workers.run(count_band, range(len(bands))), self.weights.size)
+
+
+def _shard_loads(sample: Sample, workers: Workers) -> int:
+    """A power of two, so that a resumed run with a little more or less room cuts the same."""
+    loads, cluster = len(sample.loads()), workers.resources.cluster
+    load_bytes = shards.INDEX_BYTES * sample.longest_load + 1
+    if cluster and cluster.memory:
+        fitting = cluster.memory // 2 // load_bytes
+    else:
+        fitting = workers.budget.room_for(loads * load_bytes) // load_bytes
+    if cluster:
+        fitting = min(fitting, loads // max(cluster.slots, 2))
+    if loads <= min(fitting, _MOST_SHARD_LOADS):
+        return _MOST_SHARD_LOADS
+    return 1 << int(np.clip(fitting, 1, _MOST_SHARD_LOADS)).bit_length() - 1
+
+
+def _cut(pairs: Array, width: int) -> list[slice]:
+    """Bands of about equal work, for rows with so many pairs."""
+    cost = offsets(np.minimum(pairs, width) + pairs // 8 + 1)
+    marks = np.arange(0, cost[-1], min(_BAND_PAIRS, cost[-1] // _LEAST_BANDS + 1))
+    edges = np.unique(np.append(np.searchsorted(cost, marks), pairs.size)).tolist()
+    return [slice(*edge) for edge in pairwise(edges)]
+
+
+def _count_shard(
+    text: _Text,
+    sides: Array,
+    distance_weights: Array,
+    bands: list[slice],
+    shard: range,
+    workers: Workers,
+) -> Parts:
+    """The shard's whole-number totals, as compressed sparse rows on disk."""
+
+    def count() -> Parts:
+        index = text.indexed(shard, workers)
+        starts, columns, values = Spool(np.int64), Spool(np.int32), Spool(np.int64)
+        starts.append(np.zeros(1))
+
+        def count_band(rows: slice) -> Band:
+            return shards.count_rows(index, rows, sides, distance_weights, Tally.of(text.keep, 0))
+
+        for band in workers.map(count_band, bands):
+            starts.append(band.starts[1:] + values.size)
+            columns.append(band.columns)
+            values.append(band.values)
+            workers.pulse()
+        return {"starts": starts.finish(), "columns": columns.finish(), "values": values.finish()}
+
+    key = shard.start, shard.stop, sides.tolist(), distance_weights.tolist(), bands[-1].stop
+    return workers.resources.checkpoint("counts", *key).remember(count)
+
+
+def _rows_of(parts: list[Parts], rows: slice) -> Iterator[Band]:
+    for part in parts:
+        starts = part["starts"][rows.start : rows.stop + 1]
+        cells = slice(starts[0], starts[-1])
+        mapped = part["columns"][cells], part["values"][cells]
+        band = Band(rows.start, starts - starts[0], *(array.copy() for array in mapped))
+        release(*part.values())
+        yield band
+
+
+def count_windows(sample: Sample, options: WindowOptions, workers: Workers) -> SparseRows:
+    kept, key = {} if sample.kept_counts is None else sample.kept_counts, counts_key(options)
+    if key not in kept:
+        kept[key] = PairCounter(sample, options, workers).count(options.distance_weights())
+    # A list of its own, since weighting uses it up.
+    return SparseRows(list(kept[key].bands), kept[key].width)
+
+
+def counts_key(options: WindowOptions) -> tuple[object, ...]:
+    """Over one sample, options with the same key give the same counts."""
+    threshold = None if options.subsampling == "none" else options.subsample
+    seed = None if "seed" in ignored(options) else options.seed
+    window = options.window, options.window_weighting, options.delete_rare
+    return *window, options.subsampling, threshold, seed
+
+
+def ignored(options: MethodOptions) -> tuple[str, ...]:
+    """What makes no difference to the counts."""
+    return () if options.subsampling in ("dirty", "clean") else ("seed", "order")
+
+
+def memory(sample: Sample, options: MethodOptions) -> int:
+    """Roughly the bytes of the counts, their scores and a factorisation."""
+    cells = np.minimum(sample.counts * options.window, sample.size // 2).sum()
+    return int(16 * cells + 24 * sample.size * getattr(options, "dim", 1))

@@ -1,0 +1,1 @@
+"""Stochastic gradient descent with the same bytes on any number of threads."""

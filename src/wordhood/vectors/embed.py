@@ -1,0 +1,162 @@
+"""Vectors of sentences and documents, as weighted sums of their words' vectors."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from wordhood.arrays import Array
+from wordhood.corpus.corpus import Corpus
+from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.options import checked
+from wordhood.results import Table
+from wordhood.vectors.queries.support import UNMEASURED, extremes
+from wordhood.vectors.space import Matrix, dense, inverse, row_lengths, scaled
+
+if TYPE_CHECKING:
+    from wordhood.vectors.vectors import Vectors
+
+Weighting = Literal["mean", "sum", "sif"]
+
+_SIF_SMOOTHING = 1e-3
+_MOST_COMPARED = 2000
+
+
+class TextVectors:
+    """`matrix` has a row for each of `names`. A text with no known word has a zero row."""
+
+    def __init__(
+        self, vectors: "Vectors", corpus: Corpus, names: Sequence[str], weighting: Weighting
+    ) -> None:
+        from scipy.sparse import csr_array
+
+        self.names, self._model = list(names), vectors
+        self._weighting = checked("weighting", weighting, Weighting)
+        rows, self._composed = _look_up(vectors, corpus.words)
+        edges = corpus.document_edges
+        shape = len(corpus), len(corpus.words)
+        uses = csr_array((np.ones(edges[-1]), corpus.tokens.copy(), edges.copy()), shape)
+        uses.sum_duplicates()
+        # Columns are the model's words in use, then those made from subwords.
+        own = np.flatnonzero((rows >= 0) & (rows < len(vectors)))
+        self._rows, self._uses = (
+            rows[own],
+            uses[:, np.append(own, np.flatnonzero(rows >= len(vectors)))],
+        )
+        self.tokens, self._known = np.diff(edges), self._uses.sum(axis=1)
+        self.unknown: Array = 1 - uses @ ((rows >= 0) & (rows < len(vectors))) / np.maximum(
+            self.tokens, 1
+        )
+        """The share of each text's tokens that are not in the model's vocabulary."""
+        self._weights = self._word_weights()
+        self.matrix = self._embed(vectors.matrix)
+        if empty := [name for name, known in zip(names, self._known, strict=True) if not known]:
+            notify(
+                f"No word is known in {counted(len(empty), 'text')}, left empty: {listing(empty)}."
+            )
+
+    def table(self) -> Table:
+        vectors = [row.tolist() if row.any() else None for row in dense(self.matrix)]
+        columns = {"text": self.names, "tokens": self.tokens, "unknown": self.unknown}
+        return Table(columns | {"vector": vectors}, notes=[self._unknown_note()])
+
+    def compare(self) -> Table:
+        """The cosine of each pair of texts, with its range over the replicates."""
+        if not 2 <= len(self.names) <= _MOST_COMPARED:
+            raise OptionError(
+                f"Give from 2 to {_MOST_COMPARED:,} texts to compare, not {len(self.names):,}."
+            )
+        first, second = np.triu_indices(len(self.names), 1)
+
+        def cosines(matrix: Matrix) -> Array:
+            lengths = row_lengths(matrix)
+            units = scaled(matrix, inverse(lengths), axis=0)
+            values = np.clip(dense(units @ units.T)[first, second], -1, 1)
+            return np.where(lengths[first] * lengths[second] > 0, values, np.nan)
+
+        replicates = None if len(self._composed) else self._model.replicates
+        again = np.reshape(
+            [cosines(self._embed(matrix)) for matrix in iter(replicates or ())], (-1, first.size)
+        )
+        columns = {
+            "text": [self.names[i] for i in first],
+            "other": [self.names[i] for i in second],
+            "similarity": cosines(self.matrix),
+            **extremes("similarity", again),
+            "unknown": self.unknown[first],
+            "other_unknown": self.unknown[second],
+        }
+        reliability = f"The range is over {replicates.describe()}." if replicates else UNMEASURED
+        if len(self._composed):
+            reliability = "Reliability is unmeasured, as some vectors are made from subwords."
+        return Table(columns, notes=[self._unknown_note(), reliability])
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _unknown_note(self) -> str:
+        share = np.average(self.unknown, weights=self.tokens) if self.tokens.any() else 0
+        fate = "get vectors from subwords" if self._model.subwords else "are left out"
+        return f"{share:.1%} of the tokens are not in the vocabulary, and {fate}."
+
+    def _word_weights(self) -> Array:
+        weights, counts = np.ones(self._uses.shape[1]), self._model.counts
+        if self._weighting != "sif":
+            return weights
+        if counts is None:
+            raise OptionError("sif needs the words' counts. Attach them with --counts.")
+        texts = np.count_nonzero(self._known)
+        if texts < 3:
+            raise OptionError(
+                "sif removes what the texts have in common, so it needs at least three."
+            )
+        if texts < 20:
+            notify(
+                f"sif removes what the texts have in common. With only {texts}, that distorts them."
+            )
+        weights[: self._rows.size] = _SIF_SMOOTHING / (
+            _SIF_SMOOTHING + counts[self._rows] / counts.sum()
+        )
+        return weights
+
+    def _embed(self, words: Matrix) -> Matrix:
+        parts = (
+            np.concatenate([words[self._rows], self._composed])
+            if len(self._composed)
+            else words[self._rows]
+        )
+        sums = (scaled(self._uses, self._weights, axis=1) @ parts).astype(np.float32)
+        if self._weighting == "sum":
+            return sums
+        means = scaled(sums, inverse(self._known), axis=0)
+        return _without_common_direction(dense(means)) if self._weighting == "sif" else means
+
+
+def _look_up(vectors: "Vectors", words: list[str]) -> tuple[Array, Array]:
+    """Each word's row, or -1. Rows past the model's stand for vectors made from subwords."""
+    rows, composed, empty = [], list[Array](), vectors.empty
+    for word in words:
+        row = vectors.index.get(word, vectors.index.get(vectors.spelling.word(word), -1))
+        if row < 0 and "corpus" not in vectors.provenance:  # A file does not say how it was cased.
+            row = vectors.index.get(word.lower(), -1)
+        if row < 0 and (made := vectors.from_subwords(word)) is not None:
+            rows.append(len(vectors) + len(composed))
+            composed.append(made)
+        else:
+            rows.append(-1 if row < 0 or empty[row] else row)
+    return np.array(rows, np.int64), np.array(composed, np.float32)
+
+
+def _without_common_direction(matrix: Array) -> Array:
+    """Remove the first singular vector of the uncentred matrix (Arora et al., 2017)."""
+    precise = matrix.astype(np.float64)
+    if len(matrix) > matrix.shape[1]:
+        common = np.linalg.eigh(precise.T @ precise)[1][:, -1]
+        rest = precise - np.outer(precise @ common, common)
+    else:
+        loadings = np.linalg.eigh(precise @ precise.T)[1][:, -1]
+        rest = precise - np.outer(loadings, loadings @ precise)
+    # Of a text that is nothing but the common direction, only rounding error is left.
+    rest[row_lengths(rest) <= 1e-5 * row_lengths(precise)] = 0
+    rest[~matrix.any(axis=1)] = 0
+    return rest.astype(np.float32)

@@ -1,0 +1,150 @@
+"""`load`: opens a model folder or any vector file."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordhood.arrays import Array
+from wordhood.errors import FormatError, OptionError, StorageError, counted, listing, notify
+from wordhood.io.folders import PathLike, stored_kind
+from wordhood.io.tables import read_pairs, read_words
+from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.store import open_model
+from wordhood.vectors.vectors import Vectors
+
+
+def load(path: PathLike, **settings: Any) -> Vectors:
+    """Open a model folder, a study's model, or any vector file. `LoadOptions` has the settings."""
+    options = LoadOptions.of(settings)
+    listed = [] if options.word_list is None else read_words(options.word_list, options.encoding)
+    if not Path(path).exists():
+        raise StorageError(f"There is no model or vector file at {path}. Check the path.")
+    if Path(path).is_dir():
+        folder = Path(path) / "model" if stored_kind(path) == "study" else path
+        vectors = _narrowed(open_model(folder), options, listed)
+    else:
+        from wordhood.vectors.formats.registry import read_file
+
+        with ExitStack() as stack:
+            vectors = read_file(
+                path, options, None if options.word_list is None else set(listed), stack
+            )
+    if missing := [word for word in listed if word not in vectors]:
+        notify(f"The model lacks {counted(len(missing), 'listed word')}: {listing(missing)}.")
+    if options.counts is not None:
+        provenance = {"altered": "counts attached"} | vectors.provenance
+        vectors = vectors.replace(counts=_counts(vectors.words, options), provenance=provenance)
+    return vectors
+
+
+def _narrowed(vectors: Vectors, options: LoadOptions, listed: list[str]) -> Vectors:
+    rows = np.arange(len(vectors))[: options.limit]
+    if options.word_list is not None:
+        rows = np.intersect1d(rows, [row for row in map(vectors.find, listed) if row is not None])
+        if not rows.size:
+            raise FormatError("None of the listed words is in the model.")
+    return vectors if rows.size == len(vectors) else vectors.select(rows)
+
+
+def _counts(words: Sequence[str], options: LoadOptions) -> Array:
+    pairs = read_pairs(options.counts, options.encoding)
+    # R writes 100000 as 1e+05.
+    whole = re.compile(
+        r"(\d{1,18}(?:\.0)?|\d(?:\.\d+)?[eE]\+?[01]?\d)|(\d{1,3}(?:[,.'\u00a0\u202f ]\d{3}){1,5})"
+    )
+    numeric = [sum(bool(whole.fullmatch(pair[side])) for pair in pairs) for side in (1, 2)]
+    found: dict[str, int] = {}
+    for position, (where, word, count) in enumerate(pairs):
+        if numeric[0] > numeric[1]:  # As `uniq -c` prints them.
+            word, count = count, word
+        if number := whole.fullmatch(count):
+            value = min(int(Decimal(number[1] or re.sub(r"\D", "", number[2]))), 2**62)
+            if found.setdefault(word, value) != value:
+                raise FormatError(f"{where} gives a second count for {word!r}. Keep one.")
+        elif found or position > 3 or re.fullmatch(r"[-+.,\de]+", count):  # Else it is a heading.
+            raise FormatError(f"{where} has {count!r} where a whole count should be.")
+    uncounted = [word for word in words if word not in found]
+    if len(uncounted) == len(words):
+        raise FormatError(f"The counts name none of the model's words, such as {words[0]!r}.")
+    if uncounted:
+        notify(f"There is no count for {counted(len(uncounted), 'word')}: {listing(uncounted)}.")
+    return np.array([found.get(word, 0) for word in words], np.int64)
+
+
+def named_models(models: Any, **loading: Any) -> dict[str, Vectors]:
+    """A model, a path, a list of either, or a mapping of names to them. `loading` is for paths."""
+    given = as_list(models)
+    if not given:
+        raise OptionError("Give at least one model.")
+    for model in given:
+        if not isinstance(model, Vectors | str | os.PathLike):
+            raise OptionError(
+                f"A model must be Vectors or a path, got {type(model).__name__}. "
+                "wordhood.from_gensim converts gensim's."
+            )
+    names = list(map(str, models)) if isinstance(models, Mapping) else _names(given)
+    opened = (model if isinstance(model, Vectors) else load(model, **loading) for model in given)
+    return dict(zip(names, opened, strict=True))
+
+
+def as_list(models: Any) -> list[Any]:
+    """The models or paths, unopened and without names."""
+    if isinstance(models, Vectors | str | os.PathLike) or not isinstance(models, Iterable):
+        return [models]
+    return list(models.values() if isinstance(models, Mapping) else models)
+
+
+def take_loading(settings: dict[str, Any], models: Any) -> dict[str, Any]:
+    """Take the keywords of `load` out of `settings`. An encoding may serve other files too."""
+    loading = {name: settings.pop(name) for name in LoadOptions.names() if name in settings}
+    unused = sorted(loading.keys() - {"encoding"})
+    # Looking into an iterator would use it up.
+    given = [] if isinstance(models, Iterator) else as_list(models)
+    if unused and given and all(isinstance(model, Vectors) for model in given):
+        raise OptionError(f"{unused[0]} applies to opening a file. Give it to wordhood.load.")
+    return loading
+
+
+def one_model(model: Any, **loading: Any) -> Vectors:
+    """A model as it is, or opened from its path."""
+    return next(iter(named_models([model], **loading).values()))
+
+
+def shared_rows(models: Iterable[Vectors]) -> Array:
+    """(models, words): each one's rows of the words that all have a vector for.
+
+    Words must be spelled exactly alike, and keep the first model's order.
+    """
+    first, *others = models
+    rows = np.flatnonzero(~first.empty)[None]
+    for model in others:
+        own = np.array([model.index.get(first.words[row], -1) for row in rows[0].tolist()], int)
+        rows = np.vstack([rows, own])[:, (own >= 0) & ~model.empty[own]]
+    return rows
+
+
+def _names(models: list[Any]) -> list[str]:
+    """Short, distinct, and without more of the user's folders than it takes."""
+
+    def name(model: Any, depth: int) -> str:
+        if isinstance(model, Vectors):
+            return model.provenance.get("method", "model")
+        return "/".join(Path(model).resolve().parts[-depth:])
+
+    names = min(
+        ([name(model, depth) for model in models] for depth in (1, 2, 3)),
+        key=lambda names: -len(set(names)),
+    )
+    uses, seen = Counter(names), Counter[str]()
+    for place, repeated in enumerate(names):
+        seen[repeated] += 1
+        if uses[repeated] > 1:
+            names[place] = f"{repeated} ({seen[repeated]})"
+    return names

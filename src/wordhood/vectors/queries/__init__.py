@@ -1,0 +1,1 @@
+"""Neighbours, similarities and analogies, and how far each can be trusted."""

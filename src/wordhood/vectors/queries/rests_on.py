@@ -1,0 +1,64 @@
+"""Names the one document, or author, on which a neighbour mostly rests, if there is one."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordhood.arrays import Array
+from wordhood.vectors.replicates import Replicates
+
+_FALSE_ALARMS = 0.01
+_MOST_EXACT = 60
+
+
+def rests_on(
+    replicates: Replicates, asked: Sequence[int], answers: Array, ranks: Array, k: int
+) -> list[str | None]:
+    """For each of the rows `answers`, given their (replicates, answers) ranks.
+
+    That is a unit without which the replicates lose the neighbour, or else one that holds over half
+    of the occurrences of the neighbour, or of a word that was `asked`.
+    """
+    names, drawn, homes = replicates.names, replicates.drawn, replicates.homes
+    if names is None or drawn is None or homes is None:
+        return [None] * answers.size
+    decisive = _decisive(drawn, np.where(np.isnan(ranks), np.inf, ranks), k)
+    units = ([own, homes[row], *homes[asked]] for own, row in zip(decisive, answers, strict=True))
+    return [next((names[unit] for unit in own if unit >= 0), None) for own in units]
+
+
+def _decisive(drawn: Array, ranks: Array, k: int) -> Array:
+    """By a Mann-Whitney test of each unit, corrected for their number. -1 for none."""
+    runs, units = drawn.shape
+    found, hits = np.full(ranks.shape[1], -1), ranks <= k
+    lacking, without = ~drawn, runs - drawn.sum(axis=0)
+    for answer in np.flatnonzero(hits.any(axis=0) & ~hits.all(axis=0)):
+        own = ranks[:, answer]
+        # Pairs of replicates in which the one that lacks the unit ranks the neighbour better.
+        worse = (own > own[:, None]).sum(axis=1) + ((own == own[:, None]).sum(axis=1) - 1) / 2
+        against = np.einsum("r,ru->u", worse, lacking) - without * (without - 1) / 2
+        pairs = without * (runs - without)
+        unit = np.argmin((against - pairs / 2) / np.sqrt(np.maximum(pairs, 1)))
+        if not pairs[unit] or against[unit] > pairs[unit] / 4:
+            continue
+        lost = hits[lacking[:, unit], answer].mean() < hits[drawn[:, unit], answer].mean() / 2
+        chance = _chance_of_so_few(math.ceil(against[unit]), int(without[unit]), runs)
+        if lost and chance * units < _FALSE_ALARMS:
+            found[answer] = unit
+    return found
+
+
+def _chance_of_so_few(inversions: int, chosen: int, runs: int) -> float:
+    """The exact lower tail, from the coefficients of the Gaussian binomial."""
+    if runs > _MOST_EXACT:  # The normal tail is a little too heavy, so it errs on the safe side.
+        pairs = chosen * (runs - chosen)
+        return math.erfc((pairs / 2 - inversions - 0.5) / math.sqrt(pairs * (runs + 1) / 6)) / 2
+    ways = np.zeros(inversions + 1, object)
+    ways[0] = 1
+    for step in range(1, chosen + 1):
+        shift = runs - chosen + step
+        ways[shift:] = ways[shift:] - ways[:-shift]
+        for first in range(min(step, ways.size)):
+            ways[first::step] = np.cumsum(ways[first::step])
+    return ways.sum() / math.comb(runs, chosen)

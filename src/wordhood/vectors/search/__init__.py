@@ -1,0 +1,1 @@
+"""The exact nearest neighbours of many words at once."""

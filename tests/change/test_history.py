@@ -1,0 +1,207 @@
+"""A word's history, and the folder that holds it."""
+
+import shutil
+from collections import Counter
+
+import numpy as np
+import pytest
+from dated import YEARS, century, dated_corpus, dated_frame
+from support import python
+
+import wordhood
+from wordhood.change.timeline.emotion import read_lexicon
+from wordhood.io.datasets import fetch
+from wordhood.report.figure import figures
+
+LEXICON = {
+    f"{t}{n}": (v, 5 + n % 3, 10 - v)
+    for t, v in zip("abc", (9, 1, 5), strict=True)
+    for n in range(10)
+}
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return dated_corpus(YEARS, century)
+
+
+@pytest.fixture(scope="module")
+def result(corpus):
+    return wordhood.measure_change(corpus, period=10, lexicon=LEXICON, progress=False)
+
+
+@pytest.fixture(scope="module")
+def folder(result, tmp_path_factory):
+    path = tmp_path_factory.mktemp("stored") / "change"
+    result.save(path)
+    return path
+
+
+def test_similarity_follows_the_planted_change(result):
+    history = wordhood.history(result, "Shifter", add=["a1", "b1", "newcomer"])
+    assert "".join(word[0] for word in dict.fromkeys(history["word"]))[:4] == "aabb"
+    old, new, late = ([row for row in history if row.word == w] for w in ("a1", "b1", "newcomer"))
+    assert min(row.similarity_low for row in old[:3] + new[3:]) > 0.7
+    assert max(row.similarity_high for row in old[3:] + new[:3]) < 0.3
+    assert [row.similarity is None for row in late] == [True] * 5 + [False]
+
+
+def test_similarity_does_not_fall_when_a_word_gets_rarer():
+    """The word mixes four topics, so that a mean of few occurrences is noisy."""
+    generator = np.random.default_rng(0)
+
+    def uses(row):
+        times = 12 if row.year < 1930 else 1
+        return [(w, t, 1) for w in ("one", "two") for t in generator.choice(list("abcd"), times)]
+
+    result = wordhood.measure_change(dated_corpus(YEARS, uses), compare="none", progress=False)
+    rows = list(result.history("one", add="two", k=0))
+    assert all(row.similarity_high > 0.95 for row in rows if row.similarity_high)
+    widths = [row.similarity_high - row.similarity_low for row in rows if row.similarity_high]
+    assert widths[-1] > widths[0]
+
+
+def test_frequency_and_contexts_match_counting_by_hand(corpus, result):
+    history, sentences = (
+        result.history("shifter"),
+        list(corpus.where("year=1930..1939").sentences()),
+    )
+    frequency = history.part("frequency")[3]
+    assert frequency.count == 80
+    assert frequency.per_million == pytest.approx(80e6 / sum(map(len, sentences)))
+    assert frequency.per_million_low < frequency.per_million < frequency.per_million_high
+
+    pairs, totals = Counter(), Counter()
+    for words in sentences:
+        for i, word in enumerate(words):
+            others = words[max(i - 5, 0) : i] + words[i + 1 : i + 6]
+            pairs.update((word, other) for other in others)
+            totals[word] += len(others)
+    mass = sum(total**0.75 for total in totals.values())
+    rows = [row for row in history.part("contexts") if row.period == "1930-1939"]
+    assert {(row.measure, row.word[0]) for row in rows} == {
+        (measure, topic) for measure in ("ppmi", "chi2") for topic in "ab"
+    }
+    for row in rows:
+        seen, chance = (
+            pairs["shifter", row.word],
+            totals["shifter"] * totals[row.word] ** 0.75 / mass,
+        )
+        ratio = seen / chance if row.measure == "ppmi" else max(seen - chance, 0) ** 2 / chance
+        assert row.count == seen
+        assert row.association == pytest.approx(np.log(max(ratio, 1)), abs=1e-4)
+        assert row.association_low <= row.association <= row.association_high
+
+
+def test_emotion_follows_the_company_that_a_word_keeps(result):
+    rows = result.history("shifter").part("emotion")
+    signs = {
+        name: [
+            np.sign(row.emotion_low) + np.sign(row.emotion_high)
+            for row in rows
+            if row.dimension == name
+        ]
+        for name in ("valence", "dominance")
+    }
+    assert signs == {"valence": [2] * 3 + [-2] * 3, "dominance": [-2] * 3 + [2] * 3}
+
+
+def test_a_lexicon_is_read_by_its_headings(tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("Ratings;;;\nWort;Dominance;Valence;Arousal\nnull;1,5;2;3\ngut;4;5;6\n")
+    assert read_lexicon(path) == [("null", [2, 3, 1.5]), ("gut", [5, 6, 4])]
+    path.write_text(",Word,V.Mean.Sum,A.Mean.Sum,D.Mean.Sum\n1,war,1,7,3\n2,total,5,4,6\n")
+    assert read_lexicon(path) == [("war", [1, 7, 3]), ("total", [5, 4, 6])]
+    path.write_text("war,1,7,3\npeace,8,2,6\nTotal,9,9,9\n")
+    assert [word for word, _ in read_lexicon(path)] == ["war", "peace"]
+    path.write_text("word,valence,arousal,dominance\nwar,,7,3\n" + "peace,8,2,6\n" * 9)
+    with pytest.raises(wordhood.WordhoodError, match="line 2"):
+        read_lexicon(path)
+    path.write_text("word,valence\ngood,8\nbad,2\n")
+    with pytest.raises(wordhood.WordhoodError, match="three of ratings"):
+        read_lexicon(path)
+
+
+def test_a_history_takes_a_lexicon_in_another_encoding(folder, cli, tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("Glück,8,4,7\na1,1,2,3\nb1,4,5,6\nc1,7,8,9\n", "cp1252")
+    asking = "history", folder, "shifter", "--lexicon", path
+    assert "--encoding" in cli(*asking).err
+    assert "no encoding called" in cli(*asking, "--encoding", "nope").err
+    assert "Emotion of" in cli(*asking, "--encoding", "cp1252").out
+
+
+def test_the_published_lexicons_are_read(shared, monkeypatch):
+    monkeypatch.setenv("WORDHOOD_DATA", str(shared / "data" / "benchmarks"))
+    warriner = read_lexicon("warriner")
+    assert (len(warriner), warriner[0]) == (13_915, ("aardvark", [6.26, 2.41, 4.27]))
+    assert read_lexicon(fetch("histemo-gold-en")[0])[0] == ("deal", [5.5, 6, 6])
+
+
+def test_a_stored_folder_answers_like_the_fresh_result(result, folder):
+    opened = wordhood.open_change(folder)
+    assert opened.result.record() == result.record()
+    assert opened.history("fading").record() == result.history("fading").record()
+    names = [figure.name for figure in figures(opened.history("shifter")) if figure.svg()]
+    assert names == ["similar", "ppmi", "chi2", "frequency", "emotion"]
+
+
+def test_passages_come_from_the_period(folder, cli):
+    rows = cli("history", folder, "shifter", "--period", 1934, "--near", "b2", "--json").rows
+    assert len(rows) == 10
+    assert all(row["year"] // 10 == 193 for row in rows)
+    assert all("shifter" in row["passage"] and "b2" in row["passage"] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["shiftre"], "Close spellings: 'shifter'"),
+        (["scarce"], "occurs only 6 times"),
+        (["steady", "--period", "1800"], "only 1900-1909"),
+        (["steady", "--near", "c1"], "Add --period"),
+    ],
+)
+def test_mistakes_are_explained(folder, cli, arguments, message):
+    done = cli("history", folder, *arguments)
+    assert done.status == 1
+    assert message in done.err
+
+
+def test_the_link_to_a_stored_corpus_survives_a_move_and_is_checked(corpus, cli, tmp_path):
+    corpus.save(tmp_path / "work" / "corpus")
+    made = cli("change", tmp_path / "work/corpus", "-o", tmp_path / "work/change", "--json")
+    assert made.rows[0].keys() >= {"word", "score", "p", "q", "verdict"}
+    assert not list((tmp_path / "work/change").glob("corpus_*"))
+    shutil.move(tmp_path / "work", tmp_path / "moved")
+    asking = "history", tmp_path / "moved/change", "steady", "--period", "1900"
+    assert cli(*asking).status == 0
+
+    shutil.move(tmp_path / "moved/corpus", tmp_path / "elsewhere")
+    assert "--corpus" in cli(*asking).err
+    assert cli(*asking[:3]).status == cli(*asking, "--corpus", tmp_path / "elsewhere").status == 0
+    corpus.where("year<1950").save(tmp_path / "moved/corpus")
+    assert "checksum differs" in cli(*asking).err
+
+
+def test_the_command_takes_raw_texts_and_does_not_overwrite(cli, tmp_path):
+    dated_frame(YEARS, century).to_csv(tmp_path / "texts.csv", index=False)
+    (tmp_path / "gold.txt").write_text("shifter\t1\nsteady\t0\nfading\t0\n")
+    command = "change", tmp_path / "texts.csv", "-o", tmp_path / "out", "--edges", "1930"
+    done = cli(*command, "--by", "year", "-k", 3, "--gold", tmp_path / "gold.txt")
+    assert "the first 3 of 65 rows" in done.out
+    assert "Agreement with the gold values" in done.out
+    assert "holds a copy of the texts" in done.err
+    assert "--overwrite" in cli(*command).err
+    scores = cli("score-change", tmp_path / "out", tmp_path / "gold.txt", "--json").rows
+    assert (scores[0]["metric"], scores[0]["score"]) == ("accuracy", 1)
+
+
+def test_a_history_imports_no_heavy_library(folder):
+    code = (
+        "import sys; from wordhood.cli.main import run;"
+        "assert not run(['history', sys.argv[1], 'steady']);"
+        "assert not {'numba', 'scipy', 'pandas'} & sys.modules.keys()"
+    )
+    done = python("-c", code, folder)
+    assert done.returncode == 0, done.stderr
