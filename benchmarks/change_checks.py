@@ -21,17 +21,13 @@ from wordhood.change.options import ChangeOptions
 from wordhood.change.periods import split_periods, splits
 from wordhood.change.permutation.design import Design
 from wordhood.change.permutation.observations import Observations
-from wordhood.change.permutation.significance import (
-    FIRST_ROUND,
-    false_discovery_rates,
-    permutation_test,
-    second_round,
-)
+from wordhood.change.permutation.significance import FIRST_ROUND, permutation_test, second_round
 from wordhood.change.permutation.statistic import Evidence
 from wordhood.change.windows import Uses
 from wordhood.corpus.units import document_stretches
 from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.workers import Workers
+from wordhood.stats import false_discovery_rates
 
 OPTIONS = ChangeOptions()
 FREQUENCY_BANDS = [40, 100, 300, 1000, 10_000]

@@ -28,10 +28,10 @@ def clock():
 
 
 def wordhood_read(raw, threads, **_):
-    from wordhood.corpus.read import read
+    from wordhood import Corpus
 
     with clock():
-        read(raw, threads=threads, progress=False)
+        Corpus.read(raw, threads=threads, progress=False)
 
 
 def gensim_read(raw, **_):

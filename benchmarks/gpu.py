@@ -10,7 +10,7 @@ from unittest.mock import patch
 import numpy as np
 
 import wordhood
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.runtime.workers import Workers
 from wordhood.training.methods import svd
 from wordhood.vectors.search.nearest import nearest

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 
 import wordhood
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.runtime.workers import Workers
 from wordhood.training.cooccurrence.window_counts import count_windows
 from wordhood.training.options import WindowOptions

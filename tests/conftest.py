@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
 
+import desk_files
 import pytest
 import studies
 from support import planted_texts
@@ -121,3 +122,8 @@ def copy(study, tmp_path):
 def plain(planted, tmp_path, undrawn):
     wordhood.run_study(planted, tmp_path / "plain", replicates=2, benchmarks=False, progress=False)
     return tmp_path / "plain"
+
+
+@pytest.fixture(scope="session")
+def desk(shared, samples, tmp_path_factory):
+    return desk_files.furnish(tmp_path_factory.mktemp("desk"), shared, samples)

@@ -1,52 +1,23 @@
 """Word embeddings you can trust."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import Any
 
-from wordhood.errors import (
-    CorpusError,
-    FormatError,
-    Notice,
-    OptionError,
-    StorageError,
-    TrainingError,
-    WordError,
-    WordhoodError,
-)
+from wordhood.options import suggestion
+from wordhood.results import Result
 from wordhood.version import VERSION as __version__
-
-if TYPE_CHECKING:
-    from wordhood.change.contrast import contrast
-    from wordhood.change.drift.compare_periods import align, compare_periods
-    from wordhood.change.measure import measure_change
-    from wordhood.change.score_change import score_change
-    from wordhood.change.store import history, open_change
-    from wordhood.concepts.axis import axis
-    from wordhood.corpus.corpus import Corpus
-    from wordhood.diagnostics.audit.audit import audit
-    from wordhood.diagnostics.consensus import consensus
-    from wordhood.diagnostics.frequency import estimate_counts
-    from wordhood.diagnostics.mend import mend
-    from wordhood.diagnostics.reliability.reliability import reliability
-    from wordhood.diagnostics.survival import survival
-    from wordhood.evaluation.benchmarks import benchmarks
-    from wordhood.evaluation.evaluate import evaluate
-    from wordhood.explorer.explore import explore
-    from wordhood.results import Result, Table
-    from wordhood.runtime.resources import using
-    from wordhood.study.run_study import run_study
-    from wordhood.study.study import Study
-    from wordhood.study.verify import verify
-    from wordhood.surveys.build.build_survey import build_survey
-    from wordhood.surveys.score.score_survey import score_survey
-    from wordhood.sweeps.sweep import sweep
-    from wordhood.training.train import train
-    from wordhood.vectors.formats.gensim import from_gensim, to_gensim
-    from wordhood.vectors.load import load
-    from wordhood.vectors.vectors import Vectors
 
 # Imported on first use, so that a query does not wait for the trainers.
 _HOMES = {
+    "CorpusError": "errors",
+    "FormatError": "errors",
+    "Notice": "errors",
+    "OptionError": "errors",
+    "StorageError": "errors",
+    "TrainingError": "errors",
+    "WordError": "errors",
+    "WordhoodError": "errors",
     "Corpus": "corpus.corpus",
     "Result": "results",
     "Study": "study.study",
@@ -77,60 +48,35 @@ _HOMES = {
     "sweep": "sweeps.sweep",
     "to_gensim": "vectors.formats.gensim",
     "train": "training.train",
-    "using": "runtime.resources",
+    "using": "runtime.using",
     "verify": "study.verify",
 }
 
-__all__ = [
-    "Corpus",
-    "CorpusError",
-    "FormatError",
-    "Notice",
-    "OptionError",
-    "Result",
-    "StorageError",
-    "Study",
-    "Table",
-    "TrainingError",
-    "Vectors",
-    "WordError",
-    "WordhoodError",
-    "__version__",
-    "align",
-    "audit",
-    "axis",
-    "benchmarks",
-    "build_survey",
-    "compare_periods",
-    "consensus",
-    "contrast",
-    "estimate_counts",
-    "evaluate",
-    "explore",
-    "from_gensim",
-    "history",
-    "load",
-    "measure_change",
-    "mend",
-    "open_change",
-    "reliability",
-    "run_study",
-    "score_change",
-    "score_survey",
-    "survival",
-    "sweep",
-    "to_gensim",
-    "train",
-    "using",
-    "verify",
-]
+__all__ = ["__version__", *_HOMES]
+
+_GENSIM_NAMES = {
+    "FastText": 'train(texts, "fasttext")',
+    "KeyedVectors": "load(path), which gives Vectors",
+    "Phrases": "Corpus.find_phrases",
+    "Word2Vec": 'train(texts, "sgns") or train(texts, "cbow")',
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'wordhood' has no attribute {name!r}")
-    return getattr(import_module(f"wordhood.{_HOMES[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"wordhood.{_HOMES[name]}"), name)
+    hint = f"Use {_GENSIM_NAMES[name]}." if name in _GENSIM_NAMES else suggestion(name, _HOMES)
+    raise AttributeError(f"wordhood has no {name}. {hint}")
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _pages() -> ModuleType:
+    from wordhood.report import pages
+
+    return pages
+
+
+Result.pages = _pages

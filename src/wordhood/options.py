@@ -2,13 +2,37 @@
 
 import math
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields, make_dataclass
+from difflib import get_close_matches
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, Literal, Self, get_args, get_origin
+from types import NoneType
+from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 
-from wordhood.errors import OptionError
+from wordhood.errors import OptionError, listing
+
+GENSIM_KEYWORDS = {
+    "alpha": "learning_rate",
+    "bucket": "buckets",
+    "corpus_file": "corpus",
+    "iter": "epochs",
+    "max_final_vocab": "max_words",
+    "max_n": "max_ngram",
+    "max_vocab_size": "max_words",
+    "min_n": "min_ngram",
+    "negative": "minus",
+    "ns_exponent": "smoothing",
+    "positive": "words",
+    "restrict_vocab": "candidates",
+    "sample": "subsample",
+    "sentences": "corpus",
+    "sg": "method",
+    "size": "dim",
+    "topn": "k",
+    "vector_size": "dim",
+    "workers": "threads",
+}
 
 
 def option(
@@ -18,12 +42,22 @@ def option(
     low: float | None = None,
     high: float | None = None,
     flag: Any = None,
+    always_recorded: bool = True,
 ) -> Any:
     """Declare a field of an `Options` class. The limits are inclusive.
 
     `flag` is the type on the command line, if Python takes more, such as a list in place of a file.
+    An option that is not `always_recorded` enters the provenance only away from its default, so
+    that adding it changes no stored folder that does not use it.
     """
-    return field(default=default, metadata={"help": help, "low": low, "high": high, "flag": flag})
+    metadata = {"help": help, "low": low, "high": high, "flag": flag}
+    return field(default=default, metadata=metadata | {"always_recorded": always_recorded})
+
+
+def default(base: type["Options"], name: str, value: Any, **limits: float) -> Any:
+    """Declare an inherited option again, with another default or other limits."""
+    inherited = next(spec for spec in fields(base) if spec.name == name)
+    return field(default=value, metadata={**inherited.metadata, **limits})
 
 
 def checked(
@@ -36,7 +70,7 @@ def checked(
         return value
     if kind == tuple[str, ...]:
         return (value,) if isinstance(value, str) else tuple(value)
-    if type(None) in get_args(kind):
+    if get_args(kind)[1:] == (NoneType,):
         return None if value is None else checked(name, value, get_args(kind)[0], low, high)
     if kind is bool and not isinstance(value, bool):
         raise OptionError(f"{name} must be True or False, got {value!r}.")
@@ -51,6 +85,15 @@ def checked(
     if high is not None and number > high:
         raise OptionError(f"{name} must be at most {high:,}, got {number}.")
     return number
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """A sentence for someone who gave `name` where only the `known` keywords are taken."""
+    if GENSIM_KEYWORDS.get(name) in known:
+        return f"What gensim calls {name} is {GENSIM_KEYWORDS[name]} here."
+    if close := get_close_matches(name, known, 1, 0.7):
+        return f"Did you mean {close[0]}?"
+    return f"The options are {listing(list(known), 40)}." if known else "It takes none."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,29 +111,94 @@ class Options:
         return [spec.name for spec in fields(cls)]
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> Self:
-        """Like the constructor, but explains an unknown keyword."""
-        for name in settings.keys() - cls.names():
-            raise OptionError(f"There is no option {name} here, only {', '.join(cls.names())}.")
-        return cls(**settings)
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        """From a user's keywords, which it remembers as `given`. None stands for the default."""
+        for name in keywords.keys() - cls.names():
+            raise OptionError(f"There is no option {name}. {suggestion(name, cls.names())}")
+        given = {name: value for name, value in keywords.items() if value is not None}
+        options = cls(**given)
+        object.__setattr__(options, "_given", given)
+        return options
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The keywords that the user gave, as they were given."""
+        return dict(vars(self).get("_given", {}))
+
+    def refuse(self, reason: str, *, but: Collection[str] = ()) -> None:
+        """Raise if any option was given, because here it would have no effect."""
+        for name in self.given:
+            if name not in but:
+                raise OptionError(f"{name} {reason}")
 
     def record(self) -> dict[str, Any]:
         """The settings as JSON values. Files and other large things are only named."""
-        return {name: _recorded(getattr(self, name)) for name in self.names()}
+        return {
+            spec.name: _recorded(getattr(self, spec.name), is_file=spec.metadata["flag"] is Path)
+            for spec in fields(self)
+            if spec.metadata["always_recorded"] or getattr(self, spec.name) != spec.default
+        }
 
 
-def _recorded(value: Any) -> Any:
-    if isinstance(value, os.PathLike | str):
+def _recorded(value: Any, is_file: bool) -> Any:
+    if isinstance(value, os.PathLike) or (is_file and isinstance(value, str)):
         # Without its folders, which would tell whoever gets a model about the user's computer.
         return Path(value).name
-    if value is None or isinstance(value, int | float):
+    if value is None or isinstance(value, int | float | str):
         return value
     if isinstance(value, tuple) and len(value) <= 20:
         return [str(item) for item in value]
     return getattr(value, "__name__", f"<{type(value).__name__}>")
 
 
-def default(base: type[Options], name: str, value: Any, **limits: float) -> Any:
-    """Declare an inherited option again, with another default or other limits."""
-    inherited = next(spec for spec in fields(base) if spec.name == name)
-    return field(default=value, metadata={**inherited.metadata, **limits})
+Merged = TypeVar("Merged", bound=type[Options])
+
+
+def any_of(
+    classes: Mapping[str, type[Options]], *, several: bool = False
+) -> Callable[[Merged], Merged]:
+    """Give a class every option of the named `classes`, for a function that chooses among them.
+
+    It checks nothing: pass its `given` on to the chosen class. The help says which classes have
+    an option, and their defaults if these differ. With `several`, each also takes a list of values.
+    """
+    owners: dict[str, dict[str, Field[Any]]] = {}
+    for owner, options in classes.items():
+        for spec in fields(options):
+            owners.setdefault(spec.name, {})[owner] = spec
+
+    def merged(name: str, specs: Mapping[str, Field[Any]]) -> tuple[str, Any, Any]:
+        first = next(iter(specs.values()))
+        kind: Any = first.type
+        if several and first.metadata["flag"] is not Path:
+            kind = kind | Sequence[kind]
+        text, value = first.metadata["help"], first.default
+        if len(specs) < len(classes):
+            text += f" Only for {', '.join(specs)}."
+        if any(spec.default != value for spec in specs.values()):
+            text, value, kind = f"{text} Default: {_defaults(specs)}.", None, kind | None
+        return name, kind, field(default=value, metadata={**first.metadata, "help": text})
+
+    def decorate(cls: Merged) -> Any:
+        made = make_dataclass(
+            cls.__name__,
+            [merged(name, specs) for name, specs in owners.items()],
+            bases=(cls,),
+            namespace={"__doc__": cls.__doc__, "__post_init__": lambda self: None},
+            frozen=True,
+            kw_only=True,
+        )
+        made.__module__ = cls.__module__
+        return made
+
+    return decorate
+
+
+def _defaults(specs: Mapping[str, Field[Any]]) -> str:
+    """Such as "300; 100 for sgns, cbow"."""
+    owners: dict[Any, list[str]] = {}
+    for owner, spec in specs.items():
+        owners.setdefault(spec.default, []).append(owner)
+    usual = max(owners, key=lambda value: len(owners[value]))
+    others = (f"{value} for {', '.join(own)}" for value, own in owners.items() if value != usual)
+    return "; ".join([str(usual), *others])

@@ -1,13 +1,12 @@
-"""The table that every result is: readable in a terminal or notebook, and exportable."""
+"""What queries and analyses return: tables that read well anywhere, and findings beside them."""
 
 import csv
 import html
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Self, overload
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
 
 import numpy as np
 
@@ -65,6 +64,12 @@ class Table(Sequence[Row]):
 
     def __iter__(self) -> Iterator[Row]:
         return (self[position] for position in range(len(self)))
+
+    def __contains__(self, item: object) -> bool:
+        """A string is looked for in the column `word`, or else in the first one."""
+        if not isinstance(item, str):
+            return super().__contains__(item)
+        return item in self._columns.get("word", next(iter(self._columns.values()), ()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self._columns == other._columns
@@ -198,6 +203,9 @@ class Result(Table):
     Charts and reports are made from these fields alone, so a stored result draws like a fresh one.
     """
 
+    pages: ClassVar[Callable[[], Any]]
+    """Gives the module that draws results. That is a later layer, so the package supplies it."""
+
     def __init__(
         self,
         main: Table,
@@ -246,7 +254,7 @@ class Result(Table):
 
     def report(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write a self-contained page with the findings, charts and tables."""
-        _pages().write_report([self], path, overwrite=overwrite)
+        Result.pages().write_report([self], path, overwrite=overwrite)
 
     def to_text(self) -> str:
         tables = [super().to_text(), *(self.parts[name].to_text() for name in self.shown)]
@@ -261,12 +269,7 @@ class Result(Table):
         return list(dict.fromkeys([*self.notes, *of_parts, *self.cautions]))
 
     def _repr_html_(self) -> str:
-        return _pages().fragment(self)
-
-
-def _pages() -> Any:
-    """The display hook: drawing lives in a later layer, and is loaded only when asked for."""
-    return import_module("wordhood.report.pages")
+        return Result.pages().fragment(self)
 
 
 class Ranking(Result):

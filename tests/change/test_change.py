@@ -11,7 +11,7 @@ import wordhood
 from wordhood.change.options import PeriodOptions
 from wordhood.change.periods import find_period, split_periods
 from wordhood.change.permutation.design import Design
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 from wordhood.results import Result
 
 WAYS = ["procrustes", "incremental", "referencing", "overlap"]

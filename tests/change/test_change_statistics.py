@@ -16,9 +16,10 @@ from wordhood.change.permutation.significance import (
     tail_probability,
 )
 from wordhood.change.permutation.statistic import Evidence, Shuffler
-from wordhood.change.timeline.folds import jackknife, rate
+from wordhood.change.timeline.folds import rate
 from wordhood.change.windows import Uses
 from wordhood.runtime.blas import single_threaded_blas
+from wordhood.stats import jackknife
 
 DIM = 16
 BRIEF = UsageOptions(permutations=999, min_count=2)

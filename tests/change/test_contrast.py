@@ -8,7 +8,7 @@ from support import unit
 
 import wordhood
 from wordhood.change.contexts import embed_contexts
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 
 PARTIES = ["left", "right", "centre"]
 LOW, HIGH = ["a1", "a2", "a3"], ["b1", "b2", "b3"]

@@ -11,7 +11,7 @@ from support import python
 import wordhood
 from wordhood.change.timeline.emotion import read_lexicon
 from wordhood.io.datasets import fetch
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 
 LEXICON = {
     f"{t}{n}": (v, 5 + n % 3, 10 - v)

@@ -5,7 +5,7 @@ from support import nearest, unit
 
 import wordhood
 from wordhood import OptionError, Vectors, WordError
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 
 SIZE, DIM = 800, 30
 COMMON = np.linspace(1, 0, SIZE)

@@ -7,7 +7,7 @@ from support import nearest, overlap, planted_texts, unit
 import wordhood
 from wordhood import Notice, OptionError, Vectors, WordError
 from wordhood.diagnostics.reliability.anchors import capitalised_words
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 
 GENERATOR = np.random.default_rng(0)
 WORDS = [f"w{i}" for i in GENERATOR.permutation(300)]

@@ -18,7 +18,7 @@ from support import planted_texts, python
 import wordhood
 from wordhood import Corpus, TrainingError, WordhoodError
 from wordhood.corpus.tokenize import build, scan
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.runtime.workers import Workers
 from wordhood.training import sample
 

@@ -18,7 +18,7 @@ import wordhood
 from wordhood import Corpus, OptionError, arrays
 from wordhood.corpus.tokenize import build
 from wordhood.runtime import memory
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.runtime.workers import Workers
 from wordhood.training import sample
 from wordhood.training.cooccurrence import shards, window_counts

@@ -8,7 +8,7 @@ import studies
 from support import planted_texts, unit
 
 import wordhood
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 from wordhood.study import rerun, steps
 from wordhood.study.files import file_name
 from wordhood.study.neighborhood import links

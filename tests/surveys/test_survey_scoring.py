@@ -22,7 +22,7 @@ from survey_support import (
 
 import wordhood
 from wordhood import FormatError
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 from wordhood.surveys.score import estimates
 
 

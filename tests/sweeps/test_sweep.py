@@ -110,7 +110,7 @@ def test_a_cell_that_cannot_be_trained_does_not_end_the_sweep(planted, pairs):
         ({"epochs": [1, 2]}, "does not apply to svd"),
         ({"window": [2, 0]}, "at least 1"),
         ({"method": "lsa"}, "no method 'lsa'"),
-        ({"replicates": 2}, "cannot vary replicates"),
+        ({"replicates": 2}, "no option replicates"),
         ({"grid": {"pearson": True}}, "as --pearson"),
         ({"by": "dim"}, "by names dim"),
         ({"window": range(1, 200), "dim": range(1, 200)}, "over the limit"),

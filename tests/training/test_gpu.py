@@ -13,7 +13,7 @@ import wordhood
 from wordhood import Corpus, OptionError
 from wordhood._native.random import GOLDEN, draw
 from wordhood.runtime import checkpoints
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.runtime.workers import Workers
 from wordhood.training.linalg import lanczos
 from wordhood.training.linalg.sparse import Band, SparseRows

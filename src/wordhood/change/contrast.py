@@ -1,17 +1,15 @@
 """`contrast`: whether groups of documents use some words differently."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.change.contexts import Contexts, embed_contexts
-from wordhood.change.options import ContrastOptions, sort_settings
+from wordhood.change.options import ContrastOptions
 from wordhood.change.periods import choose_groups
 from wordhood.change.permutation.design import Design
 from wordhood.change.permutation.regression import Fitted, Regression
-from wordhood.change.permutation.significance import false_discovery_rates
 from wordhood.change.permutation.wording import (
     TEST_REFERENCES,
     TOPIC,
@@ -20,16 +18,17 @@ from wordhood.change.permutation.wording import (
     too_little,
 )
 from wordhood.corpus.concordance import passages
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
+from wordhood.corpus.options import ReadOptions
 from wordhood.corpus.spelling import close_spellings
 from wordhood.errors import WordError, counted, listing, notify
-from wordhood.io.tables import chosen_words
+from wordhood.io.tables import WordList, chosen_words
+from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.stats import DIFFERS, Z, verdicts
+from wordhood.stats import DIFFERS, Z, false_discovery_rates, verdicts
 
 _NEIGHBORS = 6
 _PASSAGES = 2
@@ -50,31 +49,29 @@ class _Word(NamedTuple):
     passages: Rows
 
 
-@takes_resources
+@public
 def contrast(
-    corpus: Any,
-    words: str | Sequence[str],
+    corpus: Texts,
+    words: WordList,
     by: str,
     *,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: ContrastOptions,
+    reading: ReadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Test whether the groups of the column `by` use each word differently.
 
     `settings` are those of `ContrastOptions` and `Corpus.read`. For many calls on one corpus, give
     the outcome of `embed_contexts` as `model`.
     """
-    options, reading = sort_settings(ContrastOptions, settings)
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
-        asked = _known_words(corpus, chosen_words(words, "words"))
-        groups, labels = choose_groups(corpus, by, options.groups)
-        design = Design.of(corpus, labels, by, options.unit, options.within, options.covariates)
-        contexts = embed_contexts(corpus, options.model, options, workers)
-        comparison = _Comparison(contexts, design, groups, options)
-        with single_threaded_blas():
-            found = workers.run(comparison.compare, asked)
+    corpus = read_corpus(corpus, reading, workers)
+    asked = _known_words(corpus, chosen_words(words, "words"))
+    groups, labels = choose_groups(corpus, by, options.groups)
+    design = Design.of(corpus, labels, by, options.unit, options.within, options.covariates)
+    contexts = embed_contexts(corpus, options.model, options, workers)
+    comparison = _Comparison(contexts, design, groups, options)
+    with single_threaded_blas():
+        found = workers.run(comparison.compare, asked)
     return _result(found, by, design, contexts, options)
 
 

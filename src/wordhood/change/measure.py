@@ -1,17 +1,16 @@
 """`measure_change`: which words are used differently in different periods."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from wordhood.change.contexts import FEWEST_OCCURRENCES, Contexts, fit_space
 from wordhood.change.drift.drift import DESCRIPTIONS, REFERENCES, Drift, measure_drift
-from wordhood.change.options import ChangeOptions, sort_settings
+from wordhood.change.options import ChangeOptions
 from wordhood.change.periods import Periods, split_periods
 from wordhood.change.permutation.design import Design
 from wordhood.change.permutation.scan import Tested, scan_words
-from wordhood.change.permutation.significance import false_discovery_rates
 from wordhood.change.permutation.wording import (
     TEST_REFERENCES,
     TOPIC,
@@ -25,48 +24,47 @@ from wordhood.change.timeline.counts import count_histories
 from wordhood.change.timeline.emotion import Emotion, read_lexicon
 from wordhood.change.timeline.folds import deal
 from wordhood.change.timeline.timeline import PARTS, Timeline
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import counted
 from wordhood.io.tables import column_name
+from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.stats import DIFFERS, verdicts
+from wordhood.stats import DIFFERS, false_discovery_rates, verdicts
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.train import whole_sample
 from wordhood.version import software
 
 
-@takes_resources
+@public
 def measure_change(
-    corpus: Any,
+    corpus: Texts,
     by: str = "year",
     *,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: ChangeOptions,
+    reading: ReadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> ChangeResult:
     """Rank a corpus's words by how much their usage differs between periods, and test each.
 
     `by` is a column of years or dates. `settings` are those of `ChangeOptions` and `Corpus.read`.
     """
-    options, reading = sort_settings(ChangeOptions, settings)
-    encoding = reading.get("sheet_encoding", reading.get("encoding", "utf-8"))
+    encoding = reading.side_encoding
     lexicon = None if options.lexicon is None else read_lexicon(options.lexicon, encoding)
     gold = None if options.gold is None else read_gold(options.gold, encoding)
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
-        periods = split_periods(corpus, by, options)
-        design = Design.of(corpus, periods.numbers, by, options.unit, options.within)
-        periods = periods._replace(numbers=design.of_documents())
-        with single_threaded_blas():
-            whole = _frequent_words(corpus, options)
-            timeline, tested = _test_words(whole, design, options, workers)
-            emotion = lexicon and Emotion.of(lexicon, timeline, corpus.spelling)
-            drift = measure_drift(whole, design, periods.labels, options, workers)
+    corpus = read_corpus(corpus, reading, workers)
+    periods = split_periods(corpus, by, options)
+    design = Design.of(corpus, periods.numbers, by, options.unit, options.within)
+    periods = periods._replace(numbers=design.of_documents())
+    with single_threaded_blas():
+        whole = _frequent_words(corpus, options)
+        timeline, tested = _test_words(whole, design, options, workers)
+        emotion = lexicon and Emotion.of(lexicon, timeline, corpus.spelling)
+        drift = measure_drift(whole, design, periods.labels, options, workers)
 
     ranking = _ranking(corpus, dict(zip(timeline.words, tested, strict=True)), periods, design)
     dim = timeline.anchors.shape[1]

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
-from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError
 from wordhood.io.tables import comma_separated
 from wordhood.options import Options, checked, default, option
 
 Comparison = Literal["procrustes", "incremental", "referencing", "overlap"]
-Kind = TypeVar("Kind", bound=Options)
 
 MAX_GROUPS = 250
 MAX_PERIODS = 100
@@ -114,10 +112,3 @@ class AxisOptions(SamplingOptions, PeriodOptions):
         20, "How often to retrain each period or group on resampled documents.", low=0, high=1000
     )
     min_count: int = option(10, "A word needs this many occurrences in a period or group.", low=1)
-
-
-def sort_settings(kind: type[Kind], settings: dict[str, Any]) -> tuple[Kind, dict[str, Any]]:
-    """The analysis's own options, and the keywords that are for `Corpus.read`. None is no value."""
-    given = {name: value for name, value in settings.items() if value is not None}
-    reading = {name: given.pop(name) for name in ReadOptions.names() if name in given}
-    return kind.of(given), reading

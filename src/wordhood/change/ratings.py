@@ -11,10 +11,10 @@ from wordhood.errors import OptionError
 from wordhood.io.datasets import datasets, fetch
 from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input, check_encoding
-from wordhood.io.tables import Grid, number, read_grid
+from wordhood.io.tables import Columns, number, read_grid
 
 
-def read_named(source: PathLike, task: str, encoding: str, headings: str) -> list[Grid]:
+def read_named(source: PathLike, task: str, encoding: str, headings: str) -> list[Columns]:
     """A public set can have several files."""
     check_encoding(encoding)
     known = datasets().get(str(source))
@@ -23,7 +23,7 @@ def read_named(source: PathLike, task: str, encoding: str, headings: str) -> lis
     return [_without_total(read_grid(Input.of(path), encoding, headings)) for path in paths]
 
 
-def _without_total(grid: Grid) -> Grid:
+def _without_total(grid: Columns) -> Columns:
     """A spreadsheet's last row may sum up the others, and would outweigh every rated word."""
     *body, (line, last) = grid.rows
     if not {"total", "sum", "summe", "gesamt"} & {cell.lower() for cell in last}:

@@ -14,7 +14,7 @@ from wordhood.change.ratings import given_numbers, read_named
 from wordhood.change.store import ChangeResult, open_change
 from wordhood.errors import OptionError, counted, listing
 from wordhood.io.folders import PathLike
-from wordhood.io.tables import Grid
+from wordhood.io.tables import Columns
 from wordhood.results import Result, Table
 from wordhood.stats import DIFFERS, percentile_interval
 
@@ -85,7 +85,7 @@ def gold_table(result: Result, sets: list[Gold], spell: Callable[[str], str]) ->
     return Table.from_rows(rows, title="Agreement with the gold values", notes=notes)
 
 
-def _gold(grid: Grid) -> Gold:
+def _gold(grid: Columns) -> Gold:
     file = grid.file
     if not (grid.textual and grid.numeric):
         raise file.error(f"{file.place} needs a word and a number on each line, as in: plane 0.88")

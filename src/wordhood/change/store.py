@@ -17,7 +17,7 @@ from wordhood.corpus.concordance import quote
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import Spelling, close_spellings
 from wordhood.errors import OptionError, StorageError, WordError, counted
-from wordhood.io.folders import Folder, PathLike, checksum, stored_kind, write_folder
+from wordhood.io.folders import Folder, PathLike, checksum, stored_kind, stored_part, write_folder
 from wordhood.results import Ranking, Result, Row, Table
 from wordhood.vectors.vectors import Vectors
 
@@ -172,6 +172,7 @@ class ChangeResult(Ranking):
 
 def open_change(path: PathLike, *, corpus: Corpus | PathLike | None = None) -> Change:
     """Open a folder made by `wordhood change`. Give `corpus` if it is open, or has moved."""
+    path = stored_part(path, KIND)
     folder = Folder(path, KIND)
     about = folder.manifest["about"]
 

@@ -9,7 +9,7 @@ from cyclopts import Group, Parameter
 
 from wordhood.corpus.options import ReadOptions
 from wordhood.options import Options
-from wordhood.runtime.resources import DeviceOptions, ResourceOptions
+from wordhood.runtime.using import DeviceOptions, ResourceOptions
 from wordhood.vectors.options import LoadOptions
 
 Threads = Annotated[

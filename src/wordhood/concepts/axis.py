@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.change.options import AxisOptions, sort_settings
-from wordhood.corpus.corpus import Corpus
+from wordhood.change.options import AxisOptions
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, WordError, listing
 from wordhood.io.folders import stored_kind
-from wordhood.io.tables import chosen_words
+from wordhood.io.tables import WordList, chosen_words
+from wordhood.keywords import public
 from wordhood.results import Result, Table
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.load import named_models
+from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.queries.support import UNMEASURED, extremes
 from wordhood.vectors.space import Space, unit
@@ -29,17 +30,18 @@ class Lists(NamedTuple):
     high: list[str]
 
 
-@takes_resources
+@public
 def axis(
-    source: Any,
-    words: Any,
+    source: Models | Texts,
+    words: WordList,
     *,
-    low: Any,
-    high: Any,
+    low: WordList,
+    high: WordList,
     by: str | None = None,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: AxisOptions,
+    reading: ReadOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Place words on the axis that runs from the words `low` to the words `high`.
 
@@ -51,17 +53,15 @@ def axis(
     )
     if by is None:
         is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
-        if is_stored or isinstance(source, Corpus) or settings.keys() - LoadOptions.names():
+        for_texts = {*options.given, *reading.given} - {*loading.given}
+        if is_stored or isinstance(source, Corpus) or for_texts:
             raise OptionError("To train on texts, name a column of dates or groups with --by.")
-        return _place(named_models(source, **settings), lists, "model", "")
+        return _place(named_models(cast(Models, source), loading), lists, "model", "")
     from wordhood.concepts.group_models import train_groups
 
-    options, reading = sort_settings(AxisOptions, settings)
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        corpus = Corpus.read(source, threads=threads, progress=report, **reading)
-        trained = train_groups(
-            corpus, by, [word for own in lists for word in own], options, workers
-        )
+    loading.refuse("applies to vector files, and these are texts.", but=reading.given)
+    corpus = read_corpus(cast(Texts, source), reading, workers)
+    trained = train_groups(corpus, by, [word for own in lists for word in own], options, workers)
     result = _place(trained.models, lists, trained.column, trained.method)
     result.notes += tuple(trained.notes)
     result.references += ("hellrich2019",)

@@ -3,15 +3,24 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from wordhood.arrays import Array
+from wordhood.corpus.options import ReadOptions
 from wordhood.corpus.spelling import Spelling
-from wordhood.io.folders import Folder, PathLike, checksum, write_folder
+from wordhood.io.folders import Folder, PathLike, checksum, stored_part, write_folder
+from wordhood.io.tables import Frame
+from wordhood.keywords import typed_like
 from wordhood.results import Table
-from wordhood.runtime.progress import Progress
+from wordhood.runtime.using import WorkOptions
+from wordhood.runtime.workers import Workers
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ReadKeywords(WorkOptions, ReadOptions):
+    pass
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -40,40 +49,36 @@ class Corpus:
     """What was found wrong with the documents and their metadata."""
     provenance: dict[str, Any] = field(default_factory=dict)
 
-    @classmethod
+    @staticmethod
+    @typed_like(_ReadKeywords)
     def read(
-        cls,
-        source: Any,
-        *,
-        threads: int | None = None,
-        progress: bool | Progress = True,
-        **options: Any,
+        source: "Texts", *, reading: ReadOptions, workers: Annotated[Workers, WorkOptions]
     ) -> "Corpus":
-        """Read files, folders and archives, a stored corpus, a DataFrame, strings or token lists.
+        """Read files, folders and archives, a stored corpus, a frame, strings or token lists."""
+        return read_corpus(source, reading, workers)
 
-        `options`, such as `metadata`, are those of `ReadOptions`.
-        """
-        from wordhood.corpus.read import read
-
-        return read(source, threads=threads, progress=progress, **options)
-
-    @classmethod
-    def from_texts(cls, texts: Iterable[str], **options: Any) -> "Corpus":
+    @staticmethod
+    @typed_like(_ReadKeywords)
+    def from_texts(
+        texts: Iterable[str], *, reading: ReadOptions, workers: Annotated[Workers, WorkOptions]
+    ) -> "Corpus":
         """Each string is a document, even if it looks like a path."""
-        from wordhood.corpus.read import read
+        return read_corpus([texts] if isinstance(texts, str) else texts, reading, workers, "texts")
 
-        return read([texts] if isinstance(texts, str) else texts, kind="texts", **options)
-
-    @classmethod
-    def from_tokens(cls, token_lists: Iterable[Iterable[str]], **options: Any) -> "Corpus":
+    @staticmethod
+    @typed_like(_ReadKeywords)
+    def from_tokens(
+        token_lists: Iterable[Iterable[str]],
+        *,
+        reading: ReadOptions,
+        workers: Annotated[Workers, WorkOptions],
+    ) -> "Corpus":
         """Each list is one sentence and one document, with case and punctuation kept."""
-        from wordhood.corpus.read import read
-
-        return read(token_lists, kind="tokens", **options)
+        return read_corpus(token_lists, reading, workers, "tokens")
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        folder = Folder(path, "corpus")
+        folder = Folder(stored_part(path, "corpus"), "corpus")
         return cls.of(folder.read, folder.manifest["provenance"])
 
     @classmethod
@@ -184,3 +189,15 @@ class Corpus:
 
 
 _PARTS = [spec.name for spec in fields(Corpus) if spec.name not in ("spelling", "provenance")]
+
+Texts = Corpus | PathLike | Frame | Iterable[PathLike] | Iterable[Iterable[str]]
+"""A corpus, a study, files, a data frame, strings or token lists."""
+
+
+def read_corpus(
+    source: Texts, options: ReadOptions, workers: Workers, kind: str | None = None
+) -> Corpus:
+    """`Corpus.read`, for a function that has its options and workers already."""
+    from wordhood.corpus.read import read
+
+    return read(source, kind, options, workers)

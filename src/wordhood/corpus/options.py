@@ -1,11 +1,14 @@
 """How texts are read."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from wordhood.errors import OptionError
+from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
+from wordhood.io.tables import Frame, Pairs, WordList
 from wordhood.options import Options, option
 
 SIDE_FLAG = "--sheet-encoding (or --encoding, if the texts share it)"
@@ -13,13 +16,16 @@ SIDE_FLAG = "--sheet-encoding (or --encoding, if the texts share it)"
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
-    metadata: Any = option(
+    metadata: PathLike | Frame | None = option(
         None, "A sheet with a row for each text, and a column of file names.", flag=Path
     )
     where: tuple[str, ...] = option(
         (), "Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated."
     )
     date_order: Literal["dmy", "mdy"] | None = option(None, "How to read dates such as 03/04/1850.")
+    date_format: str | None = option(
+        None, "How the dates are written, such as %d/%m/%y.", always_recorded=False
+    )
     encoding: str = option("utf-8", "Encoding of the files, such as cp1252 or utf-16.")
     sheet_encoding: str | None = option(None, "Encoding of the sheet and lists, if it differs.")
     per_line: bool = option(False, "Each line of a text file is a document.")
@@ -27,7 +33,7 @@ class ReadOptions(Options):
     tokenized: bool = option(
         False, "One sentence per line, split at white space, with case and punctuation kept."
     )
-    tokenizer: Any = option(
+    tokenizer: str | Callable[[str], Iterable[str]] | None = option(
         None, "A function that splits a sentence into words, such as jieba:lcut.", flag=str
     )
     lemma: bool = option(False, "Use the lemmas of CoNLL-U and TEI files.")
@@ -40,18 +46,25 @@ class ReadOptions(Options):
     )
     keep_boilerplate: bool = option(False, "Keep Project Gutenberg's headers and footers.")
     fold_numbers: bool = option(False, "Write every digit as 0.")
-    word_map: Any = option(
+    word_map: Pairs | None = option(
         None, "A two-column file of spellings and the words to put in their place.", flag=Path
     )
-    phrases: Any = option(None, "A file of phrases to join, as in new_york.", flag=Path)
-    stop_words: Any = option(None, "A file of words to remove.", flag=Path)
+    phrases: WordList | None = option(None, "A file of phrases to join, as in new_york.", flag=Path)
+    stop_words: WordList | None = option(None, "A file of words to remove.", flag=Path)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_encoding(self.encoding)
         check_encoding(self.side_encoding)
+        if self.date_format is not None and (self.date_order or "%" not in self.date_format):
+            raise OptionError("Give either date_order, or a date_format such as %d/%m/%y.")
         if self.tokenized and self.tokenizer is not None:
             raise OptionError("Text that is tokenized needs no tokenizer. Give one of the two.")
+
+    @property
+    def date_style(self) -> str | None:
+        """A format with % codes, "dmy", "mdy", or None if the user said nothing."""
+        return self.date_format or self.date_order
 
     @property
     def side_encoding(self) -> str:

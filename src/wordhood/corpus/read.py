@@ -24,37 +24,20 @@ from wordhood.errors import CorpusError, OptionError, listing, notify, reading
 from wordhood.io.folders import stored_kind
 from wordhood.io.inputs import Input
 from wordhood.io.tables import Line, read_sheet
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import current, takes_resources
 from wordhood.runtime.workers import Workers
 from wordhood.version import software
 
 
-@takes_resources
-def read(
-    source: Any,
-    *,
-    kind: str | None = None,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
-) -> Corpus:
+def read(source: Any, kind: str | None, options: ReadOptions, workers: Workers) -> Corpus:
     """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
-    corpus = _read(source, kind, threads, progress, settings)
-    if cluster := current().cluster:
+    corpus = _read(source, kind, options, workers)
+    if cluster := workers.resources.cluster:
         cluster.require(corpus.tokens)
     release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
     return corpus
 
 
-def _read(
-    source: Any,
-    kind: str | None,
-    threads: int | None,
-    progress: bool | Progress,
-    settings: dict[str, Any],
-) -> Corpus:
-    options = ReadOptions.of(settings)
+def _read(source: Any, kind: str | None, options: ReadOptions, workers: Workers) -> Corpus:
     if kind is None and not isinstance(source, Corpus):
         kind, source = sources.classify(source)
     if kind == "paths":
@@ -62,14 +45,10 @@ def _read(
         if len(source) == 1 and stored_kind(source[0]):
             source = Corpus.load(source[0])
     if isinstance(source, Corpus):
-        corpus = _unchanged(source, options, settings)
+        corpus = _unchanged(source, options)
     else:
         options = replace(options, tokenized=True) if kind == "tokens" else options
-        with (
-            reporting(progress) as report,
-            Workers(threads, report) as workers,
-            ExitStack() as stack,
-        ):
+        with ExitStack() as stack:
             corpus = _prepare(str(kind), source, options, workers, stack)
     return corpus.where(*options.where) if options.where else corpus
 
@@ -90,9 +69,11 @@ def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> Co
     return rewrite.apply_lists(corpus)[0] if spelling.phrases or spelling.stop_words else corpus
 
 
-def _unchanged(corpus: Corpus, options: ReadOptions, given: Iterable[str]) -> Corpus:
+def _unchanged(corpus: Corpus, options: ReadOptions) -> Corpus:
     asked, used = options.record(), corpus.provenance["options"]
-    if changed := [name for name in given if name != "where" and asked[name] != used.get(name)]:
+    if changed := [
+        name for name in options.given if name != "where" and asked.get(name) != used.get(name)
+    ]:
         raise OptionError(
             f"This corpus is already prepared, so {listing(changed)} cannot apply. "
             "Prepare it again from the texts."
@@ -112,7 +93,7 @@ def _prepare(
     )
     documents = _documents(kind, source, found, shared, workers)
     if options.tokenizer is not None:
-        tokenizer = custom.resolve(options.tokenizer)
+        tokenizer: Any = custom.resolve(options.tokenizer)
         # A name can always be sent to a cluster, which a function cannot.
         later = workers.resources.cluster is not None
         tokenizer = options.tokenizer if later else tokenizer
@@ -133,9 +114,9 @@ def _prepare(
     checks.check_words(corpus, broken_words, split_here)
 
     problems: list[str] = []
-    metadata = tidy(corpus.metadata, corpus.names.__getitem__, options.date_order, problems)
+    metadata = tidy(corpus.metadata, corpus.names.__getitem__, options.date_style, problems)
     if sheet:
-        joined = join_sheet(*sheet, corpus.names, shared.files, options.date_order, problems)
+        joined = join_sheet(*sheet, corpus.names, shared.files, options.date_style, problems)
         metadata = overlaid(metadata, joined)
     # Token lists are sentences, which often repeat.
     problems += checks.document_problems(corpus) if kind != "tokens" else []

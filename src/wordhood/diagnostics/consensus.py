@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.keywords import public
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.load import named_models, shared_rows, take_loading
+from wordhood.vectors.load import Models, named_models, shared_rows
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.search.nearest import unit_rows
 from wordhood.vectors.space import Space, is_sparse, rotation, unit
@@ -20,8 +21,9 @@ from wordhood.vectors.vectors import Vectors
 _ROUNDS = 3
 
 
+@public
 def consensus(
-    models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
+    models: Models, *, loading: LoadOptions, workers: Annotated[Workers, ThreadOptions]
 ) -> Vectors:
     """Average a model and its replicates, or several models of one dimension and their replicates.
 
@@ -29,9 +31,7 @@ def consensus(
     is averaged over the runs that have it, and the words are those of the first model.
     `settings` are those of `load`.
     """
-    loading = take_loading(settings, models)
-    LoadOptions.of(settings)  # Explains any other keyword.
-    named = named_models(models, **loading)
+    named = named_models(models, loading)
     first, *others = named.values()
     _check(named)
     runs = [run for model in named.values() for run in _runs(first, model)]
@@ -45,7 +45,7 @@ def consensus(
             f"Left out {counted(len(lost), 'word')} that the first model lacks: {listing(lost)}."
         )
     mean = runs[0]()
-    with reporting(progress) as report, Workers(threads, report) as workers, single_threaded_blas():
+    with single_threaded_blas():
         for done in range(_ROUNDS):
             workers.report("Aligning", done / _ROUNDS)
             total = sum(workers.map(partial(_aligned, mean), runs), np.zeros_like(mean))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from wordhood.arrays import Array
-from wordhood.stats import Z
+from wordhood.stats import Z, jackknife_error
 
 NONE, UNMEASURED = "none", "not measured"
 CORRELATION_CUTS = 0.1, 0.3, 0.5
@@ -19,7 +19,7 @@ EVIDENCE = 3.5
 """A smaller number of standard errors is taken for chance, since an audit makes many tests."""
 
 
-class Estimate(NamedTuple):
+class Effect(NamedTuple):
     value: float
     error: float = 0.0
     """The standard error, with words as the units."""
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
     @classmethod
     def jackknife(cls, value: float, without_each: Any) -> Self:
         """From the values that leaving out each group of words in turn gives."""
-        return cls(value, float(np.std(without_each) * np.sqrt(len(without_each) - 1)))
+        return cls(value, float(jackknife_error(without_each)))
 
     def grade(self, cuts: Sequence[float], null: float = 0, evidence: float = EVIDENCE) -> str:
         """`cuts` are the least weak, moderate and strong values."""
@@ -47,7 +47,7 @@ class Outcome:
     verdict: str
     meaning: str
     """The verdict in a plain sentence."""
-    estimate: Estimate | None = None
+    estimate: Effect | None = None
     words: int | None = None
     """How many words the value was measured on."""
     rows: list[dict[str, Any]] = field(default_factory=list)
@@ -70,15 +70,15 @@ def standard_ranks(values: Array) -> Array:
     return ranks / np.maximum(ranks.std(axis=0), 1e-12)
 
 
-def spearman(one: Array, other: Array, *members: Array) -> Estimate:
+def spearman(one: Array, other: Array, *members: Array) -> Effect:
     """ρ over words, or over pairs, whose `members` are given so that the error is over words."""
     products = standard_ranks(one) * standard_ranks(other)
     value = float(products.mean())
     if not members:
-        return Estimate(value, 1 / np.sqrt(products.size - 1))
+        return Effect(value, 1 / np.sqrt(products.size - 1))
     first, second = (member % GROUPS for member in members)
     without = [products[(first != group) & (second != group)].mean() for group in range(GROUPS)]
-    return Estimate.jackknife(value, without)
+    return Effect.jackknife(value, without)
 
 
 def means_by(bands: Array, values: Array) -> Array:

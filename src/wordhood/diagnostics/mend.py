@@ -10,9 +10,11 @@ from wordhood.arrays import Array
 from wordhood.diagnostics.frequency import Frequencies
 from wordhood.diagnostics.vocabulary import CHECKS, Kind, language_of
 from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.keywords import public
 from wordhood.options import Options, option
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.vectors.load import one_model, take_loading
+from wordhood.vectors.load import Model, one_model
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.space import is_sparse, row_lengths, unit
 from wordhood.vectors.vectors import Vectors
 
@@ -42,13 +44,14 @@ class MendOptions(Options):
             raise OptionError("components applies only to the remedy all-but-the-top.")
 
 
-def mend(model: Any, remedy: str | Sequence[str] = (), **settings: Any) -> Vectors:
+@public
+def mend(
+    model: Model, remedy: str | Sequence[str] = (), *, options: MendOptions, loading: LoadOptions
+) -> Vectors:
     """A copy with words dropped, and then each remedy applied in turn, to the replicates too.
 
     `settings` are those of `MendOptions` and of `load`. `audit` shows what a remedy does.
     """
-    loading = take_loading(settings, [model])
-    options = MendOptions.of({"remedy": remedy, **settings})
     if not options.remedy and not options.drop:
         raise OptionError(f"Give a remedy ({', '.join(TRANSFORMS)}), or words to drop.")
     for name in set(options.remedy) & set(MEASURES):
@@ -56,7 +59,7 @@ def mend(model: Any, remedy: str | Sequence[str] = (), **settings: Any) -> Vecto
             f"{name} is a way to rank neighbours, and changes no vector. "
             f"Use it as neighbors --metric {name}."
         )
-    vectors = without_kinds(one_model(model, **loading), options)
+    vectors = without_kinds(one_model(model, loading), options)
     if options.remedy and vectors.subwords:
         notify("Once mended, the model can make no vectors for unknown words.")
     for name in options.remedy:

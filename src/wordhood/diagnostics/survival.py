@@ -5,25 +5,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.diagnostics.reliability.wording import too_few_words
 from wordhood.errors import NotVectorsError, OptionError, WordError, counted, listing
 from wordhood.io.folders import stored_kind
+from wordhood.keywords import public
 from wordhood.options import Options, checked, option
 from wordhood.results import Result, Table
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.training.options import MethodOptions
-from wordhood.training.settings import sort_settings
+from wordhood.training.settings import method_options
 from wordhood.training.train import train_sample, whole_sample
-from wordhood.vectors.load import as_list, named_models, take_loading
+from wordhood.vectors.load import Models, as_list, named_models
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.space import ranks, unit
 from wordhood.vectors.vectors import Vectors
 
@@ -49,19 +50,20 @@ class SurvivalOptions(Options):
             for window in windows:
                 settings = {"window": checked("windows", window, int), "seed": self.seed}
                 settings |= {"dim": self.dim} if self.dim and method != "ppmi" else {}
-                own = sort_settings(method, settings | {"min_count": self.min_count}).method
+                own = method_options(method, settings | {"min_count": self.min_count})
                 grid[f"{method} {window}"] = method, own
         return grid
 
 
-@takes_resources
+@public
 def survival(
-    source: Any,
+    source: Models | Texts,
     words: str | Sequence[str],
     *,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: SurvivalOptions,
+    reading: ReadOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Give the rank of each word's neighbours in other models.
 
@@ -71,21 +73,15 @@ def survival(
     asked = list(dict.fromkeys([words] if isinstance(words, str) else words))
     if not asked:
         raise OptionError("Give at least one word.")
-    reading = {name: settings.pop(name) for name in ReadOptions.names() if name in settings}
-    loading = take_loading(settings, source)
-    options = SurvivalOptions.of(settings)
-    for_texts = sorted({*reading, *settings} - {"k", "encoding"})
-    encoding = {"encoding": reading["encoding"]} if "encoding" in reading else {}
-    if models := _as_models(source, loading | encoding, try_files=not for_texts):
+    for_texts = sorted({*reading.given, *options.given} - {"k", *loading.given})
+    if models := _as_models(source, loading, try_files=not for_texts):
         if for_texts:
             raise OptionError(f"{for_texts[0]} applies to a corpus, and these are models.")
         return follow(iter(models.items()), asked, options.k, trained=False)
-    if loading:
-        raise OptionError(f"{min(loading)} applies to vector files, and this is a corpus.")
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        grid = options.grid()
-        corpus = Corpus.read(source, threads=threads, progress=report, **reading)
-        return follow(_trained(corpus, asked, grid, workers), asked, options.k, trained=True)
+    loading.refuse("applies to vector files, and this is a corpus.", but=reading.given)
+    grid = options.grid()
+    corpus = read_corpus(cast(Texts, source), reading, workers)
+    return follow(_trained(corpus, asked, grid, workers), asked, options.k, trained=True)
 
 
 def _split(values: Any) -> list[str]:
@@ -93,18 +89,18 @@ def _split(values: Any) -> list[str]:
     return list(dict.fromkeys(text.replace(",", " ").split()))
 
 
-def _as_models(source: Any, loading: dict[str, Any], try_files: bool) -> dict[str, Vectors]:
+def _as_models(source: Any, loading: LoadOptions, try_files: bool) -> dict[str, Vectors]:
     """Nothing if `source` is a corpus or texts."""
     given = as_list(source) if isinstance(source, Mapping | list | tuple) else [source]
     paths = [Path(own) for own in given if isinstance(own, str | os.PathLike)]
     is_stored = any(stored_kind(path) in ("model", "study") for path in paths)
     if is_stored or any(isinstance(own, Vectors) for own in given):
-        return named_models(source, **loading)
+        return named_models(source, loading)
     # A sheet of texts and years would read as vectors too.
     is_sheet = any({".csv", ".tsv"} & {*map(str.lower, path.suffixes)} for path in paths)
     if try_files and paths and paths[0].is_file() and not is_sheet:
         with suppress(NotVectorsError):
-            models = named_models(source, **loading)
+            models = named_models(source, loading)
             # Lines of text that end in a number read as vectors of one dimension.
             if all(model.dim > 1 for model in models.values()):
                 return models

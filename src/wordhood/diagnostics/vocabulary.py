@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import regex
 
-from wordhood.diagnostics.grading import NONE, UNMEASURED, Estimate, Outcome
+from wordhood.diagnostics.grading import NONE, UNMEASURED, Effect, Outcome
 from wordhood.errors import OptionError, listing
 from wordhood.vectors.languages import LANGUAGES, guess_language, row_of
 from wordhood.vectors.vectors import Vectors
@@ -111,4 +111,4 @@ def check_vocabulary(vectors: Vectors, given_language: str | None) -> dict[str, 
 def _outcome(what: str, words: list[str], among: int) -> Outcome:
     meaning = f"{what}: {listing([repr(word) for word in words]) or 'none'}."
     rows = [{"word": word} for word in words[:_EXAMPLES]]
-    return Outcome("found" if words else NONE, meaning, Estimate(len(words)), among, rows)
+    return Outcome("found" if words else NONE, meaning, Effect(len(words)), among, rows)

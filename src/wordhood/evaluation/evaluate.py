@@ -1,7 +1,7 @@
 """`evaluate`: scores with intervals, and which model is better if that can be told."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 from wordhood.errors import OptionError
 from wordhood.evaluation import tables, wording
@@ -10,32 +10,32 @@ from wordhood.evaluation.compare import Side, compare, make_sides
 from wordhood.evaluation.lookup import Lookup, share_candidates
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.trial import NO_VECTORS, RANDOM_VECTORS, Trial, run_trial
+from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.load import named_models
+from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
 
 
+@public
 def evaluate(
-    models: Any,
+    models: Models,
     on: Any = None,
     *,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: EvaluationOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, ThreadOptions],
 ) -> Result:
     """Score a model or path, a list of them, or a mapping of names to them.
 
     `on` names benchmarks, suites or files; by default, the intrinsic suite of the first model's
     language. `settings` are those of `EvaluationOptions` and of `load`.
     """
-    loading = {name: settings.pop(name) for name in LoadOptions.names() if name in settings}
-    options = EvaluationOptions.of(settings)
     # Named tests are read first, since a mistake in them should not wait for a large model.
     benchmarks = None if on is None else open_benchmarks(on, options)
-    named = named_models(models, **loading)
+    named = named_models(models, loading)
     if taken := named.keys() & {NO_VECTORS, RANDOM_VECTORS}:
         raise OptionError(f"{taken.pop()!r} is the name of a baseline. Give the model another.")
     sides = make_sides(named, options.group)
@@ -43,7 +43,7 @@ def evaluate(
     lookups = {name: Lookup(model, options) for name, model in named.items()}
     if len(lookups) > 1:
         share_candidates(list(lookups.values()))
-    with reporting(progress) as report, Workers(threads, report) as workers, single_threaded_blas():
+    with single_threaded_blas():
         trials = []
         for done, benchmark in enumerate(benchmarks):
             workers.report("Scoring", done / len(benchmarks))

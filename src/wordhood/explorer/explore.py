@@ -5,10 +5,11 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import Self
 
 import uvicorn
 
+from wordhood.corpus.corpus import Texts
 from wordhood.errors import OptionError, WordhoodError, notify
 from wordhood.explorer.app import make_app
 from wordhood.explorer.export import KIND, export_site
@@ -17,7 +18,10 @@ from wordhood.explorer.parameters import Query
 from wordhood.explorer.render import Address, Renderer
 from wordhood.explorer.site import Site
 from wordhood.io.folders import PathLike, check_output
+from wordhood.keywords import public
 from wordhood.options import checked
+from wordhood.vectors.load import Model
+from wordhood.vectors.options import LoadOptions
 
 USUAL_PORT = 8765
 
@@ -70,10 +74,11 @@ class Explorer:
         return f"<Explorer at {self.url}>"
 
 
+@public
 def explore(
-    source: Any,
-    *others: Any,
-    corpus: Any = None,
+    source: Model,
+    *others: Model,
+    corpus: Texts | None = None,
     host: str = "127.0.0.1",
     port: int | None = None,
     allow_hosts: Sequence[str] = (),
@@ -82,7 +87,7 @@ def explore(
     words: str | Sequence[str] = (),
     passages: bool = True,
     overwrite: bool = False,
-    **loading: Any,
+    loading: LoadOptions,
 ) -> Explorer | None:
     """Serve a study, a model or a vector file in the background. `others` are to compare it with.
 
@@ -92,11 +97,11 @@ def explore(
     if export is not None:
         check_output(export, KIND, overwrite)
         chosen = checked("words", words, tuple[str, ...])
-        export_site(Site([source, *others], corpus, **loading), export, chosen, passages, overwrite)
+        export_site(Site([source, *others], corpus, loading), export, chosen, passages, overwrite)
         return None
     if words or not passages:
         raise OptionError("Choosing words or leaving out passages is for --export only.")
-    site = Site([source, *others], corpus, **loading)
+    site = Site([source, *others], corpus, loading)
     _warm(site)
     hosts = [*LOOPBACK, host, *checked("allow_hosts", allow_hosts, tuple[str, ...])]
     explorer = Explorer(site, _listen(host, port), hosts)

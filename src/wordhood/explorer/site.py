@@ -19,6 +19,7 @@ from wordhood.results import Result
 from wordhood.study.folder import KIND
 from wordhood.study.study import SKIPPED, Study
 from wordhood.vectors.load import named_models
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.vectors import Vectors
 
 _SUGGESTED_FROM = 200_000
@@ -26,13 +27,15 @@ _FUNCTION_WORDS = 200
 
 
 class Site:
-    def __init__(self, sources: Sequence[Any], corpus: Any = None, **loading: Any) -> None:
+    def __init__(
+        self, sources: Sequence[Any], corpus: Any = None, loading: LoadOptions | None = None
+    ) -> None:
         """The first source is the one explored. Any others are for setting beside it."""
         opened = list(map(_opened, sources))
         self.study = opened[0] if isinstance(opened[0], Study) else None
-        if self.study and (corpus is not None or (loading and len(opened) == 1)):
+        if self.study and (corpus is not None or (loading and loading.given and len(opened) == 1)):
             raise OptionError("A study has its own corpus and model, so give no options for them.")
-        self.models = named_models([_model(source) for source in opened], **loading)
+        self.models = named_models([_model(source) for source in opened], loading)
         self.name, self.model = next(iter(self.models.items()))
         self.title: str = self.study.settings["title"] if self.study else self.name
         self.corpus = None if corpus is None else Corpus.read(corpus)

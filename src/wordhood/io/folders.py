@@ -47,6 +47,11 @@ def stored_kind(path: PathLike) -> str | None:
         return None
 
 
+def stored_part(path: PathLike, kind: str) -> Path:
+    """The folder of a study's "corpus", "model" or "change". Any other path stays as it is."""
+    return Path(path, kind) if stored_kind(path) == "study" else Path(path)
+
+
 def check_output(path: PathLike, kind: str, overwrite: bool) -> None:
     """Refuse a place that a `kind` could not be saved to, before any long work is done."""
     target = Path(path).resolve()

@@ -11,11 +11,25 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain, islice
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from wordhood.errors import FormatError, OptionError
+from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
 from wordhood.io.limits import MAX_ITEMS
+
+WordList = PathLike | Iterable[str]
+"""A file of words, or the words."""
+Pairs = PathLike | Mapping[str, Any]
+"""A file of two columns, or a dictionary."""
+
+
+class Frame(Protocol):
+    """A data frame."""
+
+    @property
+    def columns(self) -> Any: ...
+
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
@@ -164,7 +178,7 @@ _MEANT_AS_NUMBER = re.compile(r"[-+−.]?\d.*|.*\d[.,]\d.*|n/?a|nan|-?inf\w*|#.+
 _MOST_CELLS = 100 * MAX_ITEMS
 
 
-class Grid(NamedTuple):
+class Columns(NamedTuple):
     file: Input
     header: list[str]
     """In lower case. Without a header, the names are empty."""
@@ -232,7 +246,7 @@ def read_fields(file: Input, encoding: str = "utf-8") -> list[Fields]:
     return found
 
 
-def read_grid(file: Input, encoding: str = "utf-8", headings: str = "") -> Grid:
+def read_grid(file: Input, encoding: str = "utf-8", headings: str = "") -> Columns:
     """The rows below any title and header, without row numbers and empty columns.
 
     A header is known by text above a column of numbers, or by cells that match `headings`.
@@ -256,7 +270,7 @@ def read_grid(file: Input, encoding: str = "utf-8", headings: str = "") -> Grid:
         if header[0] and not header[-1]:  # R writes no heading above its row names.
             header = ["", *header[:-1]]
     lines = {line for line, _ in body}
-    return Grid(
+    return Columns(
         file,
         [_heading(header[place]) for place in kept],
         [(line, [cells[place] for place in kept]) for line, cells in body],

@@ -4,15 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import altair as alt
 import vl_convert
 
 from wordhood.io.folders import checksum
-from wordhood.results import Result, Table
+from wordhood.results import Table
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
@@ -78,12 +76,6 @@ class Figure:
 def chart_of(rows: Table | Sequence[dict[str, Any]]) -> Any:
     """Start an Altair chart. Fields need their types spelled out, as in "score:Q"."""
     return alt.Chart({"values": [dict(row) for row in rows]})
-
-
-def figures(result: Result) -> list[Figure]:
-    """The charts of a result. A kind with no module under `charts` has none."""
-    module = f"wordhood.report.charts.{result.kind}"
-    return import_module(module).figures(result) if find_spec(module) else []
 
 
 def xml_safe(text: str) -> str:

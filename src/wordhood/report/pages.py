@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from wordhood.io.folders import PathLike, new_files
 from wordhood.report import bibliography
-from wordhood.report.figure import Figure, figures
+from wordhood.report.charts import figures
+from wordhood.report.figure import Figure
 from wordhood.report.tables import environment
 from wordhood.results import Result
 

@@ -59,6 +59,11 @@ class Workers:
         self._pool.shutdown(wait=failure is None, cancel_futures=True)
 
     @property
+    def keywords(self) -> dict[str, Any]:
+        """For calling a public function on as many threads, and with the same progress bar."""
+        return {"threads": self.threads, "progress": self._progress}
+
+    @property
     def budget(self) -> Budget:
         return self.resources.budget
 

@@ -9,7 +9,7 @@ from wordhood.errors import OptionError
 from wordhood.io.tables import read_words
 from wordhood.options import checked, default, option
 from wordhood.training.options import MethodOptions
-from wordhood.training.settings import sort_settings
+from wordhood.training.settings import TrainingOptions, method_options
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,26 +34,23 @@ class Request(NamedTuple):
     study: StudyOptions
     words: tuple[str, ...]
     training: dict[str, Any]
-    reading: dict[str, Any]
     method: MethodOptions
 
 
-def sort_request(words: Any, given: dict[str, Any]) -> Request:
+def make_request(words: Any, study: StudyOptions, training: TrainingOptions) -> Request:
     """Every mistake that can show before the texts are read."""
-    rest = {name: value for name, value in given.items() if value is not None}
-    study = StudyOptions(**{name: rest.pop(name) for name in StudyOptions.names() if name in rest})
+    rest = training.given
     if "start_from" in rest:
         raise OptionError("A study rests on its texts alone, so it cannot start from a model.")
     if not isinstance(study.lexicon, str | os.PathLike | None):
         raise OptionError("A study keeps a copy of its lexicon, so give it as a file.")
     if "word_list" in rest:
         rest["word_list"] = read_words(rest["word_list"])
-    method, _, reading = sort_settings(study.method, rest | {"replicates": study.replicates})
-    plain = {name: getattr(method, name, rest[name]) for name in rest.keys() - reading.keys()}
+    method = method_options(study.method, rest)
+    plain = {name: getattr(method, name) for name in rest}
     return Request(
         study,
         checked("words", words, tuple[str, ...]),
         dict(sorted(plain.items())),
-        reading,
         method,
     )

@@ -3,60 +3,63 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import FormatError, OptionError, StorageError, reading
 from wordhood.io.datasets import datasets
 from wordhood.io.folders import PathLike
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import current, takes_resources
+from wordhood.keywords import public
+from wordhood.runtime.using import ThreadOptions, WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.study.duration import announcement
 from wordhood.study.files import describe
 from wordhood.study.folder import StudyFolder
-from wordhood.study.options import sort_request
+from wordhood.study.options import StudyOptions, make_request
 from wordhood.study.settings import USUAL_LEXICON, settle
 from wordhood.study.steps import COSTLY, Run, step_keys
 from wordhood.study.study import Study
+from wordhood.training.settings import TrainingOptions
 
 
-@takes_resources
+@public
 def run_study(
-    texts: Any,
+    texts: Texts,
     path: PathLike,
     *,
     words: str | Sequence[str] = (),
     overwrite: bool = False,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: StudyOptions,
+    training: TrainingOptions,
+    reading: ReadOptions,
+    threading: ThreadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Study:
     """Prepare, train, analyse and report into the folder `path`, reusing the steps done there.
 
     `texts` is anything that `Corpus.read` takes. `settings` are those of `StudyOptions`, of the
     training method and of `Corpus.read`. Replacing a corpus or model needs `overwrite`.
     """
-    if current().gpu:
+    if workers.resources.gpu:
         raise OptionError("A study runs on the CPU, so that others can verify it. Give no device.")
-    request, folder = sort_request(words or (), settings), StudyFolder(path, overwrite)
-    with reporting(progress) as report, Workers(threads) as workers:
-        # Only reading the texts again can tell that they are still the same.
-        corpus = Corpus.read(texts, threads=threads, progress=report, **request.reading)
-        settled = settle(request, corpus)
-        lexicon = _own_lexicon(settled["change"])
-        settled = _keeping_absent_data(settled, folder, corpus)
-        run = Run(folder, corpus, settled, threads, report, lexicon)
-        _check_replacing(run)
-        message = announcement(corpus, settled, run.due, workers.threads)
-        if progress is True:
-            print(message, file=sys.stderr)
-        else:
-            report(message, None)
-        with folder.held():
-            steps = run.all()
-            folder.finish(settled)
-            return Study(path, steps)
+    request, folder = make_request(words or (), options, training), StudyFolder(path, overwrite)
+    # Only reading the texts again can tell that they are still the same.
+    corpus = read_corpus(texts, reading, workers)
+    settled = settle(request, corpus)
+    lexicon = _own_lexicon(settled["change"])
+    settled = _keeping_absent_data(settled, folder, corpus)
+    run = Run(folder, corpus, settled, **workers.keywords, lexicon=lexicon)
+    _check_replacing(run)
+    message = announcement(corpus, settled, run.due, workers.threads)
+    if threading.progress is True:
+        print(message, file=sys.stderr)
+    else:
+        workers.report(message, None)
+    with folder.held():
+        steps = run.all()
+        folder.finish(settled)
+        return Study(path, steps)
 
 
 def _keeping_absent_data(

@@ -101,6 +101,10 @@ class Study:
             raise damaged(self.path, KIND, f"{name} is {state}")
         return self.path / name
 
+    def __fspath__(self) -> str:
+        """So a study serves wherever its folder does: as its corpus, its model or its change."""
+        return str(self.path)
+
     def __repr__(self) -> str:
         return f"<Study: {', '.join(self.results)}; its report is {self.report}>"
 

@@ -1,12 +1,16 @@
 """`verify`: checks a stored folder against its manifest, and on request makes it again."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from wordhood.corpus.corpus import Texts
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, StorageError, counted, listing
 from wordhood.io.folders import MANIFEST, PathLike, read_manifest, stored_kind
+from wordhood.keywords import public
 from wordhood.results import Table
-from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.using import ThreadOptions
+from wordhood.runtime.workers import Workers
 from wordhood.study.files import INTACT, MISSING, condition, describe, files_under, is_inside
 
 SAME, CLOSE, DIFFERS = "same", "close", "differs"
@@ -40,14 +44,14 @@ class Verification(Table):
         return "\n".join(filter(None, [Table.from_rows(notable).to_text(), self.summary]))
 
 
+@public
 def verify(
     path: PathLike,
     *,
     rerun: bool = False,
-    texts: Any = None,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **reading: Any,
+    texts: Texts | None = None,
+    reading: ReadOptions,
+    workers: Annotated[Workers, ThreadOptions],
 ) -> Verification:
     """Check every file of a study, model, corpus or other stored folder. See the result's `ok`.
 
@@ -57,10 +61,10 @@ def verify(
     folder = Path(path)
     if folder.is_file():
         raise StorageError(f"{path} is a file. Only folders that wordhood wrote have a manifest.")
-    if not rerun and (texts is not None or reading):
+    if not rerun and (texts is not None or reading.given):
         raise OptionError("The texts and their options are needed only with --rerun.")
-    if reading and texts is None:
-        raise OptionError(f"{next(iter(reading))} is for reading the texts, so give --texts too.")
+    if texts is None:
+        reading.refuse("is for reading the texts, so give --texts too.")
     kind = stored_kind(folder) or "folder"
     manifest = read_manifest(folder, kind)
     rows = {name: _check(folder, name, about) for name, about in _listed(folder, manifest).items()}
@@ -74,8 +78,7 @@ def verify(
     if rerun and is_whole:
         from wordhood.study.rerun import rerun_folder
 
-        with reporting(progress) as report:
-            outcomes, said = rerun_folder(folder, manifest, texts, reading, threads, report)
+        outcomes, said = rerun_folder(folder, manifest, texts, reading.given, **workers.keywords)
         notes += said
         for name, (outcome, detail) in outcomes.items():
             row = {"file": name, "status": INTACT if name in rows else MISSING}

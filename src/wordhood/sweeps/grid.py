@@ -3,26 +3,39 @@
 import math
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import FormatError, OptionError, listing, notify
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io.inputs import Input
-from wordhood.options import checked
+from wordhood.options import Options, any_of, checked, option
 from wordhood.training.methods.registry import METHODS
-from wordhood.training.options import MethodOptions
-from wordhood.training.settings import sort_settings
+from wordhood.training.options import MethodOptions, ReplicateOptions
+from wordhood.training.settings import method_options
 
 MOST_CELLS = 10_000
 GRIDS = ("levy", "schnabel", "size")
 """Those that come with wordhood."""
 
 SETTINGS = {spec.name: spec for method in METHODS.values() for spec in fields(method.options)}
+
+
+@any_of({name: method.options for name, method in METHODS.items()}, several=True)
+@dataclass(frozen=True, kw_only=True)
+class GridOptions(Options):
+    method: str | Sequence[str] | None = option(None, "The methods to try.")
+    share: float | Sequence[float] | None = option(
+        None, "The parts of the corpus to train on, such as 0.25,1."
+    )
+    by: str | Sequence[str] | None = option(
+        None, "Settings that get rows of their own, instead of being tuned."
+    )
 
 
 class Cell(NamedTuple):
@@ -109,7 +122,8 @@ def _refuse(method: str, name: str, value: Any) -> NoReturn:
     if name in BenchmarkOptions.names():
         flag = name.replace("_", "-")
         raise OptionError(f"{name} is about scoring, not the grid. Give it apart, as --{flag}.")
-    sort_settings(method, {name: value})  # Which explains most mistakes.
+    if name not in (*ReplicateOptions.names(), *ReadOptions.names()):
+        method_options(method, {name: value})  # Which explains most mistakes.
     raise OptionError(f"A sweep cannot vary {name}. Give several seeds, or prepare a corpus.")
 
 
@@ -133,7 +147,7 @@ def _cell(settings: dict[str, Any]) -> Cell:
     own = {name: value for name, value in settings.items() if name not in ("method", "share")}
     for name in sorted(own.keys() - SETTINGS.keys()):
         _refuse(settings["method"], name, own[name])
-    options = sort_settings(settings["method"], dict(own)).method
+    options = method_options(settings["method"], own)
     recorded = options.record()
     return Cell(settings | {name: recorded[name] for name in own}, options)
 

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, TrainingError, counted, notify
 from wordhood.evaluation.benchmarks import default_names, open_benchmarks
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io.folders import PathLike, checksum, claimed
+from wordhood.keywords import public
 from wordhood.results import Result
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.sweeps.grid import Cell, make_grid
+from wordhood.sweeps.grid import Cell, GridOptions, make_grid
 from wordhood.sweeps.jobs import Job, make_samples, plan_jobs, tokens_of
 from wordhood.sweeps.scores import Scorer, Scores, shared_words
 from wordhood.sweeps.store import Store
@@ -29,15 +29,17 @@ from wordhood.vectors.postprocess import Processing
 from wordhood.version import VERSION
 
 
-@takes_resources
+@public
 def sweep(
-    corpus: Any,
+    corpus: Texts,
     grid: Any = None,
     *,
     output: PathLike | None = None,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    on: Any = None,
+    values: GridOptions,
+    options: BenchmarkOptions,
+    reading: ReadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Try every combination of settings, as in `sweep(corpus, method=["svd"], window=[2, 5])`.
 
@@ -46,14 +48,11 @@ def sweep(
     instead of being tuned), `on`, and the options of `Corpus.read` and `BenchmarkOptions`.
     With a folder as `output`, running again continues where the last run stopped.
     """
-    reading = {name: settings.pop(name) for name in ReadOptions.names() if name in settings}
-    scoring = {name: settings.pop(name) for name in BenchmarkOptions.names() if name in settings}
-    options = BenchmarkOptions(**scoring)
-    plan = make_grid(grid, {name: value for name, value in settings.items() if value is not None})
+    plan = make_grid(grid, values.given | ({} if on is None else {"on": on}))
     benchmarks = None if plan.on is None else open_benchmarks(plan.on, options)
     alone = nullcontext() if output is None else claimed(Path(output).resolve())
-    with alone, reporting(progress) as report, Workers(threads, report) as workers:
-        corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
+    with alone:
+        corpus = read_corpus(corpus, reading, workers)
         samples = make_samples(corpus, plan.cells)
         words = shared_words(samples)
         benchmarks = benchmarks or open_benchmarks(default_names(words), options)

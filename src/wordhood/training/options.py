@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import OptionError
+from wordhood.io.tables import WordList
 from wordhood.options import Options, option
 from wordhood.vectors.postprocess import Normalize
 
@@ -23,7 +24,7 @@ _HARMONIC_SCALE = 232_792_560
 class MethodOptions(Options):
     min_count: int = option(5, "Leave out words that occur fewer times.", low=1)
     max_words: int | None = option(None, "Keep only the most frequent so many words.", low=1)
-    word_list: Any = option(
+    word_list: WordList | None = option(
         None, "A file that fixes the vocabulary, in place of min-count.", flag=Path
     )
     window: int = option(5, "How many words on each side are context.", low=1, high=10_000)

@@ -1,28 +1,22 @@
-"""Sorts the keywords of `train` into options, and refuses those that would have no effect."""
+"""Turns the keywords of `train` into a method's options, refusing those without effect."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any
 
 from wordhood.arrays import Array
-from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError
+from wordhood.options import Options, any_of
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions, ReplicateOptions
 
 
-class Settings(NamedTuple):
-    method: MethodOptions
-    replicates: ReplicateOptions
-    reading: dict[str, Any]
+@any_of({name: method.options for name, method in METHODS.items()})
+class TrainingOptions(Options):
+    """The keywords of all methods. `method_options` makes one method's options of them."""
 
 
-def sort_settings(method: str, settings: dict[str, Any]) -> Settings:
-    if method not in METHODS:
-        raise OptionError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    reading = {name: settings.pop(name) for name in ReadOptions.names() if name in settings}
-    repeating = {name: settings.pop(name) for name in ReplicateOptions.names() if name in settings}
-    options, repeats = _method_options(method, settings), ReplicateOptions(**repeating)
+def check_replicates(method: str, options: MethodOptions, repeats: ReplicateOptions) -> None:
     _refuse_ignored(method, options, repeats)
     if repeats.vary != "documents" and not repeats.replicates:
         raise OptionError("vary says how replicates differ, but there are none. Set replicates.")
@@ -30,7 +24,6 @@ def sort_settings(method: str, settings: dict[str, Any]) -> Settings:
         raise OptionError("unit says what replicates resample, but there are none. Set replicates.")
     if repeats.unit is not None and repeats.vary == "seed":
         raise OptionError("With vary=seed nothing is resampled, so unit does not apply.")
-    return Settings(options, repeats, reading)
 
 
 def check_variation(
@@ -49,17 +42,13 @@ def _refuse_ignored(method: str, options: MethodOptions, repeats: ReplicateOptio
         )
 
 
-def _method_options(method: str, settings: dict[str, Any]) -> MethodOptions:
-    known = METHODS[method].options.names()
-    for name in [name for name in settings if name not in known]:
+def method_options(method: str, settings: Mapping[str, Any]) -> MethodOptions:
+    if method not in METHODS:
+        raise OptionError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    for name in settings.keys() - METHODS[method].options.names():
         if takers := [other for other, entry in METHODS.items() if name in entry.options.names()]:
             raise OptionError(f"{name} does not apply to {method}, only to {', '.join(takers)}.")
-        close = get_close_matches(
-            name, [*known, *ReplicateOptions.names(), *ReadOptions.names()], 1
-        )
-        hint = f"Did you mean {close[0]}?" if close else f"{method} takes {', '.join(known)}."
-        raise OptionError(f"There is no option {name}. {hint}")
-    options = METHODS[method].options(**settings)
+    options = METHODS[method].options.of(settings)
     if "min_count" in settings and options.word_list is not None:
         raise OptionError(
             "word_list fixes the vocabulary, so min_count does not apply. Give one of them."

@@ -1,23 +1,29 @@
 """`train`: from a corpus to vectors and their replicates."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, TrainingError, counted, listing, notify
 from wordhood.io.folders import checksum
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import current, takes_resources
+from wordhood.keywords import public
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.training import footprint, resume
 from wordhood.training.method import Fit
 from wordhood.training.methods.registry import METHODS
-from wordhood.training.options import MethodOptions
+from wordhood.training.options import MethodOptions, ReplicateOptions
 from wordhood.training.replicates import Plan, make_plan
 from wordhood.training.sample import Sample
-from wordhood.training.settings import check_variation, sort_settings
+from wordhood.training.settings import (
+    TrainingOptions,
+    check_replicates,
+    check_variation,
+    method_options,
+)
 from wordhood.training.vocabulary import Vocabulary, choose_words
 from wordhood.vectors.replicates import Packed, Replicates
 from wordhood.vectors.space import row_lengths
@@ -28,39 +34,40 @@ from wordhood.version import software
 _SMALL_CORPUS = 100_000
 
 
-@takes_resources
+@public
 def train(
-    corpus: Any,
+    corpus: Texts,
     method: str = "svd",
     *,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    training: TrainingOptions,
+    repeats: ReplicateOptions,
+    reading: ReadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Vectors:
     """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
 
     `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
     those of `using`. The result does not depend on `threads`, `memory` or `cluster`.
     """
-    options, repeats, reading = sort_settings(method, settings)
-    if current().gpu and not METHODS[method].on_gpu:
+    options = method_options(method, training.given)
+    check_replicates(method, options, repeats)
+    if workers.resources.gpu and not METHODS[method].on_gpu:
         able = ", ".join(name for name, entry in METHODS.items() if entry.on_gpu)
         raise OptionError(f"{method} does not run on a GPU, only {able} do. Leave the device out.")
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        corpus = Corpus.read(corpus, threads=threads, progress=report, **reading)
-        options = options.suited_to(corpus.tokens.size)
-        sample = whole_sample(corpus, options)
-        check_variation(method, options, repeats, sample.vocabulary.counts)
-        plan = make_plan(corpus, repeats) if repeats.replicates else None
-        if plan is None:
-            return train_sample(method, sample, options, workers, notify, remember=True)
-        # Replicates are trained beside the finished model.
-        footprint.checked_need(
-            METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
-        )
-        vectors = train_sample(method, sample, options, workers, notify, remember=True)
-        workers.budget.hold(vectors, 2 * footprint.rows(sample, options))
-        return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
+    corpus = read_corpus(corpus, reading, workers)
+    options = options.suited_to(corpus.tokens.size)
+    sample = whole_sample(corpus, options)
+    check_variation(method, options, repeats, sample.vocabulary.counts)
+    plan = make_plan(corpus, repeats) if repeats.replicates else None
+    if plan is None:
+        return train_sample(method, sample, options, workers, notify, remember=True)
+    # Replicates are trained beside the finished model.
+    footprint.checked_need(
+        METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
+    )
+    vectors = train_sample(method, sample, options, workers, notify, remember=True)
+    workers.budget.hold(vectors, 2 * footprint.rows(sample, options))
+    return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
 
 
 def whole_sample(corpus: Corpus, options: MethodOptions) -> Sample:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
@@ -13,22 +13,26 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import FormatError, OptionError, StorageError, counted, listing, notify
-from wordhood.io.folders import PathLike, stored_kind
+from wordhood.io.folders import PathLike, stored_part
 from wordhood.io.tables import read_pairs, read_words
+from wordhood.keywords import public
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.store import open_model
 from wordhood.vectors.vectors import Vectors
 
+Model = Vectors | PathLike
+"""Vectors, a model folder, a study or a vector file."""
+Models = Model | Iterable[Model] | Mapping[str, Model]
 
-def load(path: PathLike, **settings: Any) -> Vectors:
-    """Open a model folder, a study's model, or any vector file. `LoadOptions` has the settings."""
-    options = LoadOptions.of(settings)
+
+@public
+def load(path: PathLike, *, options: LoadOptions) -> Vectors:
+    """Open a model folder, a study's model, or any vector file."""
     listed = [] if options.word_list is None else read_words(options.word_list, options.encoding)
     if not Path(path).exists():
         raise StorageError(f"There is no model or vector file at {path}. Check the path.")
     if Path(path).is_dir():
-        folder = Path(path) / "model" if stored_kind(path) == "study" else path
-        vectors = _narrowed(open_model(folder), options, listed)
+        vectors = _narrowed(open_model(stored_part(path, "model")), options, listed)
     else:
         from wordhood.vectors.formats.registry import read_file
 
@@ -78,7 +82,7 @@ def _counts(words: Sequence[str], options: LoadOptions) -> Array:
     return np.array([found.get(word, 0) for word in words], np.int64)
 
 
-def named_models(models: Any, **loading: Any) -> dict[str, Vectors]:
+def named_models(models: Models, loading: LoadOptions | None = None) -> dict[str, Vectors]:
     """A model, a path, a list of either, or a mapping of names to them. `loading` is for paths."""
     given = as_list(models)
     if not given:
@@ -89,8 +93,14 @@ def named_models(models: Any, **loading: Any) -> dict[str, Vectors]:
                 f"A model must be Vectors or a path, got {type(model).__name__}. "
                 "wordhood.from_gensim converts gensim's."
             )
+    loading = loading or LoadOptions()
+    if all(isinstance(model, Vectors) for model in given):
+        # An encoding may serve other files too.
+        loading.refuse("applies to opening a file. Give it to wordhood.load.", but=["encoding"])
     names = list(map(str, models)) if isinstance(models, Mapping) else _names(given)
-    opened = (model if isinstance(model, Vectors) else load(model, **loading) for model in given)
+    opened = (
+        model if isinstance(model, Vectors) else load(model, **loading.given) for model in given
+    )
     return dict(zip(names, opened, strict=True))
 
 
@@ -101,20 +111,9 @@ def as_list(models: Any) -> list[Any]:
     return list(models.values() if isinstance(models, Mapping) else models)
 
 
-def take_loading(settings: dict[str, Any], models: Any) -> dict[str, Any]:
-    """Take the keywords of `load` out of `settings`. An encoding may serve other files too."""
-    loading = {name: settings.pop(name) for name in LoadOptions.names() if name in settings}
-    unused = sorted(loading.keys() - {"encoding"})
-    # Looking into an iterator would use it up.
-    given = [] if isinstance(models, Iterator) else as_list(models)
-    if unused and given and all(isinstance(model, Vectors) for model in given):
-        raise OptionError(f"{unused[0]} applies to opening a file. Give it to wordhood.load.")
-    return loading
-
-
-def one_model(model: Any, **loading: Any) -> Vectors:
+def one_model(model: Model, loading: LoadOptions | None = None) -> Vectors:
     """A model as it is, or opened from its path."""
-    return next(iter(named_models([model], **loading).values()))
+    return next(iter(named_models([model], loading).values()))
 
 
 def shared_rows(models: Iterable[Vectors]) -> Array:

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
+from wordhood.io.tables import Pairs, WordList
 from wordhood.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class LoadOptions(Options):
     limit: int | None = option(None, "Load only the first so many words.", low=1)
-    word_list: Any = option(None, "Load only the words in this file.", flag=Path)
-    counts: Any = option(None, "A file with each word's count, to attach.", flag=Path)
-    vocabulary: Any = option(
+    word_list: WordList | None = option(None, "Load only the words in this file.", flag=Path)
+    counts: Pairs | None = option(None, "A file with each word's count, to attach.", flag=Path)
+    vocabulary: PathLike | None = option(
         None, "The word of each row, for a file that holds only numbers.", flag=Path
     )
     member: str | None = option(None, "Which file to read, in a zip archive that has several.")

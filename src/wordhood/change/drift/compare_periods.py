@@ -1,7 +1,7 @@
 """Compares models of different periods that were trained elsewhere."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from wordhood.arrays import Array
 from wordhood.change.drift import distances
 from wordhood.change.drift.drift import REFERENCES
 from wordhood.errors import OptionError, counted
+from wordhood.keywords import public
 from wordhood.options import checked
 from wordhood.results import Ranking, Table
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.load import named_models, shared_rows
+from wordhood.vectors.load import Models, named_models, shared_rows
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.space import Matrix, is_sparse
 from wordhood.vectors.vectors import Vectors
 
@@ -40,29 +42,29 @@ def align(model: Any, target: Any) -> Vectors:
     )
 
 
-@takes_resources
+@public
 def compare_periods(
-    models: Any,
+    models: Models,
     *,
-    controls: Any = None,
+    controls: Models | None = None,
     measure: Measure = "procrustes",
     neighbors: int = 1000,
-    threads: int | None = None,
-    **loading: Any,
+    loading: LoadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Ranking:
     """Rank words by how far they move from the first of some models to the last.
 
     `controls` are as many models, trained in the same way after shuffling the dates.
     """
     measure, k = checked("measure", measure, Measure), checked("neighbors", neighbors, int, 1)
-    named = named_models(models, **loading)
-    shuffled = list(named_models(controls, **loading).values()) if controls else []
+    named = named_models(models, loading)
+    shuffled = list(named_models(controls, loading).values()) if controls else []
     if len(named) < 2 or len(shuffled) not in (0, len(named)):
         raise OptionError("Give two or more models in order of time, and no or as many controls.")
     real, names = list(named.values()), list(named)
     rows = _shared(real + shuffled)
     k = distances.neighbor_count(k, rows.shape[1])
-    with Workers(threads) as workers, single_threaded_blas():
+    with single_threaded_blas():
         distance, steps = _moves(real, rows[: len(real)], measure, k, workers)
         control = np.full_like(distance, np.nan)
         if shuffled:

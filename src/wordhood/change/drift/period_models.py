@@ -76,7 +76,7 @@ def incrementally(samples: list[Sample], options: ChangeOptions, workers: Worker
         suited = settings.suited_to(tokens)
         model = try_training("sgns", sample, suited, workers)
         matrices.append(model.matrix if model else np.zeros((sample.size, dim), np.float32))
-        if start := _carried_over(model, settings.start_from):
+        if start := _carried_over(model, settings.start):
             settings = replace(settings, start_from=start, learning_rate=_LATER_RATE)
     return matrices
 

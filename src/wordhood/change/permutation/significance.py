@@ -4,14 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
-from scipy.stats import false_discovery_control
 
 from wordhood.arrays import Array
 from wordhood.change.options import UsageOptions
 from wordhood.change.permutation.observations import Observations, run_totals
 from wordhood.change.permutation.statistic import Evidence, Shuffler
 from wordhood.io.folders import checksum
-from wordhood.stats import ALPHA
+from wordhood.stats import ALPHA, false_discovery_rates
 
 FIRST_ROUND = 999
 
@@ -62,14 +61,6 @@ def permutation_test(
     if p < ALPHA and statistic > 0:
         excess = float(np.clip(1 - np.quantile(draws, 1 - ALPHA) / statistic, 0, 1))
     return Outcome(max(p, floors[best]) if p < 1 / draws.size else p, int(usable[best]), excess)
-
-
-def false_discovery_rates(p_values: Array) -> Array:
-    """Benjamini and Hochberg's q. NaN is no test."""
-    rates, tested = np.full(len(p_values), np.nan), ~np.isnan(p_values)
-    if tested.any():
-        rates[tested] = false_discovery_control(p_values[tested])
-    return rates
 
 
 def second_round(p_values: Array, most: int) -> tuple[Array, int]:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.change.timeline.folds import FEWEST_FOLDS, FOLDS, rate
+from wordhood.change.timeline.folds import FOLDS, rate
 from wordhood.change.timeline.timeline import ends
 from wordhood.corpus.units import document_stretches
 from wordhood.runtime.workers import Workers
+from wordhood.stats import FEWEST_FOLDS
 from wordhood.training.cooccurrence.window_counts import count_windows
 from wordhood.training.options import NegativeOptions, WindowOptions
 from wordhood.training.sample import Sample

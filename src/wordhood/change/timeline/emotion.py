@@ -9,11 +9,11 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.change.ratings import given_numbers, read_named
-from wordhood.change.timeline.folds import Estimate, jackknife
 from wordhood.change.timeline.timeline import Timeline
 from wordhood.corpus.spelling import Spelling
 from wordhood.errors import OptionError, counted
 from wordhood.runtime.blas import single_threaded_blas
+from wordhood.stats import Estimate, jackknife
 
 DIMENSIONS = ("valence", "arousal", "dominance")
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from wordhood.change.timeline.emotion import DIMENSIONS, Emotion
-from wordhood.change.timeline.folds import FEWEST_FOLDS, FOLDS, Estimate
+from wordhood.change.timeline.folds import FOLDS
 from wordhood.change.timeline.timeline import FEWEST_IN_PERIOD, Timeline
 from wordhood.errors import counted
 from wordhood.options import checked
 from wordhood.results import Result, Row, Table
-from wordhood.stats import NO_EVIDENCE
+from wordhood.stats import FEWEST_FOLDS, NO_EVIDENCE, Estimate
 
 MEASURES = ("ppmi", "chi2")
 

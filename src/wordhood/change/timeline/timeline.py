@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.change.timeline.folds import FEWEST_FOLDS, FOLDS, Estimate, jackknife
+from wordhood.change.timeline.folds import FOLDS
+from wordhood.stats import FEWEST_FOLDS, Estimate, jackknife
 from wordhood.vectors.space import top
 
 FEWEST_IN_PERIOD = 10

@@ -25,7 +25,7 @@ from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.errors import OptionError, notify
 from wordhood.io.folders import check_output, stored_kind
 from wordhood.options import checked
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 
 if TYPE_CHECKING:
     ChangeFlags = Any

@@ -25,7 +25,8 @@ from wordhood.diagnostics.mend import MendOptions
 from wordhood.diagnostics.reliability.reliability import ReliabilityOptions
 from wordhood.diagnostics.survival import SurvivalOptions
 from wordhood.io.folders import check_output
-from wordhood.vectors.load import named_models, take_loading
+from wordhood.vectors.load import named_models
+from wordhood.vectors.options import LoadOptions
 
 if TYPE_CHECKING:
     AuditFlags = Any
@@ -142,8 +143,11 @@ def survival(
     against
         With a model: another model or vector file to compare with. May be repeated.
     """
-    settings, paths = given(training, resources, reading), [source, *(against or ())]
-    opened = named_models(paths, **take_loading(settings, paths)) if against else source
+    settings = given(training, resources, reading)
+    loading = {
+        name: settings.pop(name) for name in LoadOptions.names() if against and name in settings
+    }
+    opened = named_models([source, *against], LoadOptions.of(loading)) if against else source
     output.show_result(
         wordhood.survival(opened, words, threads=threads, progress=not quiet, **settings)
     )

@@ -21,7 +21,7 @@ from wordhood.cli.flags import (
 from wordhood.cli.output import TEXT, Output
 from wordhood.errors import StorageError, listing
 from wordhood.results import printable
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.study.options import StudyOptions
 
 if TYPE_CHECKING:

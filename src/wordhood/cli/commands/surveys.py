@@ -11,7 +11,6 @@ from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.errors import OptionError
 from wordhood.io.folders import stored_kind
 from wordhood.surveys.options import ScoreOptions, SurveyOptions
-from wordhood.vectors.load import named_models
 
 if TYPE_CHECKING:
     SurveyFlags = Any
@@ -57,16 +56,15 @@ def survey(
     Build the questionnaires with `wordhood survey MODEL... -o DIR`, and score what comes back with
     `wordhood survey DIR`.
     """
-    settings: dict[str, Any] = given(options) | {"threads": threads, "progress": not quiet}
+    settings: dict[str, Any] = given(options, loading) | {"threads": threads, "progress": not quiet}
     if answers or model or stored_kind(sources[0]) == "survey":
         _check_scoring(sources, {"output": destination, "words": words, **given(options)})
-        new = named_models(model, **given(loading)) if model else None
-        result = wordhood.score_survey(sources[0], answers, models=new, **settings)
+        result = wordhood.score_survey(sources[0], answers, models=model, **settings)
     elif destination is None:
         raise OptionError(f"Name a folder to build the survey in, with -o. {_SCORING}")
     else:
         result = wordhood.build_survey(
-            named_models(sources, **given(loading)),
+            sources,
             destination,
             words[0] if words and len(words) == 1 else words,
             overwrite=output.overwrite,

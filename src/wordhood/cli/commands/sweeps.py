@@ -12,7 +12,7 @@ from wordhood.cli.commands.evaluation import On
 from wordhood.cli.flags import Quiet, ReadFlags, ResourceFlags, Texts, Threads, flags, given
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.sweeps.grid import GRIDS, SETTINGS
 
 _HELP = {

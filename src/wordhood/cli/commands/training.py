@@ -18,7 +18,7 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import TEXT, Output
 from wordhood.io.folders import check_output
-from wordhood.runtime.resources import using
+from wordhood.runtime.using import using
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import ReplicateOptions
 

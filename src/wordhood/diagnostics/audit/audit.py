@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -13,13 +13,14 @@ from wordhood.diagnostics.frequency import COUNTS, Frequencies, parse_known_coun
 from wordhood.diagnostics.mend import MEASURES, TRANSFORMS, MendOptions, transformed, without_kinds
 from wordhood.diagnostics.vocabulary import check_vocabulary
 from wordhood.errors import counted
+from wordhood.keywords import public
 from wordhood.options import option
 from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.load import named_models, take_loading
+from wordhood.vectors.load import Models, named_models
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.vectors import Vectors
 
 _ENOUGH_WORDS = 1000
@@ -51,18 +52,21 @@ class AuditOptions(MendOptions):
             parse_known_count(self.known_count)
 
 
-@takes_resources
+@public
 def audit(
-    models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
+    models: Models,
+    *,
+    options: AuditOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Audit a model or vector file, or several side by side.
 
     `settings` are those of `AuditOptions` and of `load`. The part "summary" has a column for each
     model, "meanings" has each verdict in a sentence, and the others hold what each chart shows.
     """
-    loading = take_loading(settings, models)
-    options, named = AuditOptions.of(settings), named_models(models, **loading)
-    with reporting(progress) as report, Workers(threads, report) as workers, single_threaded_blas():
+    named = named_models(models, loading)
+    with single_threaded_blas():
         audited = {}
         for name, vectors, metric in _versions(named, options):
             audited[name] = _audit_one(vectors, metric, options, workers)

@@ -7,7 +7,7 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.diagnostics.audit.samples import Subject
 from wordhood.diagnostics.frequency import stratified
-from wordhood.diagnostics.grading import NONE, UNMEASURED, Estimate, Outcome
+from wordhood.diagnostics.grading import NONE, UNMEASURED, Effect, Outcome
 from wordhood.stats import wilson_interval
 from wordhood.vectors.space import is_sparse
 
@@ -48,7 +48,7 @@ def _classify(subject: Subject, splits: list[tuple[float, int]]) -> Outcome:
     # The thresholds share words, so their mean is taken to be no surer than a typical one.
     sizes = np.array([sample.size for sample in samples])
     error = np.sqrt(0.25 * max(1 / sizes.mean(), np.mean(1 / sizes) / sizes.size))
-    estimate = Estimate(float(np.mean([row["accuracy"] for row in rows])), error)
+    estimate = Effect(float(np.mean([row["accuracy"] for row in rows])), error)
     verdict = estimate.grade(_CUTS, null=0.5)
     meaning = (
         f"A classifier tells frequent words from rare ones {estimate.value:.0%} of the time, "

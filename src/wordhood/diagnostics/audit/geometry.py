@@ -10,7 +10,7 @@ from wordhood.diagnostics.grading import (
     EVIDENCE,
     NONE,
     UNMEASURED,
-    Estimate,
+    Effect,
     Outcome,
     by_sign,
     means_by,
@@ -30,7 +30,7 @@ def mean_dot_product(subject: Subject) -> Outcome:
     mean = _mean(subject, vectors.matrix)
     centred = np.linalg.norm(mean) < _ROUNDING * vectors.space.lengths.mean()
     dots = _dots(subject, vectors.matrix, mean * (not centred))
-    estimate = Estimate(0.0) if centred else spearman(dots, subject.percentiles)
+    estimate = Effect(0.0) if centred else spearman(dots, subject.percentiles)
     verdict, means = estimate.signed_grade(), means_by(subject.frequencies.bands(100), dots)
     tenths = means_by(subject.frequencies.bands(10), dots)
     course = f"from {tenths[0]:.3g} in the commonest tenth to {tenths[-1]:.3g} in the rarest."
@@ -65,7 +65,7 @@ def dimension_values(subject: Subject) -> Outcome:
     if not known:
         return Outcome(UNMEASURED, "Frequency is unknown; the chart has the values.", rows=rows)
     strongest = np.abs(correlations).argmax()
-    estimate = Estimate(correlations[strongest], 1 / np.sqrt(places.size - 1))
+    estimate = Effect(correlations[strongest], 1 / np.sqrt(places.size - 1))
     # The strongest of many needs more evidence than a single one.
     verdict = estimate.signed_grade(evidence=-ndtri(ndtr(-EVIDENCE) / columns.size))
     meaning = by_sign(
@@ -94,7 +94,7 @@ def cone(subject: Subject) -> Outcome:
     )
     # Even random words lean towards their own mean, by one over the root of their number.
     error = max(np.std(along - against) / 2, 0.25) / np.sqrt(rows.size)
-    estimate = Estimate(float(np.mean(along - against)) / 2, error)
+    estimate = Effect(float(np.mean(along - against)) / 2, error)
     verdict = estimate.grade(CORRELATION_CUTS) if against.mean() < 0 else NONE
     meaning = (
         "Word and context vectors do not point in opposite directions"

@@ -13,7 +13,7 @@ from wordhood.diagnostics.grading import (
     EVIDENCE,
     GROUPS,
     NONE,
-    Estimate,
+    Effect,
     Outcome,
     by_sign,
     means_by,
@@ -51,7 +51,7 @@ class Neighbourhoods:
         estimates = [_skewness(own) for _, own in self._occurrences]
         values = [estimate.value for estimate in estimates]
         error = np.std(values, ddof=1) / np.sqrt(len(values)) if len(values) > 1 else 0
-        estimate = Estimate(float(np.mean(values)), float(error))
+        estimate = Effect(float(np.mean(values)), float(error))
         largest = [(places[at], lists[at]) for at in np.argsort(-lists, kind="stable")[:5]]
         share, about = np.mean(lists > HUB_LISTS), ""
         if not self._exact:
@@ -78,7 +78,7 @@ class Neighbourhoods:
         is_hub, subject = lists > HUB_LISTS, self._subject
         hubs = np.unique(places[is_hub]).size
         value = 2 * subject.percentiles[places[is_hub]].mean() - 1 if hubs else 0.0
-        estimate = Estimate(value, np.sqrt(1 / (3 * hubs)) if hubs else 0)
+        estimate = Effect(value, np.sqrt(1 / (3 * hubs)) if hubs else 0)
         verdict = estimate.signed_grade()
         meaning = by_sign(
             verdict,
@@ -123,13 +123,13 @@ class Neighbourhoods:
             lists[first : first + _BATCH] = search.nearest(queries[first : first + _BATCH], k)
         return lists
 
-    def _skewness_of_all(self) -> tuple[Estimate, Array]:
+    def _skewness_of_all(self) -> tuple[Effect, Array]:
         """Of all words, from the sampled lists; and how many of those have each word."""
         lists, size = self._deep[:, :K], len(self._subject)
         seen = np.bincount(lists.ravel(), minlength=size)
         groups = (lists[group::GROUPS] for group in range(GROUPS))
         without = [_thinned_skewness(seen - np.bincount(g.ravel(), minlength=size)) for g in groups]
-        return Estimate.jackknife(_thinned_skewness(seen), without), seen
+        return Effect.jackknife(_thinned_skewness(seen), without), seen
 
     def _power_law(self, lists: Array) -> Outcome:
         subject = self._subject
@@ -138,7 +138,7 @@ class Neighbourhoods:
         total, positions = sums.sum(axis=0), np.arange(1, lists.shape[1] + 1)
         x, y = np.log(positions), np.log(total / len(lists))
         slope, intercept = np.polyfit(x, y, 1)
-        estimate = Estimate.jackknife(slope, np.polyfit(x, np.log(total - sums).T, 1)[0])
+        estimate = Effect.jackknife(slope, np.polyfit(x, np.log(total - sums).T, 1)[0])
         fit = 1 - np.var(y - slope * x) / max(np.var(y), 1e-30)
         verdict, meaning = _read_power_law(estimate, fit)
         shown = np.unique(np.geomspace(1, positions.size, 60).round().astype(int)) - 1
@@ -149,7 +149,7 @@ class Neighbourhoods:
         return Outcome(verdict, meaning, estimate, len(lists), rows)
 
 
-def _read_power_law(slope: Estimate, fit: float) -> tuple[str, str]:
+def _read_power_law(slope: Effect, fit: float) -> tuple[str, str]:
     if slope.signed_grade([_LEAST_SLOPE]) == NONE:
         return NONE, "Near and far neighbours are about equally frequent."
     if slope.value < 0:
@@ -158,9 +158,9 @@ def _read_power_law(slope: Estimate, fit: float) -> tuple[str, str]:
     return verdict, f"Nearer neighbours are more frequent words, {how} a power law (R² {fit:.2f})."
 
 
-def _skewness(values: Array) -> Estimate:
+def _skewness(values: Array) -> Effect:
     centred = values - values.mean()
-    return Estimate(float(np.mean(centred**3) / max(float(np.var(values)), 1e-12) ** 1.5))
+    return Effect(float(np.mean(centred**3) / max(float(np.var(values)), 1e-12) ** 1.5))
 
 
 def _thinned_skewness(seen: Array) -> Any:

@@ -9,7 +9,7 @@ from wordhood.diagnostics.audit.samples import Subject
 from wordhood.diagnostics.grading import (
     GROUPS,
     NONE,
-    Estimate,
+    Effect,
     Outcome,
     by_sign,
     means_by,
@@ -32,7 +32,7 @@ def similarity_skew(subject: Subject) -> Outcome:
         return (np.vecdot(summed, summed) - words) / (words * (words - 1.0))
 
     without = mean_cosine(total - sums, len(subject) - sizes)
-    estimate = Estimate.jackknife(mean_cosine(total, len(subject)), without)
+    estimate = Effect.jackknife(mean_cosine(total, len(subject)), without)
     verdict = estimate.grade(_SKEW_CUTS)
     meaning = f"Two random words have a cosine of {estimate.value:z.2f} on average" + (
         "." if verdict == NONE else ", so judge a similarity against that, not against zero."

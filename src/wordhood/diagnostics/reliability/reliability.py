@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -17,13 +17,14 @@ from wordhood.diagnostics.reliability.runs import Runs, sets_of_runs
 from wordhood.errors import OptionError, WordError
 from wordhood.io.folders import stored_kind
 from wordhood.io.tables import read_words
+from wordhood.keywords import public
 from wordhood.options import Options, option
 from wordhood.results import Result, Table
-from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import takes_resources
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.stats import Z
-from wordhood.vectors.load import named_models, take_loading
+from wordhood.vectors.load import Models, named_models
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
 
@@ -42,30 +43,31 @@ class ReliabilityOptions(Options):
     runs: int | None = option(None, "Compare only the first so many runs.", low=2)
 
 
-@takes_resources
+@public
 def reliability(
-    models: Any, *, threads: int | None = None, progress: bool | Progress = True, **settings: Any
+    models: Models,
+    *,
+    options: ReliabilityOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Compare the neighbours of a model's replicates, or of several models or vector files.
 
     `settings` are those of `ReliabilityOptions` and of `load`. The parts are "frequency", "words",
     "pairs" and, if a `word` is given, "neighbors".
     """
-    loading = take_loading(settings, models)
-    options = ReliabilityOptions.of(settings)
-    sets = sets_of_runs(named_models(models, **loading), options.runs)
-    listed = _listed(options, loading.get("encoding", "utf-8"))
+    sets = sets_of_runs(named_models(models, loading), options.runs)
+    listed = _listed(options, loading.encoding)
     rows: dict[str, list[dict[str, Any]]] = {}
     findings, cautions, methods, measured = [], [], [], {runs.noise for runs in sets}
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        for runs in sets:
-            anchors = choose_anchors(runs.models[0], listed, options.top)
-            tables = _measure(runs, anchors, options, workers)
-            for name, own in tables.items():
-                rows.setdefault(name, []).extend({"comparison": runs.name, **row} for row in own)
-            findings += wording.findings(runs, anchors.description, tables, options.k)
-            cautions += wording.cautions(runs, tables, measured, options.k) + anchors.notes
-            methods.append(wording.method(runs, anchors.description, options.k))
+    for runs in sets:
+        anchors = choose_anchors(runs.models[0], listed, options.top)
+        tables = _measure(runs, anchors, options, workers)
+        for name, own in tables.items():
+            rows.setdefault(name, []).extend({"comparison": runs.name, **row} for row in own)
+        findings += wording.findings(runs, anchors.description, tables, options.k)
+        cautions += wording.cautions(runs, tables, measured, options.k) + anchors.notes
+        methods.append(wording.method(runs, anchors.description, options.k))
     parts = {name: Table.from_rows(own, title=_TITLES[name]) for name, own in rows.items() if own}
     main = parts.pop("main")
     return Result(

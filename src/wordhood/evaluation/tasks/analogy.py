@@ -17,7 +17,7 @@ from wordhood.evaluation.solvers.analogies import best_answers
 from wordhood.evaluation.tasks.task import Task, grid_of, numbered
 from wordhood.io.inputs import Input
 from wordhood.io.limits import MAX_ITEMS
-from wordhood.io.tables import Grid
+from wordhood.io.tables import Columns
 from wordhood.runtime.workers import Workers
 
 _SECTION = "type|section|category|relation|group"
@@ -88,7 +88,7 @@ class Analogies(Task):
         return {"3cosadd": Ratio(right[0]), "3cosmul": Ratio(right[1])}
 
 
-def _questions(grid: Grid, section: str, room: int) -> Iterator[Question]:
+def _questions(grid: Columns, section: str, room: int) -> Iterator[Question]:
     """Rows of four words are questions. Rows of two are pairs, and any two of them make one."""
     named = grid.named(_SECTION)
     columns = [place for place in range(len(grid.header)) if place not in named]

@@ -23,7 +23,7 @@ from wordhood.evaluation.tasks.task import (
     wrong_layout,
 )
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Grid
+from wordhood.io.tables import Columns
 from wordhood.runtime.workers import Workers
 
 _ROLE_NAME = r"n?subj(ect)?|[di]?obj(ect)?|agent|patient|instrument|location|amod|arg\d"
@@ -77,7 +77,7 @@ class Preference(Task):
         return against_ratings(self, view.units[self.members], prototypes, self._ratings)
 
 
-def role_columns(grid: Grid) -> list[int]:
+def role_columns(grid: Columns) -> list[int]:
     """Known by their heading, or by cells such as "subject" and "patient"."""
     named = grid.named("role|relation|slot")
     return named or [place for place in grid.textual if holds_only(grid, place, _ROLE_NAME)]

@@ -6,7 +6,7 @@ from wordhood.arrays import Array
 from wordhood.errors import FormatError, listing, notify
 from wordhood.evaluation.bootstrap import Correlation, Metric
 from wordhood.evaluation.tasks.task import FOLDS, IDENTIFIER, Task, folds_of
-from wordhood.io.tables import Grid
+from wordhood.io.tables import Columns
 from wordhood.vectors.space import Matrix, unit_length
 
 _RATING = (
@@ -17,7 +17,7 @@ _OTHER_NUMBERS = rf".*(sd|std|deviation|variance|number|count).*|n[ _].*|{IDENTI
 _LEAST_TO_LEARN_FROM = 4 * FOLDS
 
 
-def ratings_of(grid: Grid, after: int) -> list[float]:
+def ratings_of(grid: Columns, after: int) -> list[float]:
     """The column named as a rating, the mean of the raters, or the numbers nearest to the words."""
     others, raters = grid.named(_OTHER_NUMBERS), grid.named(_RATER, grid.numeric)
     columns = [place for place in grid.numeric if place not in others + raters]

@@ -16,7 +16,7 @@ from wordhood.evaluation.tasks.synonyms import ANSWER, Synonyms, as_question, co
 from wordhood.evaluation.tasks.tagging import NounChunking, Tagging
 from wordhood.evaluation.tasks.task import Task, read_items, word_columns
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Grid
+from wordhood.io.tables import Columns
 
 TASKS: dict[str, type[Task]] = {
     "similarity": Similarity,
@@ -67,7 +67,7 @@ def _has_sentences(file: Input, options: BenchmarkOptions) -> bool:
     return 4 <= breaks <= changes and 4 * len(ends) < len(filled) and not is_rated
 
 
-def _by_columns(grid: Grid, options: BenchmarkOptions) -> str | None:
+def _by_columns(grid: Columns, options: BenchmarkOptions) -> str | None:
     order = column_order(grid)
     questions = [[cells[place] for place in order if cells[place]] for _, cells in grid.rows[:1000]]
     wordy = sum(words_per_cell(grid, place) > 3 for place in grid.textual)

@@ -16,7 +16,7 @@ from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.tasks.ratings import against_ratings, ratings_of
 from wordhood.evaluation.tasks.task import Task, grid_of, wrong_layout
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Grid
+from wordhood.io.tables import Columns
 from wordhood.runtime.workers import Workers
 
 SENTENCE = r"(sentence|sent|text|satz)[ _]?[12ab]"
@@ -71,10 +71,10 @@ def bags(task: Task, texts: Sequence[Sequence[str]]) -> Any:
     return counts
 
 
-def words_per_cell(grid: Grid, place: int) -> float:
+def words_per_cell(grid: Columns, place: int) -> float:
     return float(np.mean([len(cells[place].split()) for _, cells in grid.rows[:1000]]))
 
 
-def by_length(grid: Grid) -> list[int]:
+def by_length(grid: Columns) -> list[int]:
     """The columns of text, the wordiest first."""
     return sorted(grid.textual, key=lambda place: -words_per_cell(grid, place))

@@ -11,7 +11,7 @@ from wordhood.evaluation.lookup import View
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.tasks.task import IDENTIFIER, Task, grid_of
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Grid, number
+from wordhood.io.tables import Columns, number
 from wordhood.runtime.workers import Workers
 
 ANSWER = "answer|correct|key"
@@ -45,7 +45,7 @@ class Synonyms(Task):
         return {"accuracy": Ratio(wins & self.covered(view.known))}
 
 
-def column_order(grid: Grid) -> list[int]:
+def column_order(grid: Columns) -> list[int]:
     """The word, the choices and the answer, wherever headings say that they are."""
     columns = [place for place in grid.textual if place not in grid.named(IDENTIFIER)]
     answer = (grid.named(ANSWER) or [len(grid.header) - 1])[0]

@@ -15,7 +15,7 @@ from wordhood.evaluation.bootstrap import NO_UNIT, Metric
 from wordhood.evaluation.lookup import Lookup, View
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Grid, read_grid
+from wordhood.io.tables import Columns, read_grid
 from wordhood.runtime.workers import Workers
 
 FOLDS = 5
@@ -122,7 +122,7 @@ def users_file(path: Any) -> Input:
     return replace(Input.of(path), encoding_flag="--test-encoding")
 
 
-def read_items(file: Input, options: BenchmarkOptions) -> Grid:
+def read_items(file: Input, options: BenchmarkOptions) -> Columns:
     """A heading such as "category" also makes a header alone, above other names that recur."""
     grid = read_grid(file, options.test_encoding, HEADINGS)
     (line, first), *rest = grid.rows
@@ -135,7 +135,7 @@ def read_items(file: Input, options: BenchmarkOptions) -> Grid:
     return grid
 
 
-def grid_of(file: Input, options: BenchmarkOptions) -> Grid:
+def grid_of(file: Input, options: BenchmarkOptions) -> Columns:
     """The items, with a notice of what was left out besides a header."""
     grid = read_items(file, options)
     if file.is_users and len(grid.skipped) > any(grid.header):
@@ -146,14 +146,14 @@ def grid_of(file: Input, options: BenchmarkOptions) -> Grid:
     return grid
 
 
-def word_columns(grid: Grid) -> list[int]:
+def word_columns(grid: Columns) -> list[int]:
     """The columns of text, but for names of rows and parts of speech beside two others."""
     columns = [place for place in grid.textual if place not in grid.named(IDENTIFIER)]
     wordy = [place for place in columns if not holds_only(grid, place, "[nvajr]|noun|verb|adj|adv")]
     return wordy if len(wordy) > 1 else columns
 
 
-def holds_only(grid: Grid, place: int, pattern: str) -> bool:
+def holds_only(grid: Columns, place: int, pattern: str) -> bool:
     return all(re.fullmatch(pattern, cells[place], re.IGNORECASE) for _, cells in grid.rows)
 
 

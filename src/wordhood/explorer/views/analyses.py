@@ -7,7 +7,7 @@ from wordhood.explorer.page import NotFoundError, Page
 from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
 from wordhood.io.tables import comma_separated
-from wordhood.report.figure import figures
+from wordhood.report.charts import figures
 from wordhood.results import Result, Table
 from wordhood.study.study import Contents
 from wordhood.study.words import separate

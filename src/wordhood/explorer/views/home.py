@@ -3,7 +3,8 @@
 from wordhood.explorer.page import Page
 from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
-from wordhood.report.figure import Figure, figures
+from wordhood.report.charts import figures
+from wordhood.report.figure import Figure
 from wordhood.report.plots import bars
 from wordhood.results import Table
 

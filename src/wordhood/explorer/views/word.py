@@ -5,7 +5,8 @@ from functools import partial
 from wordhood.explorer.page import Page
 from wordhood.explorer.parameters import Query
 from wordhood.explorer.site import Site
-from wordhood.report.figure import Figure, figures
+from wordhood.report.charts import figures
+from wordhood.report.figure import Figure
 from wordhood.report.neighborhood_map import neighborhood_map
 from wordhood.report.plots import ranking
 from wordhood.results import Row, Table

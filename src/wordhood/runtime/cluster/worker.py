@@ -13,7 +13,8 @@ from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.checkpoints import Saving
 from wordhood.runtime.cluster.transfer import Packer, unpack
 from wordhood.runtime.memory import SHARE_OF_FREE, Budget
-from wordhood.runtime.resources import CURRENT, Resources, setting, using
+from wordhood.runtime.resources import CURRENT, Resources, setting
+from wordhood.runtime.using import using
 from wordhood.runtime.workers import Workers
 
 

@@ -1,12 +1,14 @@
 """`build_survey`: from models to questionnaires and their key."""
 
 from collections import Counter
-from typing import Any
+from typing import Annotated
 
 from wordhood.errors import OptionError, counted, listing, notify
 from wordhood.io.folders import PathLike
+from wordhood.io.tables import WordList
+from wordhood.keywords import public
 from wordhood.results import Result, Table
-from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
 from wordhood.surveys.build.blinding import blind
 from wordhood.surveys.build.query_words import choose_queries
@@ -15,7 +17,8 @@ from wordhood.surveys.design import COMPARATIVE, INTRUDER, Query, Survey
 from wordhood.surveys.options import MAX_MODELS, SurveyOptions
 from wordhood.surveys.pool import Pool
 from wordhood.surveys.store import ANSWERS, FOR_RATERS, check_survey_output, save_survey
-from wordhood.vectors.load import named_models
+from wordhood.vectors.load import Models, named_models
+from wordhood.vectors.options import LoadOptions
 
 _NO_COUNTS = (
     "No model has word counts, so the order of the words stands in for frequency, in the bands "
@@ -31,27 +34,26 @@ _FEW_FORMS = (
 )
 
 
+@public
 def build_survey(
-    models: Any,
+    models: Models,
     destination: PathLike,
-    words: Any = None,
+    words: WordList | None = None,
     *,
     overwrite: bool = False,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    options: SurveyOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, ThreadOptions],
 ) -> Result:
     """Write blinded questionnaires about the models' neighbours, and their key, to a folder.
 
     `words` are the queries, as a list or a file; by default they are drawn. See `SurveyOptions`.
     """
-    options = SurveyOptions.of(settings)
     check_survey_output(destination, overwrite)
-    pool = Pool.of(named_models(models))
+    pool = Pool.of(named_models(models, loading))
     plan = _plan(pool, options)
     queries = choose_queries(pool, words, options)
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        drafts = draft_questions(pool, queries, plan, workers)
+    drafts = draft_questions(pool, queries, plan, workers)
     forms_needed = len(drafts.groups[0])
     forms = options.forms or forms_needed
     code, questions = blind(drafts.groups, forms, options.seed)

@@ -1,13 +1,14 @@
 """`score_survey`: from returned answers to win rates and intruder precision."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from wordhood.errors import FormatError, listing
 from wordhood.io.folders import PathLike
+from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas
-from wordhood.runtime.progress import Progress, reporting
+from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
 from wordhood.surveys.design import Survey
 from wordhood.surveys.options import ScoreOptions
@@ -17,7 +18,8 @@ from wordhood.surveys.score.measures import Measure, Tally, surveyed_measures
 from wordhood.surveys.score.offline import offline_measures
 from wordhood.surveys.score.tables import Rows, chance_tests, comparisons, groups, judged, scores
 from wordhood.surveys.store import ANSWERS, open_survey
-from wordhood.vectors.load import named_models
+from wordhood.vectors.load import Models, named_models
+from wordhood.vectors.options import LoadOptions
 
 _TITLES = {
     "comparisons": "Pairs of models",
@@ -26,29 +28,31 @@ _TITLES = {
 }
 
 
+@public
 def score_survey(
     survey: PathLike,
     answers: Any = None,
     *,
-    models: Any = None,
-    threads: int | None = None,
-    progress: bool | Progress = True,
-    **settings: Any,
+    models: Models | None = None,
+    options: ScoreOptions,
+    loading: LoadOptions,
+    workers: Annotated[Workers, ThreadOptions],
 ) -> Result:
     """Score the answers to the survey in a folder, by default those in its folder `answers`.
 
     `models` are new ones, to be scored offline from the same votes. See `ScoreOptions`.
     """
-    options, opened = ScoreOptions.of(settings), open_survey(survey)
+    if models is None:
+        loading.refuse("is for opening new models, and none is given.")
+    opened = open_survey(survey)
     ballots = _ballots(opened, Path(survey) / ANSWERS if answers is None else answers, options)
     tally = Tally.of(opened, ballots)
     measures = surveyed_measures(tally)
-    with reporting(progress) as report, Workers(threads, report) as workers:
-        for name, model in ({} if models is None else named_models(models)).items():
-            distinct = f"{name} (new)" if name in opened.models else name
-            measures += offline_measures(tally, distinct, model, workers)
-        with single_threaded_blas():
-            found = workers.run(lambda measure: _rows(tally, measure, options), measures)
+    for name, model in ({} if models is None else named_models(models, loading)).items():
+        distinct = f"{name} (new)" if name in opened.models else name
+        measures += offline_measures(tally, distinct, model, workers)
+    with single_threaded_blas():
+        found = workers.run(lambda measure: _rows(tally, measure, options), measures)
 
     def table(name: str, title: str, *notes: str) -> Table:
         rows = (row for own in found for row in own[name])

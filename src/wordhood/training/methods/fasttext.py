@@ -43,7 +43,7 @@ def fit(sample: Sample, options: FasttextOptions, workers: Workers) -> Fit:
     # Only the buckets in use get a row, which is most of the saving in memory over fastText.
     used, rows = np.unique(buckets, return_inverse=True)
     table = np.full((used.size, options.dim), np.nan, np.float32)
-    start = options.start_from and options.start_from.subwords
+    start = options.start and options.start.subwords
     if start and start[2:] == hashing:
         theirs = np.arange(start.buckets) if start.used is None else start.used
         _, here, there = np.intersect1d(used, theirs, assume_unique=True, return_indices=True)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from wordhood.options import default, option
 from wordhood.training.method import NOTHING_TO_LEARN
 from wordhood.training.options import DenseOptions, Subsampling
 from wordhood.training.sample import Sample
-from wordhood.vectors.load import load
+from wordhood.vectors.load import Model, load
 from wordhood.vectors.postprocess import unprocessed
 from wordhood.vectors.space import is_sparse, row_lengths
 from wordhood.vectors.vectors import Vectors
@@ -37,7 +37,7 @@ class GradientOptions(DenseOptions):
         high=100_000,
     )
     learning_rate: float = option(0.05, "Size of the first steps.", low=1e-6, high=1)
-    start_from: Any = option(None, "A model whose vectors to start from.", flag=Path)
+    start_from: Model | None = option(None, "A model whose vectors to start from.", flag=Path)
 
     EPOCHS: ClassVar[tuple[int, int, int]] = 5, 20, 40
     """The default: the fewest, the number for a million tokens, and the most."""
@@ -46,6 +46,11 @@ class GradientOptions(DenseOptions):
     def passes(self) -> int:
         assert self.epochs is not None
         return self.epochs
+
+    @property
+    def start(self) -> Vectors | None:
+        """The model to start from, once `suited_to` has opened it."""
+        return self.start_from if isinstance(self.start_from, Vectors) else None
 
     def suited_to(self, tokens: int) -> Self:
         """Also opens the model to start from, once for all replicates."""
@@ -73,7 +78,7 @@ def copy_start(
     sample: Sample, options: GradientOptions, inputs: Array, outputs: Array | None
 ) -> Array:
     """Copy in the vectors of the model to start from, if any. Return the rows that it has."""
-    start: Vectors | None = options.start_from
+    start = options.start
     if start is None:
         return np.empty(0, np.int64)
     theirs = np.array([start.index.get(word, -1) for word in sample.vocabulary.words])

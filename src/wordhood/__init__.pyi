@@ -1,0 +1,2098 @@
+# Written by tools/write_stub.py from the options classes and docstrings. Do not edit.
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from os import PathLike
+from typing import Any, Literal
+
+from wordhood.change.store import Change, ChangeResult
+from wordhood.corpus.corpus import Corpus
+from wordhood.errors import (
+    CorpusError,
+    FormatError,
+    Notice,
+    OptionError,
+    StorageError,
+    TrainingError,
+    WordError,
+    WordhoodError,
+)
+from wordhood.explorer.explore import Explorer
+from wordhood.io.tables import Frame
+from wordhood.results import Ranking, Result, Table
+from wordhood.runtime.resources import Resources
+from wordhood.study.study import Study
+from wordhood.study.verify import Verification
+from wordhood.vectors.vectors import Vectors
+
+__all__ = [
+    "Corpus",
+    "CorpusError",
+    "FormatError",
+    "Notice",
+    "OptionError",
+    "Result",
+    "StorageError",
+    "Study",
+    "Table",
+    "TrainingError",
+    "Vectors",
+    "WordError",
+    "WordhoodError",
+    "__version__",
+    "align",
+    "audit",
+    "axis",
+    "benchmarks",
+    "build_survey",
+    "compare_periods",
+    "consensus",
+    "contrast",
+    "estimate_counts",
+    "evaluate",
+    "explore",
+    "from_gensim",
+    "history",
+    "load",
+    "measure_change",
+    "mend",
+    "open_change",
+    "reliability",
+    "run_study",
+    "score_change",
+    "score_survey",
+    "survival",
+    "sweep",
+    "to_gensim",
+    "train",
+    "using",
+    "verify",
+]
+__version__: str
+
+def align(model: Any, target: Any) -> Vectors:
+    """`model`, rotated to face `target` by the words that they share. Its cosines stay the same."""
+
+def audit(
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]],
+    *,
+    remedy: str | Sequence[str] = (),
+    components: int | None = None,
+    drop: str | Sequence[str] = (),
+    language: str | None = None,
+    metric: Literal["cosine", "csls", "mutual-proximity"] = "cosine",
+    known_count: Any = None,
+    exact_words: int = 100000,
+    seed: int = 1,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Audit a model or vector file, or several side by side.
+
+    `settings` are those of `AuditOptions` and of `load`. The part "summary" has a column for each
+    model, "meanings" has each verdict in a sentence, and the others hold what each chart shows.
+
+    Other Parameters
+    ----------------
+    remedy
+        Audit again after one of center, all-but-the-top, remove-frequency, csls,
+        mutual-proximity. May be repeated.
+    components
+        How many components all-but-the-top removes; by default one in 100.
+    drop
+        Leave out punctuation, phrases, case-variants, other-scripts, foreign-words. Name one;
+        may be repeated.
+    language
+        The vocabulary's language; by default it is guessed.
+    metric
+        The measure that ranks neighbours.
+    known_count
+        Without counts, estimate them by Zipf's law from one, such as dog=243500.
+    exact_words
+        Above this many words, hubs are estimated from samples.
+    seed
+        Seed of the samples.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def axis(
+    source: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]]
+    | Corpus
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    words: str | PathLike[str] | Iterable[str],
+    *,
+    low: str | PathLike[str] | Iterable[str],
+    high: str | PathLike[str] | Iterable[str],
+    by: str | None = None,
+    period: int | None = None,
+    edges: Any = None,
+    equal_periods: int | None = None,
+    unit: str | None = None,
+    dim: int = 100,
+    window: int = 5,
+    seed: int = 1,
+    replicates: int = 20,
+    min_count: int = 10,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Place words on the axis that runs from the words `low` to the words `high`.
+
+    `source` is one or more models. With `by` it is a corpus, and each period or group of that
+    column gets a model and replicates; `settings` are then those of `AxisOptions`.
+
+    Other Parameters
+    ----------------
+    period
+        Periods of this many years.
+    edges
+        The years or dates at which new periods start, as in 1914,1945.
+    equal_periods
+        This many periods, with about equal numbers of tokens.
+    unit
+        A column, such as author, whose documents are not independent of each other.
+    dim
+        Number of dimensions; fewer for a tiny vocabulary.
+    window
+        How many words on each side are context.
+    seed
+        Seed of all random choices.
+    replicates
+        How often to retrain each period or group on resampled documents.
+    min_count
+        A word needs this many occurrences in a period or group.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def benchmarks() -> Result:
+    """The published benchmarks, with credit and licence. The part `files` says where each goes."""
+
+def build_survey(
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]],
+    destination: str | PathLike[str],
+    words: str | PathLike[str] | Iterable[str] | None = None,
+    *,
+    overwrite: bool = False,
+    sheet_encoding: str = "utf-8",
+    seed: int = 0,
+    study: Literal["both", "comparative", "intruder"] = "both",
+    queries: int = 100,
+    sheet: Any = None,
+    conllu: Any = None,
+    wordnet: Any = None,
+    balance: str | Sequence[str] = (),
+    pool: int = 50000,
+    rare_below: int | None = None,
+    ranks: tuple[int, ...] = (1, 5, 50),
+    intruder_rank: int = 100,
+    count_tolerance: int = 500,
+    forms: int | None = None,
+    title: str = "Word survey",
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+) -> Result:
+    """Write blinded questionnaires about the models' neighbours, and their key, to a folder.
+
+    `words` are the queries, as a list or a file; by default they are drawn. See `SurveyOptions`.
+
+    Other Parameters
+    ----------------
+    sheet_encoding
+        Encoding of word lists and sheets, and of those answer files that are not UTF-8.
+    seed
+        Seed of the random draws.
+    study
+        Which questions to ask.
+    queries
+        How many query words to draw.
+    sheet
+        A sheet of words to draw from, with columns to balance, such as pos.
+    conllu
+        CoNLL-U files that give each word's usual part of speech.
+    wordnet
+        A WordNet database folder, for part of speech and abstractness.
+    balance
+        Use only this column of the sheet or lexicon. May be repeated.
+    pool
+        Draw among only so many of the commonest words.
+    rare_below
+        Make 3 in 10 queries rarer than this count, instead of using three bands.
+    ranks
+        The neighbour ranks to compare, separated by commas.
+    intruder_rank
+        The nearest rank that an intruder may have.
+    count_tolerance
+        How far an intruder's count may be from the other three words' mean.
+    forms
+        Share the questions out over so many questionnaires. By default, the fewest in which no
+        question helps to answer another.
+    title
+        The heading that raters see.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    """
+
+def compare_periods(
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]],
+    *,
+    controls: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]]
+    | None = None,
+    measure: Literal["procrustes", "overlap"] = "procrustes",
+    neighbors: int = 1000,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Ranking:
+    """Rank words by how far they move from the first of some models to the last.
+
+    `controls` are as many models, trained in the same way after shuffling the dates.
+
+    Other Parameters
+    ----------------
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def consensus(
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]],
+    *,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+) -> Vectors:
+    """Average a model and its replicates, or several models of one dimension and their replicates.
+
+    The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
+    is averaged over the runs that have it, and the words are those of the first model.
+    `settings` are those of `load`.
+
+    Other Parameters
+    ----------------
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    """
+
+def contrast(
+    corpus: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    words: str | PathLike[str] | Iterable[str],
+    by: str,
+    *,
+    unit: str | None = None,
+    dim: int = 100,
+    window: int = 5,
+    seed: int = 1,
+    within: str | Sequence[str] = (),
+    min_count: int = 10,
+    min_units: int = 5,
+    permutations: int = 9999,
+    covariates: str | Sequence[str] = (),
+    groups: str | Sequence[str] = (),
+    model: Any = None,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Test whether the groups of the column `by` use each word differently.
+
+    `settings` are those of `ContrastOptions` and `Corpus.read`. For many calls on one corpus, give
+    the outcome of `embed_contexts` as `model`.
+
+    Other Parameters
+    ----------------
+    unit
+        A column, such as author, whose documents are not independent of each other.
+    dim
+        Number of dimensions; fewer for a tiny vocabulary.
+    window
+        How many words on each side are context.
+    seed
+        Seed of all random choices.
+    within
+        Compare only documents that agree in this column, such as genre. May be repeated.
+    min_count
+        A word with fewer occurrences has too little data.
+    min_units
+        The fewest documents or units with the word on each side of a comparison.
+    permutations
+        The most permutations for a word. Clear cases stop early.
+    covariates
+        A column of numbers or categories to adjust for. May be repeated.
+    groups
+        Compare only this value of the column. May be repeated.
+    model
+        Dense vectors to embed contexts with, instead of training some.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def estimate_counts(model: Any, word: str, count: int) -> Table:
+    """Estimate every word's count from its rank by Zipf's law, given the count of one word."""
+
+def evaluate(
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]],
+    on: Any = None,
+    *,
+    task: str | None = None,
+    test_encoding: str = "utf-8",
+    prototypes: Any = None,
+    train_on: Any = None,
+    tag_column: int | None = None,
+    match_case: bool = False,
+    candidates: int = 300000,
+    pearson: bool = False,
+    learned_metric: bool = False,
+    unknown: Literal["skip", "zero", "subwords"] = "skip",
+    group: str | Sequence[str] = (),
+    runs: int = 5,
+    resamples: int = 1000,
+    seed: int = 1,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+) -> Result:
+    """Score a model or path, a list of them, or a mapping of names to them.
+
+    `on` names benchmarks, suites or files; by default, the intrinsic suite of the first model's
+    language. `settings` are those of `EvaluationOptions` and of `load`.
+
+    Other Parameters
+    ----------------
+    task
+        What your own files test, such as similarity or tagging. By default, as they look.
+    test_encoding
+        Encoding of your own test files.
+    prototypes
+        For selectional preference: each verb's typical arguments.
+    train_on
+        For your own tagging file: train on this one, instead of cross-validating.
+    tag_column
+        For your own tagging file: the column of the tags, counting from 1.
+    match_case
+        Tell words apart by case, instead of taking the commonest spelling.
+    candidates
+        Analogies are asked and answered among so many frequent words.
+    pearson
+        Use Pearson's correlation instead of Spearman's.
+    learned_metric
+        Also score rated pairs by a cross-validated, reweighted cosine.
+    unknown
+        Items with an unknown word are left out (skip), count as cosine 0 or as wrong (zero), or
+        are left out unless fastText can compose the word (subwords).
+    group
+        Models whose names contain this are runs of one method. May be repeated.
+    runs
+        Score at most so many of each model's replicates.
+    resamples
+        Bootstrap resamples of the test items.
+    seed
+        Seed of the bootstrap and of the random baseline.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    """
+
+def explore(
+    source: Vectors | str | PathLike[str],
+    *others: Vectors | str | PathLike[str],
+    corpus: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]]
+    | None = None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    allow_hosts: Sequence[str] = (),
+    browser: bool = False,
+    export: str | PathLike[str] | None = None,
+    words: str | Sequence[str] = (),
+    passages: bool = True,
+    overwrite: bool = False,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+) -> Explorer | None:
+    """Serve a study, a model or a vector file in the background. `others` are to compare it with.
+
+    A model gets passages from a `corpus`. With `export`, nothing is served: a static site for
+    `words` is written to that folder, with or without `passages`. `loading` is for `load`.
+
+    Other Parameters
+    ----------------
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    """
+
+def from_gensim(model: Any) -> Vectors:
+    """Copy gensim's `KeyedVectors`, or those of a trained model."""
+
+def history(
+    change: ChangeResult | Change | str | PathLike[str],
+    word: str,
+    *,
+    add: Sequence[str] = (),
+    k: int = 2,
+    lexicon: Any = None,
+    encoding: str = "utf-8",
+) -> Result:
+    """A word's similar words over time, with its contexts, frequency and emotion as parts.
+
+    `change` is the result of `measure_change`, or its folder. The similar words are the `k` nearest
+    in the first and in the last period, and those of `add`. `encoding` is that of `lexicon`.
+    """
+
+def load(
+    path: str | PathLike[str],
+    *,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+) -> Vectors:
+    """Open a model folder, a study's model, or any vector file.
+
+    Other Parameters
+    ----------------
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    """
+
+def measure_change(
+    corpus: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    by: str = "year",
+    *,
+    period: int | None = None,
+    edges: Any = None,
+    equal_periods: int | None = None,
+    unit: str | None = None,
+    dim: int = 100,
+    window: int = 5,
+    seed: int = 1,
+    within: str | Sequence[str] = (),
+    min_count: int = 40,
+    min_units: int = 5,
+    permutations: int = 99999,
+    compare: str | Sequence[str] = "procrustes",
+    controls: int = 1,
+    period_count: int = 50,
+    neighbors: int = 1000,
+    lexicon: Any = None,
+    gold: Any = None,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> ChangeResult:
+    """Rank a corpus's words by how much their usage differs between periods, and test each.
+
+    `by` is a column of years or dates. `settings` are those of `ChangeOptions` and `Corpus.read`.
+
+    Other Parameters
+    ----------------
+    period
+        Periods of this many years.
+    edges
+        The years or dates at which new periods start, as in 1914,1945.
+    equal_periods
+        This many periods, with about equal numbers of tokens.
+    unit
+        A column, such as author, whose documents are not independent of each other.
+    dim
+        Number of dimensions; fewer for a tiny vocabulary.
+    window
+        How many words on each side are context.
+    seed
+        Seed of all random choices.
+    within
+        Compare only documents that agree in this column, such as genre. May be repeated.
+    min_count
+        A word with fewer occurrences has too little data.
+    min_units
+        The fewest documents or units with the word on each side of a comparison.
+    permutations
+        The most permutations for a word. Clear cases stop early.
+    compare
+        How to compare vectors of the periods: procrustes, incremental, referencing, overlap or
+        none. May be repeated.
+    controls
+        How often to repeat those comparisons with shuffled dates.
+    period_count
+        The fewest occurrences in a period for its vector to be compared.
+    neighbors
+        For overlap: how many neighbours, up to a tenth of the words.
+    lexicon
+        Words rated for valence, arousal and dominance, for histories.
+    gold
+        A SemEval-2020 style file to score the ranking against.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def mend(
+    model: Vectors | str | PathLike[str],
+    remedy: str | Sequence[str] = (),
+    *,
+    components: int | None = None,
+    drop: str | Sequence[str] = (),
+    language: str | None = None,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+) -> Vectors:
+    """A copy with words dropped, and then each remedy applied in turn, to the replicates too.
+
+    `settings` are those of `MendOptions` and of `load`. `audit` shows what a remedy does.
+
+    Other Parameters
+    ----------------
+    components
+        How many components all-but-the-top removes; by default one in 100.
+    drop
+        Leave out punctuation, phrases, case-variants, other-scripts, foreign-words. Name one;
+        may be repeated.
+    language
+        The vocabulary's language; by default it is guessed.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    """
+
+def open_change(
+    path: str | PathLike[str], *, corpus: Corpus | str | PathLike[str] | None = None
+) -> Change:
+    """Open a folder made by `wordhood change`. Give `corpus` if it is open, or has moved."""
+
+def reliability(
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]],
+    *,
+    k: int = 10,
+    top: int = 1000,
+    words: Any = None,
+    nouns: Any = None,
+    word: str | Sequence[str] = (),
+    runs: int | None = None,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Compare the neighbours of a model's replicates, or of several models or vector files.
+
+    `settings` are those of `ReliabilityOptions` and of `load`. The parts are "frequency", "words",
+    "pairs" and, if a `word` is given, "neighbors".
+
+    Other Parameters
+    ----------------
+    k
+        The largest neighbourhood to compare.
+    top
+        Average over this many of the commonest words.
+    words
+        A file of words, such as nouns, to keep to.
+    nouns
+        A corpus: keep to words that it mostly capitalises within sentences.
+    word
+        Show this word's neighbours side by side across runs. May be repeated.
+    runs
+        Compare only the first so many runs.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def run_study(
+    texts: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    path: str | PathLike[str],
+    *,
+    words: str | Sequence[str] = (),
+    overwrite: bool = False,
+    period: int | None = None,
+    edges: Any = None,
+    equal_periods: int | None = None,
+    by: str | None = None,
+    groups: str | None = None,
+    method: str = "svd",
+    replicates: int = 20,
+    unit: str | None = None,
+    within: str | Sequence[str] = (),
+    lexicon: Any = None,
+    benchmarks: bool = True,
+    title: str | None = None,
+    credit: str | None = None,
+    min_count: int = 5,
+    max_words: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    window: int | None = None,
+    delete_rare: bool = True,
+    subsample: float = 0.0001,
+    subsample_mode: Literal["none", "dirty", "clean", "weighted"] | None = None,
+    normalize: Literal["none", "row", "column", "both"] = "none",
+    seed: int = 1,
+    window_weighting: Literal["flat", "dynamic", "harmonic"] = "dynamic",
+    smoothing: float | None = None,
+    negative: int | None = None,
+    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
+    add_context: bool | None = None,
+    dim: int | None = None,
+    eigenvalue_weight: float = 0.0,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
+    x_max: float = 10.0,
+    architecture: Literal["skipgram", "cbow"] = "skipgram",
+    min_ngram: int = 3,
+    max_ngram: int = 6,
+    buckets: int = 2000000,
+    context_frequency: float = 1e-05,
+    square_root: bool = True,
+    hidden: int = 100,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Study:
+    """Prepare, train, analyse and report into the folder `path`, reusing the steps done there.
+
+    `texts` is anything that `Corpus.read` takes. `settings` are those of `StudyOptions`, of the
+    training method and of `Corpus.read`. Replacing a corpus or model needs `overwrite`.
+
+    Other Parameters
+    ----------------
+    period
+        Periods of this many years.
+    edges
+        The years or dates at which new periods start, as in 1914,1945.
+    equal_periods
+        This many periods, with about equal numbers of tokens.
+    by
+        A column of years or dates, to measure change by. By default, year if there is one.
+    groups
+        A column, such as party, whose groups to contrast.
+    method
+        The training method.
+    replicates
+        How often to retrain on resampled documents.
+    unit
+        A column, such as author, whose documents are not independent of each other.
+    within
+        Compare only documents that agree in this column, such as genre. May be repeated.
+    lexicon
+        Words rated for valence, arousal and dominance: a file, or warriner.
+    benchmarks
+        Score the model on those benchmarks that are at hand.
+    title
+        The report's title.
+    credit
+        Whom the texts come from, for the methods and references.
+    min_count
+        Leave out words that occur fewer times.
+    max_words
+        Keep only the most frequent so many words.
+    word_list
+        A file that fixes the vocabulary, in place of min-count.
+    window
+        How many words on each side are context. Default: 5; 10 for glove; 2 for tscca.
+    delete_rare
+        Delete words outside the vocabulary before windowing, instead of leaving gaps.
+    subsample
+        Tone down words above this relative frequency.
+    subsample_mode
+        How: delete some of them (dirty), blank some (clean), or give all less weight
+        (weighted). Default: weighted; dirty for sgns, cbow, fasttext, cw; none for glove.
+    normalize
+        Scale rows, columns or both to length 1.
+    seed
+        Seed of all random choices, resampling included.
+    window_weighting
+        Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
+        svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+    smoothing
+        Exponent on context counts. Lower values damp rare contexts. Only for svd, ppmi, sgns,
+        cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+    negative
+        Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
+        svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns, cbow,
+        fasttext.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+    add_context
+        Add each word's context vector to its word vector. Only for svd, sgns, cbow, glove,
+        fasttext. Default: False; True for cbow, glove.
+    dim
+        Number of dimensions. Only for svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
+    eigenvalue_weight
+        Scale each dimension by its singular value to this power. Only for svd, hpca, tscca.
+    epochs
+        Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
+        glove, fasttext, cw.
+    learning_rate
+        Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
+        for glove; 0.02 for cw.
+    start_from
+        A model whose vectors to start from. Only for sgns, cbow, glove, fasttext, cw.
+    x_max
+        Counts from this on get full weight. Only for glove.
+    architecture
+        What predicts what. Only for fasttext.
+    min_ngram
+        Characters in the shortest n-grams. Only for fasttext.
+    max_ngram
+        Characters in the longest n-grams. Only for fasttext.
+    buckets
+        N-grams are hashed into this many rows. Only for fasttext.
+    context_frequency
+        Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
+    square_root
+        Take the square roots of the counts that are correlated. Only for tscca.
+    hidden
+        Units in the hidden layer. Only for cw.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def score_change(
+    ranking: Result | str | PathLike[str], gold: Any, *, encoding: str = "utf-8"
+) -> Result:
+    """Score the result of `measure_change` or `compare_periods`, or a stored one."""
+
+def score_survey(
+    survey: str | PathLike[str],
+    answers: Any = None,
+    *,
+    models: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]]
+    | None = None,
+    sheet_encoding: str = "utf-8",
+    seed: int = 0,
+    permutations: int = 19999,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+) -> Result:
+    """Score the answers to the survey in a folder, by default those in its folder `answers`.
+
+    `models` are new ones, to be scored offline from the same votes. See `ScoreOptions`.
+
+    Other Parameters
+    ----------------
+    sheet_encoding
+        Encoding of word lists and sheets, and of those answer files that are not UTF-8.
+    seed
+        Seed of the random draws.
+    permutations
+        Random draws for each test.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    """
+
+def survival(
+    source: Vectors
+    | str
+    | PathLike[str]
+    | Iterable[Vectors | str | PathLike[str]]
+    | Mapping[str, Vectors | str | PathLike[str]]
+    | Corpus
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    words: str | Sequence[str],
+    *,
+    k: int = 10,
+    methods: str | Sequence[str] = ("svd", "sgns", "glove"),
+    windows: Any = (5, 2, 10),
+    dim: int | None = None,
+    min_count: int = 5,
+    seed: int = 1,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Give the rank of each word's neighbours in other models.
+
+    `source` is a list or mapping of models, or else a corpus on which to train them. `settings` are
+    those of `SurvivalOptions`, and of `load` or `Corpus.read`.
+
+    Other Parameters
+    ----------------
+    k
+        How many neighbours to follow.
+    methods
+        Methods to train, as in svd,sgns. The first sets the neighbours.
+    windows
+        Windows to train with, as in 5,2. The first sets the neighbours.
+    dim
+        Number of dimensions; by default each method's own.
+    min_count
+        Leave out words that occur fewer times.
+    seed
+        Seed of all random choices.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def sweep(
+    corpus: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    grid: Any = None,
+    *,
+    output: str | PathLike[str] | None = None,
+    on: Any = None,
+    method: str | Sequence[str] | None = None,
+    share: float | Sequence[float] | None = None,
+    by: str | Sequence[str] | None = None,
+    min_count: int | Sequence[int] = 5,
+    max_words: int | Sequence[int | None] | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    window: int | Sequence[int] | None = None,
+    delete_rare: bool | Sequence[bool] = True,
+    subsample: float | Sequence[float] = 0.0001,
+    subsample_mode: Literal["none", "dirty", "clean", "weighted"]
+    | Sequence[Literal["none", "dirty", "clean", "weighted"]]
+    | None = None,
+    normalize: Literal["none", "row", "column", "both"]
+    | Sequence[Literal["none", "row", "column", "both"]] = "none",
+    seed: int | Sequence[int] = 1,
+    window_weighting: Literal["flat", "dynamic", "harmonic"]
+    | Sequence[Literal["flat", "dynamic", "harmonic"]] = "dynamic",
+    smoothing: float | Sequence[float] | None = None,
+    negative: int | Sequence[int] | None = None,
+    association: Literal["ppmi", "counts", "chi2"]
+    | Sequence[Literal["ppmi", "counts", "chi2"]] = "ppmi",
+    add_context: bool | Sequence[bool] | None = None,
+    dim: int | Sequence[int] | None = None,
+    eigenvalue_weight: float | Sequence[float] = 0.0,
+    epochs: int | Sequence[int | None] | None = None,
+    learning_rate: float | Sequence[float] | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
+    x_max: float | Sequence[float] = 10.0,
+    architecture: Literal["skipgram", "cbow"] | Sequence[Literal["skipgram", "cbow"]] = "skipgram",
+    min_ngram: int | Sequence[int] = 3,
+    max_ngram: int | Sequence[int] = 6,
+    buckets: int | Sequence[int] = 2000000,
+    context_frequency: float | Sequence[float] = 1e-05,
+    square_root: bool | Sequence[bool] = True,
+    hidden: int | Sequence[int] = 100,
+    task: str | None = None,
+    test_encoding: str = "utf-8",
+    prototypes: Any = None,
+    train_on: Any = None,
+    tag_column: int | None = None,
+    match_case: bool = False,
+    candidates: int = 300000,
+    pearson: bool = False,
+    learned_metric: bool = False,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Try every combination of settings, as in `sweep(corpus, method=["svd"], window=[2, 5])`.
+
+    `grid` is a TOML file, a mapping, or "levy", "schnabel" or "size". Besides the options of the
+    methods, `settings` are `method`, `share` (of the corpus), `by` (the settings that make rows,
+    instead of being tuned), `on`, and the options of `Corpus.read` and `BenchmarkOptions`.
+    With a folder as `output`, running again continues where the last run stopped.
+
+    Other Parameters
+    ----------------
+    method
+        The methods to try.
+    share
+        The parts of the corpus to train on, such as 0.25,1.
+    by
+        Settings that get rows of their own, instead of being tuned.
+    min_count
+        Leave out words that occur fewer times.
+    max_words
+        Keep only the most frequent so many words.
+    word_list
+        A file that fixes the vocabulary, in place of min-count.
+    window
+        How many words on each side are context. Default: 5; 10 for glove; 2 for tscca.
+    delete_rare
+        Delete words outside the vocabulary before windowing, instead of leaving gaps.
+    subsample
+        Tone down words above this relative frequency.
+    subsample_mode
+        How: delete some of them (dirty), blank some (clean), or give all less weight
+        (weighted). Default: weighted; dirty for sgns, cbow, fasttext, cw; none for glove.
+    normalize
+        Scale rows, columns or both to length 1.
+    seed
+        Seed of all random choices, resampling included.
+    window_weighting
+        Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
+        svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+    smoothing
+        Exponent on context counts. Lower values damp rare contexts. Only for svd, ppmi, sgns,
+        cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+    negative
+        Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
+        svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns, cbow,
+        fasttext.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+    add_context
+        Add each word's context vector to its word vector. Only for svd, sgns, cbow, glove,
+        fasttext. Default: False; True for cbow, glove.
+    dim
+        Number of dimensions. Only for svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
+    eigenvalue_weight
+        Scale each dimension by its singular value to this power. Only for svd, hpca, tscca.
+    epochs
+        Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
+        glove, fasttext, cw.
+    learning_rate
+        Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
+        for glove; 0.02 for cw.
+    start_from
+        A model whose vectors to start from. Only for sgns, cbow, glove, fasttext, cw.
+    x_max
+        Counts from this on get full weight. Only for glove.
+    architecture
+        What predicts what. Only for fasttext.
+    min_ngram
+        Characters in the shortest n-grams. Only for fasttext.
+    max_ngram
+        Characters in the longest n-grams. Only for fasttext.
+    buckets
+        N-grams are hashed into this many rows. Only for fasttext.
+    context_frequency
+        Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
+    square_root
+        Take the square roots of the counts that are correlated. Only for tscca.
+    hidden
+        Units in the hidden layer. Only for cw.
+    task
+        What your own files test, such as similarity or tagging. By default, as they look.
+    test_encoding
+        Encoding of your own test files.
+    prototypes
+        For selectional preference: each verb's typical arguments.
+    train_on
+        For your own tagging file: train on this one, instead of cross-validating.
+    tag_column
+        For your own tagging file: the column of the tags, counting from 1.
+    match_case
+        Tell words apart by case, instead of taking the commonest spelling.
+    candidates
+        Analogies are asked and answered among so many frequent words.
+    pearson
+        Use Pearson's correlation instead of Spearman's.
+    learned_metric
+        Also score rated pairs by a cross-validated, reweighted cosine.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def to_gensim(vectors: Vectors) -> Any:
+    """A copy as gensim's `KeyedVectors`. gensim must be installed."""
+
+def train(
+    corpus: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    method: str = "svd",
+    *,
+    min_count: int = 5,
+    max_words: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    window: int | None = None,
+    delete_rare: bool = True,
+    subsample: float = 0.0001,
+    subsample_mode: Literal["none", "dirty", "clean", "weighted"] | None = None,
+    normalize: Literal["none", "row", "column", "both"] = "none",
+    seed: int = 1,
+    window_weighting: Literal["flat", "dynamic", "harmonic"] = "dynamic",
+    smoothing: float | None = None,
+    negative: int | None = None,
+    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
+    add_context: bool | None = None,
+    dim: int | None = None,
+    eigenvalue_weight: float = 0.0,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
+    x_max: float = 10.0,
+    architecture: Literal["skipgram", "cbow"] = "skipgram",
+    min_ngram: int = 3,
+    max_ngram: int = 6,
+    buckets: int = 2000000,
+    context_frequency: float = 1e-05,
+    square_root: bool = True,
+    hidden: int = 100,
+    replicates: int = 0,
+    vary: Literal["documents", "seed", "order"] = "documents",
+    unit: str | None = None,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Vectors:
+    """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
+
+    `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
+    those of `using`. The result does not depend on `threads`, `memory` or `cluster`.
+
+    Other Parameters
+    ----------------
+    min_count
+        Leave out words that occur fewer times.
+    max_words
+        Keep only the most frequent so many words.
+    word_list
+        A file that fixes the vocabulary, in place of min-count.
+    window
+        How many words on each side are context. Default: 5; 10 for glove; 2 for tscca.
+    delete_rare
+        Delete words outside the vocabulary before windowing, instead of leaving gaps.
+    subsample
+        Tone down words above this relative frequency.
+    subsample_mode
+        How: delete some of them (dirty), blank some (clean), or give all less weight
+        (weighted). Default: weighted; dirty for sgns, cbow, fasttext, cw; none for glove.
+    normalize
+        Scale rows, columns or both to length 1.
+    seed
+        Seed of all random choices, resampling included.
+    window_weighting
+        Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
+        svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+    smoothing
+        Exponent on context counts. Lower values damp rare contexts. Only for svd, ppmi, sgns,
+        cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+    negative
+        Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
+        svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns, cbow,
+        fasttext.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+    add_context
+        Add each word's context vector to its word vector. Only for svd, sgns, cbow, glove,
+        fasttext. Default: False; True for cbow, glove.
+    dim
+        Number of dimensions. Only for svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
+    eigenvalue_weight
+        Scale each dimension by its singular value to this power. Only for svd, hpca, tscca.
+    epochs
+        Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
+        glove, fasttext, cw.
+    learning_rate
+        Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
+        for glove; 0.02 for cw.
+    start_from
+        A model whose vectors to start from. Only for sgns, cbow, glove, fasttext, cw.
+    x_max
+        Counts from this on get full weight. Only for glove.
+    architecture
+        What predicts what. Only for fasttext.
+    min_ngram
+        Characters in the shortest n-grams. Only for fasttext.
+    max_ngram
+        Characters in the longest n-grams. Only for fasttext.
+    buckets
+        N-grams are hashed into this many rows. Only for fasttext.
+    context_frequency
+        Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
+    square_root
+        Take the square roots of the counts that are correlated. Only for tscca.
+    hidden
+        Units in the hidden layer. Only for cw.
+    replicates
+        Retrain this many times to measure reliability; 20 is a good number.
+    vary
+        What differs between replicates: resampled documents, or their order or seed.
+    unit
+        Resample by this metadata column, such as author, instead of by document.
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+    """
+
+def using(
+    output: str | PathLike[str] | None = None,
+    /,
+    *,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> AbstractContextManager[Resources]:
+    """Run all of wordhood's work in a `with` block within these resources.
+
+    Those that are not given stay as they were.
+
+    Parameters
+    ----------
+    output
+        A folder that the block writes. No other run may write it meanwhile, and checkpoints lie
+        beside it until the block ends without an error.
+
+    Other Parameters
+    ----------------
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> with wordhood.using(memory="2GB"):
+    ...     vectors = wordhood.train("speeches", dim=20)
+    """
+
+def verify(
+    path: str | PathLike[str],
+    *,
+    rerun: bool = False,
+    texts: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]]
+    | None = None,
+    metadata: str | PathLike[str] | Frame | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+) -> Verification:
+    """Check every file of a study, model, corpus or other stored folder. See the result's `ok`.
+
+    `rerun` also recomputes a study, model or corpus. A study has its own corpus; the others need
+    their `texts`, with any options of `Corpus.read` that name files.
+
+    Other Parameters
+    ----------------
+    metadata
+        A sheet with a row for each text, and a column of file names.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U and TEI files.
+    pos
+        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    """
