@@ -125,5 +125,19 @@ def plain(planted, tmp_path, undrawn):
 
 
 @pytest.fixture(scope="session")
-def desk(shared, samples, tmp_path_factory):
-    return desk_files.furnish(tmp_path_factory.mktemp("desk"), shared, samples)
+def furnished_desk(tmp_path_factory):
+    return desk_files.furnish(tmp_path_factory.mktemp("desk"))
+
+
+@pytest.fixture(scope="session")
+def stand_ins(furnished_desk, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stand-ins")
+    corpus = wordhood.Corpus.load(furnished_desk / "corpus")
+    return folder, desk_files.write_stand_ins(folder, corpus)
+
+
+@pytest.fixture
+def desk(furnished_desk, stand_ins, monkeypatch):
+    """The folder that examples run in, with made-up test sets in place of the published ones."""
+    desk_files.use_stand_ins(*stand_ins, monkeypatch)
+    return furnished_desk

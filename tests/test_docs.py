@@ -29,7 +29,7 @@ def runnable(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)])
-def test_the_examples_run(page, desk, tmp_path, cli, monkeypatch, benchmark_data):
+def test_the_examples_run(page, desk, tmp_path, cli, monkeypatch):
     def visit(explorer):
         with explorer:
             assert b"wordhood" in build_opener(ProxyHandler({})).open(explorer.url).read()
