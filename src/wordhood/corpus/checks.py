@@ -6,8 +6,8 @@ import numpy as np
 import regex
 
 from wordhood.arrays import Array, pieces, release
-from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import OLD_LETTERS
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError, counted, listing, notify
 from wordhood.io.folders import checksum
 
@@ -23,7 +23,7 @@ TOKENIZER_ADVICE = (
 )
 
 
-def check_lists(corpus: Corpus, stop_words_removed: int, split_here: bool) -> None:
+def check_lists(corpus: TokenizedTexts, stop_words_removed: int, split_here: bool) -> None:
     """Name what the user listed to no effect."""
     spelling = corpus.spelling
     if spelling.stop_words and not stop_words_removed:
@@ -45,7 +45,7 @@ def check_lists(corpus: Corpus, stop_words_removed: int, split_here: bool) -> No
         )
 
 
-def check_words(corpus: Corpus, broken_words: int, split_here: bool) -> None:
+def check_words(corpus: TokenizedTexts, broken_words: int, split_here: bool) -> None:
     """`split_here` says that wordhood's own tokeniser found the words."""
     foreign = [(word, i) for i, word in enumerate(corpus.words) if not word.isascii()]
     if split_here:
@@ -72,7 +72,7 @@ def check_words(corpus: Corpus, broken_words: int, split_here: bool) -> None:
         )
 
 
-def _check_scripts(corpus: Corpus, unspaced: list[tuple[str, int]]) -> None:
+def _check_scripts(corpus: TokenizedTexts, unspaced: list[tuple[str, int]]) -> None:
     clauses = [(word, i) for word, i in unspaced if _CLAUSE.search(word)]
     in_script, in_clauses = (
         sum(len(w) * corpus.counts[i] for w, i in some) for some in (unspaced, clauses)
@@ -101,7 +101,7 @@ def _token_sums(tokens: Array, starts: Array) -> Array:
     return sums
 
 
-def identical_documents(corpus: Corpus) -> list[list[int]]:
+def identical_documents(corpus: TokenizedTexts) -> list[list[int]]:
     """Each set of documents that have the same words."""
     edges = corpus.document_edges
     lengths = np.diff(edges)
@@ -118,7 +118,7 @@ def identical_documents(corpus: Corpus) -> list[list[int]]:
     return [same for same in alike.values() if len(same) > 1]
 
 
-def document_problems(corpus: Corpus) -> list[str]:
+def document_problems(corpus: TokenizedTexts) -> list[str]:
     """Documents that are empty, or have the same words as an earlier one."""
     lengths = np.diff(corpus.document_edges)
     problems = []

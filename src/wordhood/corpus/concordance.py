@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.select import column
 from wordhood.corpus.spelling import close_spellings
-from wordhood.corpus.units import document_stretches
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import WordError, counted
 from wordhood.options import checked
 from wordhood.results import Table
@@ -20,7 +19,7 @@ _CONTEXT_BYTES = 200
 
 
 def quote(
-    corpus: Corpus,
+    corpus: TokenizedTexts,
     word: str,
     near: str | None,
     within: int,
@@ -42,24 +41,28 @@ def quote(
     return Table(passages(corpus, hits[distinct], show), notes=[summary])
 
 
-def passages(corpus: Corpus, tokens: Array, show: Sequence[str]) -> dict[str, list[Any]]:
+def passages(corpus: TokenizedTexts, tokens: Array, show: Sequence[str]) -> dict[str, list[Any]]:
     """Columns with the source and the wording around each of these places in the text."""
-    sentences, documents = _homes(corpus, tokens)
-    names = dict.fromkeys(["document", *(show or ["year"] * ("year" in corpus.metadata))])
+    sentences, documents = _sentences_and_documents(corpus, tokens)
+    names = dict.fromkeys(["document", *(show or {"year"} & corpus.metadata.keys())])
     sources = {name: [column(corpus, name)[i] for i in documents] for name in names}
     return sources | {"passage": list(map(_Excerpts(corpus).around, tokens, sentences))}
 
 
 def occurrences(
-    corpus: Corpus, word: str, near: str | None, within: int, among: Sequence[int] | Array | None
+    corpus: TokenizedTexts,
+    word: str,
+    near: str | None,
+    within: int,
+    among: Sequence[int] | Array | None,
 ) -> tuple[Array, Array, Array]:
-    """The token, the sentence and the document of each."""
+    """Find a word. Returns the token, sentence and document number of each occurrence."""
     searched = 0, corpus.tokens.size
     if among is not None and len(among):
-        stretches = document_stretches(corpus)[np.asarray(among)]
-        searched = stretches.min(), stretches.max()
+        edges = corpus.document_edges
+        searched = edges[np.min(among)], edges[np.max(among) + 1]
     hits, starts = _positions(corpus, word, *searched), corpus.sentence_starts
-    sentences, documents = _homes(corpus, hits)
+    sentences, documents = _sentences_and_documents(corpus, hits)
     kept = np.ones(hits.size, bool) if among is None else np.isin(documents, among)
     if near is not None:
         others = _positions(corpus, near, *searched)
@@ -69,13 +72,13 @@ def occurrences(
     return hits[kept], sentences[kept], documents[kept]
 
 
-def _homes(corpus: Corpus, tokens: Array) -> tuple[Array, Array]:
-    """The sentence and the document of each."""
+def _sentences_and_documents(corpus: TokenizedTexts, tokens: Array) -> tuple[Array, Array]:
+    """The numbers of the sentence and the document that hold each of these tokens."""
     sentences = np.searchsorted(corpus.sentence_starts, tokens, side="right") - 1
     return sentences, np.searchsorted(corpus.document_starts, sentences, side="right") - 1
 
 
-def _positions(corpus: Corpus, word: str, first: int, stop: int) -> Array:
+def _positions(corpus: TokenizedTexts, word: str, first: int, stop: int) -> Array:
     number = corpus.find(word)
     if number is None:
         frequent = (corpus.words[i] for i in np.argsort(-corpus.counts)[:200_000].tolist())
@@ -92,7 +95,7 @@ def _positions(corpus: Corpus, word: str, first: int, stop: int) -> Array:
 class _Excerpts:
     """Cuts long sentences down to the part around a token."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: TokenizedTexts) -> None:
         self._corpus = corpus
         self._words_of = lru_cache(1)(self._split)
 
@@ -106,8 +109,10 @@ class _Excerpts:
         words = corpus.text[low:high].tobytes().decode(errors="ignore").split()
         # The words at a cut are incomplete, unless the script has no spaces to cut at.
         trim = int(len(words) > 10)
-        words[: trim * (low > start)] = ["…"] * int(low > start)
-        words[len(words) - trim * (high < stop) :] = ["…"] * int(high < stop)
+        if low > start:
+            words[:trim] = ["…"]
+        if high < stop:
+            words[len(words) - trim :] = ["…"]
         return " ".join(words)
 
     def _locate(self, token: int, sentence: int) -> int:

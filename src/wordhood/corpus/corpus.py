@@ -1,21 +1,25 @@
 """`Corpus`: tokenised documents, with their metadata and original wording."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
-from typing import Annotated, Any, Self
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any
 
 import numpy as np
 
-from wordhood.arrays import Array
+from wordhood.arrays import Array, pieces, release
+from wordhood.corpus import concordance, phrases
 from wordhood.corpus.options import ReadOptions
-from wordhood.corpus.spelling import Spelling
-from wordhood.io.folders import Folder, PathLike, checksum, stored_part, write_folder
-from wordhood.io.tables import Frame
-from wordhood.keywords import typed_like
+from wordhood.corpus.select import column, matching
+from wordhood.corpus.tokens import TokenizedTexts
+from wordhood.io.folders import PathLike, write_folder
+from wordhood.io.tables import Frame, column_name
+from wordhood.keywords import public_method, typed_like
 from wordhood.results import Table
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
+
+_SIZES = ("documents", "sentences", "tokens", "words")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,45 +28,51 @@ class _ReadKeywords(WorkOptions, ReadOptions):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Corpus:
+class Corpus(TokenizedTexts):
     """Make one with `read`, `from_texts` or `from_tokens`, or `load` a stored one."""
-
-    words: list[str]
-    """Every distinct word, in order of first appearance."""
-    counts: Array
-    tokens: Array
-    """The running text, as positions in `words`."""
-    sentence_starts: Array
-    """The first token of each sentence, then the number of tokens."""
-    document_starts: Array
-    """The first sentence of each document, then the number of sentences."""
-    text: Array
-    """The original wording, as UTF-8."""
-    sentence_bytes: Array
-    """(sentences, 2): where each sentence starts and stops in `text`."""
-    names: list[str]
-    """The name of each document."""
-    metadata: dict[str, list[Any]]
-    """Columns with one value, or None, for each document."""
-    spelling: Spelling
-    problems: list[str] = field(default_factory=list)
-    """What was found wrong with the documents and their metadata."""
-    provenance: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
     @typed_like(_ReadKeywords)
     def read(
         source: "Texts", *, reading: ReadOptions, workers: Annotated[Workers, WorkOptions]
     ) -> "Corpus":
-        """Read files, folders and archives, a stored corpus, a frame, strings or token lists."""
+        """Read texts, split them into sentences and words, and join their metadata.
+
+        Parameters
+        ----------
+        source
+            Files, folders, patterns or archives; a stored corpus or a study; a data frame, a
+            dictionary of columns or a list of dictionaries; or strings or token lists.
+
+        Examples
+        --------
+        >>> corpus = wordhood.Corpus.read("speeches", metadata="metadata.csv")
+        >>> "party" in corpus.metadata
+        True
+        """
         return read_corpus(source, reading, workers)
 
     @staticmethod
     @typed_like(_ReadKeywords)
     def from_texts(
-        texts: Iterable[str], *, reading: ReadOptions, workers: Annotated[Workers, WorkOptions]
+        texts: Iterable[str] | Frame | Iterable[Mapping[str, Any]],
+        *,
+        reading: ReadOptions,
+        workers: Annotated[Workers, WorkOptions],
     ) -> "Corpus":
-        """Each string is a document, even if it looks like a path."""
+        """Make a corpus of texts in memory. No string is taken for a path.
+
+        Parameters
+        ----------
+        texts
+            A string for each document, or a table with a column of them. The rows of `metadata`
+            pair with the texts by position, unless `metadata_key` names a column to join on.
+
+        Examples
+        --------
+        >>> wordhood.Corpus.from_texts(["One document.", "Another."])
+        <Corpus: 2 documents, 3 tokens, 3 words>
+        """
         return read_corpus([texts] if isinstance(texts, str) else texts, reading, workers, "texts")
 
     @staticmethod
@@ -73,68 +83,65 @@ class Corpus:
         reading: ReadOptions,
         workers: Annotated[Workers, WorkOptions],
     ) -> "Corpus":
-        """Each list is one sentence and one document, with case and punctuation kept."""
+        """Make a corpus of text that is already split, keeping its case and punctuation.
+
+        Parameters
+        ----------
+        token_lists
+            Lists of strings. Each list is one sentence and one document.
+
+        Examples
+        --------
+        >>> wordhood.Corpus.from_tokens([["New York", "is", "cold", "."]]).words
+        ['New York', 'is', 'cold', '.']
+        """
         return read_corpus(token_lists, reading, workers, "tokens")
 
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        folder = Folder(stored_part(path, "corpus"), "corpus")
-        return cls.of(folder.read, folder.manifest["provenance"])
-
-    @classmethod
-    def of(cls, read: Callable[[str], Any], provenance: dict[str, Any]) -> Self:
-        """From a function that gives each of the stored `parts`."""
-        parts = {name: read(name) for name in _PARTS}
-        return cls(**parts, spelling=Spelling.of(read("spelling")), provenance=provenance)
-
-    def parts(self) -> dict[str, Any]:
-        """What is stored, besides the provenance."""
-        return {name: getattr(self, name) for name in _PARTS} | {"spelling": self.spelling.record()}
-
+    @public_method
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        write_folder(path, "corpus", {"provenance": self.provenance}, self.parts(), overwrite)
+        """Store the corpus, with its full text, for `Corpus.load` and for every command.
 
-    def __len__(self) -> int:
-        """The number of documents."""
-        return len(self.names)
+        Parameters
+        ----------
+        path
+            The folder to make.
+        overwrite
+            Replace a corpus that is already there.
+
+        Examples
+        --------
+        >>> corpus.save("copy")
+        """
+        write_folder(path, "corpus", {"provenance": self.provenance}, self.parts(), overwrite)
 
     def __repr__(self) -> str:
         size = f"{len(self):,} documents, {self.tokens.size:,} tokens, {len(self.words):,} words"
         return f"<Corpus: {size}>"
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """A checksum of all that training sees."""
-        words = "\0".join(self.words).encode()
-        return checksum(words, self.tokens, self.sentence_starts, self.document_starts)
+    def where(self, *conditions: str, **values: str | float | Iterable[str | float]) -> "Corpus":
+        """Make a corpus of the documents that meet every condition.
 
-    @property
-    def document_edges(self) -> Array:
-        """The first token of each document, then the number of tokens."""
-        return self.sentence_starts[self.document_starts]
+        Parameters
+        ----------
+        conditions
+            Tests of metadata, such as "year>=1850", "year=1850..1899" or "party=Whig|Federalist".
+        values
+            For a column, the value or values to keep.
 
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {word: position for position, word in enumerate(self.words)}
-
-    def find(self, word: str) -> int | None:
-        """The position of `word`, as it is or else after the corpus's own normalisation."""
-        return self.index.get(word, self.index.get(self.spelling.word(word)))
-
-    def count(self, word: str) -> int:
-        position = self.find(word)
-        return 0 if position is None else int(self.counts[position])
-
-    def where(self, *conditions: str, **values: Any) -> "Corpus":
-        """The documents that match, as in `where("year>=1850", party=["Whig", "Federalist"])`."""
+        Examples
+        --------
+        >>> later = corpus.where("year>=1900", party=["Democratic", "Republican"])
+        >>> min(later.metadata["year"]) >= 1900
+        True
+        """
         from wordhood.corpus.rewrite import select
-        from wordhood.corpus.select import matching
 
         asked = [*conditions, *(f"{name}={value}" for name, value in values.items())]
         selection = {"where": [*self.provenance.get("where", ()), *asked]}
         chosen = select(self, matching(self, conditions, values))
         return replace(chosen, provenance=self.provenance | selection, problems=[])
 
+    @public_method
     def quote(
         self,
         word: str,
@@ -145,33 +152,54 @@ class Corpus:
         show: Sequence[str] = (),
         where: str | Sequence[str] = (),
     ) -> Table:
-        """Up to `k` passages with the word, as they were written, and their sources.
+        """Find passages with a word, as they were written, and their sources.
 
-        `near` is a word that must be `within` so many words in the same sentence. `show` names
-        metadata columns to add. `where` keeps to the documents that match, as in "year>=1850".
+        Parameters
+        ----------
+        word
+            The word to look for.
+        near
+            Another word that must be close to it, in the same sentence.
+        within
+            How many words away `near` may be.
+        k
+            The most passages to give. They are spread evenly over the corpus.
+        show
+            Metadata columns to add.
+        where
+            Search only the documents that match, as in "year>=1850".
+
+        Examples
+        --------
+        >>> len(corpus.quote("war", k=3, show=["president"]))
+        3
         """
-        from wordhood.corpus.concordance import quote
-        from wordhood.corpus.select import matching
-
         show, where = ([given] if isinstance(given, str) else given for given in (show, where))
         among = matching(self, where, {}) if where else None
-        return quote(self, word, near, within, k, show, among)
+        return concordance.quote(self, word, near, within, k, show, among)
 
+    @public_method
     def find_phrases(self, *, min_count: int = 5, threshold: float = 100) -> Table:
-        """Pairs of words that keep together, to review and then give as the `phrases` option."""
-        from wordhood.corpus.phrases import find_phrases
+        """Propose pairs of words that keep together, to review and give as the `phrases` option.
 
-        return find_phrases(self, min_count, threshold)
+        Parameters
+        ----------
+        min_count
+            Subtracted from each pair's count, so that rare pairs score low.
+        threshold
+            The score that a pair must pass, by the formula of word2phrase (Mikolov et al., 2013).
+
+        Examples
+        --------
+        >>> "united states" in corpus.find_phrases(threshold=20)["phrase"]
+        True
+        """
+        return phrases.find_phrases(self, min_count, threshold)
 
     def sentences(self) -> Iterator[list[str]]:
         """Every sentence as a list of words, as other trainers take them."""
         for start, stop in zip(self.sentence_starts, self.sentence_starts[1:], strict=False):
             yield [self.words[token] for token in self.tokens[start:stop].tolist()]
-
-    def passage(self, sentence: int) -> str:
-        """The original wording of the sentence with that number."""
-        start, stop = self.sentence_bytes[sentence]
-        return " ".join(self.text[start:stop].tobytes().decode().replace("\ufeff", "").split())
 
     def documents(self) -> Table:
         """Each document's name, length and metadata."""
@@ -181,17 +209,51 @@ class Corpus:
         theirs = {f"{c} (metadata)" if c in own else c: v for c, v in self.metadata.items()}
         return Table(own | theirs)
 
+    @public_method
     def info(self, by: str | None = None) -> Table:
-        """The numbers of documents, sentences, tokens and words: in all, or by a column."""
-        from wordhood.corpus.summary import summarise
+        """Count the documents, sentences, tokens and distinct words.
 
-        return summarise(self, by)
+        Parameters
+        ----------
+        by
+            A metadata column, to get a row for each of its values.
 
+        Examples
+        --------
+        >>> sum(corpus.info(by="party")["documents"]) == len(corpus)
+        True
+        """
+        if by is None:
+            totals = len(self), len(self.sentence_bytes), self.tokens.size, len(self.words)
+            notes = [f"Metadata columns: {', '.join(self.metadata)}."] if self.metadata else []
+            return Table({name: [n] for name, n in zip(_SIZES, totals, strict=True)}, notes=notes)
 
-_PARTS = [spec.name for spec in fields(Corpus) if spec.name not in ("spelling", "provenance")]
+        groups = defaultdict(list)
+        for document, value in enumerate(column(self, by)):
+            groups[value].append(document)
+        values = sorted(groups, key=lambda value: (value is None, value))
+        sentences, edges = np.diff(self.document_starts), self.document_edges
+        rows = []
+        for documents in map(groups.__getitem__, values):
+            texts = [self.tokens[edges[i] : edges[i + 1]] for i in documents]
+            tokens, words = sum(text.size for text in texts), self._distinct_words(texts)
+            rows.append((len(documents), sentences[documents].sum(), tokens, words))
+        name = f"{column_name(by)} (metadata)" if column_name(by) in _SIZES else column_name(by)
+        return Table({name: values, **dict(zip(_SIZES, zip(*rows, strict=True), strict=True))})
+
+    def _distinct_words(self, texts: list[Array]) -> int:
+        if sum(text.size for text in texts) <= 10_000:
+            return np.unique(np.concatenate(texts)).size
+        seen = np.zeros(len(self.words), bool)
+        for text in texts:
+            for piece in pieces(text):
+                seen[piece] = True
+            release(text)
+        return int(np.count_nonzero(seen))
+
 
 Texts = Corpus | PathLike | Frame | Iterable[PathLike] | Iterable[Iterable[str]]
-"""A corpus, a study, files, a data frame, strings or token lists."""
+"""A corpus, a study, files, a table in memory, strings or token lists."""
 
 
 def read_corpus(
@@ -200,4 +262,14 @@ def read_corpus(
     """`Corpus.read`, for a function that has its options and workers already."""
     from wordhood.corpus.read import read
 
-    return read(source, kind, options, workers)
+    texts = read(source, kind, options, workers)
+    if isinstance(texts, Corpus):
+        corpus = texts
+    else:
+        corpus = Corpus(**{spec.name: getattr(texts, spec.name) for spec in fields(texts)})
+    if options.where:
+        corpus = corpus.where(*options.where)
+    if cluster := workers.resources.cluster:
+        cluster.require(corpus.tokens)
+    release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
+    return corpus

@@ -3,14 +3,14 @@
 import numpy as np
 
 from wordhood.arrays import release
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.options import checked
 from wordhood.results import Table
 
 _PIECE_TOKENS = 1 << 22
 
 
-def find_phrases(corpus: Corpus, min_count: int, threshold: float) -> Table:
+def find_phrases(corpus: TokenizedTexts, min_count: int, threshold: float) -> Table:
     min_count = checked("min_count", min_count, int, low=1)
     threshold = checked("threshold", threshold, float, low=0)
     counts, size, total = corpus.counts, len(corpus.words), corpus.tokens.size

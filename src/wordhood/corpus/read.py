@@ -7,9 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from wordhood.arrays import release
 from wordhood.corpus import checks, rewrite, sources
-from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.documents import Document, Reading
 from wordhood.corpus.files import Found
 from wordhood.corpus.formats.annotated import check_tags
@@ -20,6 +18,7 @@ from wordhood.corpus.options import SIDE_FLAG, ReadOptions
 from wordhood.corpus.spelling import Spelling, make_spelling
 from wordhood.corpus.tokenize import custom
 from wordhood.corpus.tokenize.build import build
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError, OptionError, listing, notify, reading
 from wordhood.io.folders import stored_kind
 from wordhood.io.inputs import Input
@@ -28,38 +27,33 @@ from wordhood.runtime.workers import Workers
 from wordhood.version import software
 
 
-def read(source: Any, kind: str | None, options: ReadOptions, workers: Workers) -> Corpus:
+def read(source: Any, kind: str | None, options: ReadOptions, workers: Workers) -> TokenizedTexts:
     """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
-    corpus = _read(source, kind, options, workers)
-    if cluster := workers.resources.cluster:
-        cluster.require(corpus.tokens)
-    release(corpus.tokens, corpus.text, corpus.sentence_starts, corpus.sentence_bytes)
-    return corpus
-
-
-def _read(source: Any, kind: str | None, options: ReadOptions, workers: Workers) -> Corpus:
-    if kind is None and not isinstance(source, Corpus):
+    if kind is None and not isinstance(source, TokenizedTexts):
         kind, source = sources.classify(source)
     if kind == "paths":
         source = list(source)
         if len(source) == 1 and stored_kind(source[0]):
-            source = Corpus.load(source[0])
-    if isinstance(source, Corpus):
+            source = TokenizedTexts.load(source[0])
+    if isinstance(source, TokenizedTexts):
         corpus = _unchanged(source, options)
     else:
         options = replace(options, tokenized=True) if kind == "tokens" else options
         with ExitStack() as stack:
             corpus = _prepare(str(kind), source, options, workers, stack)
-    return corpus.where(*options.where) if options.where else corpus
+    return corpus
 
 
-def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> Corpus:
+def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> TokenizedTexts:
     """Split more texts or files as a model's were. Texts without words are allowed."""
     if spelling.own_tokenizer:
         raise OptionError(
             "This model's corpus was split by a tokenizer of your own. Prepare these texts as a "
             "corpus with the same one, and embed that."
         )
+    if kind == "memory":
+        kind, source = sources.classify([source] if isinstance(source, str) else source)
+        kind = "texts" if kind == "paths" else kind
     with Workers() as workers, ExitStack() as stack:
         found = Found(source, None, stack) if kind == "paths" else None
         documents = _documents(kind, source, found, Reading(ReadOptions.of(settings)), workers)
@@ -69,7 +63,7 @@ def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> Co
     return rewrite.apply_lists(corpus)[0] if spelling.phrases or spelling.stop_words else corpus
 
 
-def _unchanged(corpus: Corpus, options: ReadOptions) -> Corpus:
+def _unchanged(corpus: TokenizedTexts, options: ReadOptions) -> TokenizedTexts:
     asked, used = options.record(), corpus.provenance["options"]
     if changed := [
         name for name in options.given if name != "where" and asked.get(name) != used.get(name)
@@ -83,7 +77,7 @@ def _unchanged(corpus: Corpus, options: ReadOptions) -> Corpus:
 
 def _prepare(
     kind: str, source: Any, options: ReadOptions, workers: Workers, stack: ExitStack
-) -> Corpus:
+) -> TokenizedTexts:
     shared, spelling = Reading(options), make_spelling(options)
     sheet_path = options.metadata if isinstance(options.metadata, str | os.PathLike) else None
     found = Found(source, sheet_path, stack) if kind == "paths" else None

@@ -7,17 +7,17 @@ import numpy as np
 
 from wordhood._native.kernel import kernel
 from wordhood.arrays import Array, Spool, offsets, release
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.tokens import AnyCorpus
 
 _RUN_SENTENCES = 1 << 16
 
 
-def select(corpus: Corpus, documents: Sequence[int]) -> Corpus:
+def select(corpus: AnyCorpus, documents: Sequence[int]) -> AnyCorpus:
     """Copy these documents, so that nothing of the others is stored with them."""
     return _rewritten(corpus, np.asarray(documents, np.int64), [], frozenset())[0]
 
 
-def apply_lists(corpus: Corpus) -> tuple[Corpus, int]:
+def apply_lists(corpus: AnyCorpus) -> tuple[AnyCorpus, int]:
     """Join the phrases of the corpus's spelling, then remove its stop words and count them."""
     phrases = [phrase.split(" ") for phrase in sorted(corpus.spelling.phrases)]
     present = [phrase for phrase in phrases if all(word in corpus.index for word in phrase)]
@@ -25,8 +25,8 @@ def apply_lists(corpus: Corpus) -> tuple[Corpus, int]:
 
 
 def _rewritten(
-    corpus: Corpus, documents: Array, phrases: list[list[str]], dropped: frozenset[str]
-) -> tuple[Corpus, int]:
+    corpus: AnyCorpus, documents: Array, phrases: list[list[str]], dropped: frozenset[str]
+) -> tuple[AnyCorpus, int]:
     index = dict(corpus.index)
     joined = [index.setdefault("_".join(phrase), len(index)) for phrase in phrases]
     trie = _trie([[index[word] for word in phrase] for phrase in phrases], joined, len(index))

@@ -4,20 +4,18 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wordhood.corpus.metadata import dates
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.tables import column_name
-
-if TYPE_CHECKING:
-    from wordhood.corpus.corpus import Corpus
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*)", re.DOTALL)
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def column(corpus: "Corpus", name: str) -> list[Any]:
+def column(corpus: TokenizedTexts, name: str) -> list[Any]:
     columns = corpus.metadata | {"document": corpus.names}
     if column_name(name) not in columns:
         hint = "" if corpus.metadata else " Give a sheet with --metadata."
@@ -25,7 +23,9 @@ def column(corpus: "Corpus", name: str) -> list[Any]:
     return columns[column_name(name)]
 
 
-def matching(corpus: "Corpus", conditions: Sequence[str], values: Mapping[str, Any]) -> list[int]:
+def matching(
+    corpus: TokenizedTexts, conditions: Sequence[str], values: Mapping[str, Any]
+) -> list[int]:
     """The documents that meet every condition. One that lacks a tested value meets none."""
     tests = [_parse(condition) for condition in conditions]
     for name, value in values.items():

@@ -11,11 +11,11 @@ import regex
 
 from wordhood._native.kernel import kernel
 from wordhood.arrays import Array, Spool, pieces
-from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.documents import Document, Sentence
 from wordhood.corpus.spelling import Spelling
 from wordhood.corpus.tokenize.hyphens import HYPHENS
 from wordhood.corpus.tokenize.scan import Batch, Scanned, scan
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError
 from wordhood.io.limits import MAX_UNBROKEN_CHARACTERS
 from wordhood.runtime.workers import Workers
@@ -29,7 +29,7 @@ _LAST_SAFE_CUT = regex.compile(rf"(?r)(?<=[^{HYPHENS}\s]\s+)[^\s\x1c-\x1f\u200b]
 
 
 class Built(NamedTuple):
-    corpus: Corpus
+    corpus: TokenizedTexts
     """Without provenance, and with its metadata as the documents gave it."""
     broken_words: int
     split_here: bool
@@ -49,7 +49,7 @@ def build(documents: Iterable[Document], spelling: Spelling, outer: Workers) -> 
     parts = collector.finish()
     # Starts and stops rise in turn, and searching only the stops would copy them.
     firsts = _edges_passed(parts["sentence_bytes"].reshape(-1), catalogue.starts) // 2
-    corpus = Corpus(
+    corpus = TokenizedTexts(
         **parts,
         document_starts=np.append(firsts, len(parts["sentence_bytes"])),
         names=catalogue.names,
