@@ -1143,7 +1143,7 @@ def run_study(
     replicates: int = 20,
     unit: str | None = None,
     within: str | Sequence[str] = (),
-    lexicon: Any = None,
+    lexicon: str | PathLike[str] | None = None,
     benchmarks: bool = True,
     title: str | None = None,
     credit: str | None = None,
@@ -1200,10 +1200,18 @@ def run_study(
     cluster: str | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Study:
-    """Prepare, train, analyse and report into the folder `path`, reusing the steps done there.
+    """Prepare, train, analyse and report into one folder.
 
-    `texts` is anything that `Corpus.read` takes. `settings` are those of `StudyOptions`, of the
-    training method and of `Corpus.read`. Replacing a corpus or model needs `overwrite`.
+    Parameters
+    ----------
+    texts
+        Anything that `Corpus.read` takes.
+    path
+        The folder to write. If it holds a study already, finished steps are reused.
+    words
+        Up to 100 words to report on. By default, a few telling ones.
+    overwrite
+        Replace a corpus or model that was made from other texts or settings.
 
     Other Parameters
     ----------------
@@ -1347,6 +1355,14 @@ def run_study(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> study = wordhood.run_study(
+    ...     corpus.where("year<1850"), "early", words=["tax"], replicates=2, benchmarks=False
+    ... )
+    >>> study.report.name
+    'report.html'
     """
 
 def score_change(
@@ -2046,10 +2062,17 @@ def verify(
     threads: int | None = None,
     progress: bool | Callable[[str, float | None], None] = True,
 ) -> Verification:
-    """Check every file of a study, model, corpus or other stored folder. See the result's `ok`.
+    """Check every file of a stored folder against its manifest. See the result's `ok`.
 
-    `rerun` also recomputes a study, model or corpus. A study has its own corpus; the others need
-    their `texts`, with any options of `Corpus.read` that name files.
+    Parameters
+    ----------
+    path
+        A study, model, corpus or any other folder that wordhood wrote.
+    rerun
+        Also compute a study, model or corpus again, and compare the files.
+    texts
+        For `rerun`: the texts to start from, with the `metadata` and lists that they were read
+        with. A study has its own corpus, so it needs none.
 
     Other Parameters
     ----------------
@@ -2095,4 +2118,9 @@ def verify(
         Threads to use; all cores by default. The result is the same.
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
+
+    Examples
+    --------
+    >>> wordhood.verify("model").ok
+    True
     """

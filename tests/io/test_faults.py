@@ -15,7 +15,7 @@ from survey_support import noisy_models
 import wordhood
 from wordhood import StorageError, arrays
 from wordhood.change.store import open_change
-from wordhood.io import folders, locks
+from wordhood.io import folders, outputs
 from wordhood.runtime.workers import Workers
 from wordhood.surveys.store import open_survey
 
@@ -186,7 +186,7 @@ def test_a_second_command_on_one_output_is_refused_at_once(command, tmp_path, na
 
 
 def test_of_two_saves_at_one_moment_one_wins_and_the_other_is_told(model, tmp_path, monkeypatch):
-    swap_in, outcome = folders._swap_in, SimpleNamespace(error=None)
+    swap_in, outcome = outputs._swap_in, SimpleNamespace(error=None)
 
     def rival():
         try:
@@ -195,13 +195,13 @@ def test_of_two_saves_at_one_moment_one_wins_and_the_other_is_told(model, tmp_pa
             outcome.error = str(error)
 
     def swap_after_the_rival(*places):
-        monkeypatch.setattr(folders, "_swap_in", swap_in)
+        monkeypatch.setattr(outputs, "_swap_in", swap_in)
         thread = threading.Thread(target=rival)
         thread.start()
         thread.join()
         swap_in(*places)
 
-    monkeypatch.setattr(folders, "_swap_in", swap_after_the_rival)
+    monkeypatch.setattr(outputs, "_swap_in", swap_after_the_rival)
     model.save(tmp_path / "model")
     assert "Another run is writing" in str(outcome.error)
     assert len(wordhood.load(tmp_path / "model").replicates) == 6
@@ -212,8 +212,8 @@ def test_a_writer_killed_between_two_renames_loses_nothing_and_leaves_no_copy(mo
     whole = contents(tmp_path)
     script = (
         "import os, pathlib, sys, wordhood\n"
-        "rename = pathlib.Path.rename\n"
-        "pathlib.Path.rename = lambda *places: (rename(*places), os._exit(9))\n"
+        "rename = pathlib.Path.replace\n"
+        "pathlib.Path.replace = lambda *places: (rename(*places), os._exit(9))\n"
         "wordhood.load(sys.argv[1]).replace(replicates=None).save(sys.argv[1], overwrite=True)"
     )
     assert python("-c", script, tmp_path / "model").returncode == 9
@@ -231,7 +231,9 @@ def test_a_full_disk_leaves_an_exported_file_as_it_was(model_folder, cli, tmp_pa
 
 
 def test_a_file_system_without_locks_can_still_be_written_to(command, tmp_path):
-    with failing(locks, "_lock", OSError(errno.ENOLCK, "No locks available"), 0):
+    with failing(
+        pytest.importorskip("fcntl"), "flock", OSError(errno.ENOLCK, "No locks available"), 0
+    ):
         assert command("prepare").status == 0
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
 

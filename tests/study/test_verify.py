@@ -127,3 +127,10 @@ def test_a_corpus_is_rerun_with_its_own_options_and_selection(study, tmp_path):
     assert wordhood.verify(tmp_path / "corpus", rerun=True, texts=texts, metadata=sheet).ok
     other = wordhood.verify(tmp_path / "corpus", rerun=True, texts=study.corpus.where("year>=1911"))
     assert "tokens.npy" in other.failures["file"]
+
+
+def test_an_option_with_a_slash_is_not_taken_for_a_path(tmp_path):
+    (tmp_path / "t.csv").write_text("speech/text,text\nthe right words,others\n")
+    wordhood.Corpus.read(tmp_path / "t.csv", text_column="speech/text").save(tmp_path / "corpus")
+
+    assert wordhood.verify(tmp_path / "corpus", rerun=True, texts=tmp_path / "t.csv").ok

@@ -6,12 +6,8 @@ A folder appears whole or not at all, and replaces only one of its own kind.
 import errno
 import json
 import os
-import re
-import secrets
-import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -21,12 +17,16 @@ import xxhash
 
 from wordhood.arrays import Array, FileMapping, pieces
 from wordhood.errors import StorageError, listing, writing
-from wordhood.io.locks import locked
-
-PathLike = str | os.PathLike[str]
+from wordhood.io.outputs import MANIFEST as MANIFEST
+from wordhood.io.outputs import PathLike as PathLike
+from wordhood.io.outputs import check_new_files as check_new_files
+from wordhood.io.outputs import claimed as claimed
+from wordhood.io.outputs import locked as locked
+from wordhood.io.outputs import new_files as new_files
+from wordhood.io.outputs import new_folder as new_folder
+from wordhood.io.outputs import remove_if_empty as remove_if_empty
 
 FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
 
 DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -87,15 +87,6 @@ def write_folder(
         _write_file(draft / MANIFEST, manifest_bytes(kind, about, files))
         # Another process may have taken the place meanwhile.
         check_output(path, kind, overwrite)
-
-
-@contextmanager
-def new_folder(path: PathLike) -> Iterator[Path]:
-    """Yield a draft, which takes the place of whatever is at `path` if all goes well."""
-    target = Path(path).resolve()
-    with writing(path), _draft(target) as draft:
-        yield draft
-        _swap_in(draft, target)
 
 
 class Folder:
@@ -200,31 +191,6 @@ def _write_part(folder: Path, part: str, value: Any) -> tuple[str, dict[str, Any
     return name, {"bytes": _write_file(folder / name, *buffers), "xxh3_128": checksum(*buffers)}
 
 
-@contextmanager
-def new_files(paths: Sequence[Path], overwrite: bool) -> Iterator[list[Path]]:
-    """Yield drafts to write to, which take their places together if all goes well."""
-    check_new_files(paths, overwrite)
-    with writing(paths[0]), _draft(paths[0].absolute()) as folder:
-        yield [folder / path.name for path in paths]
-        check_new_files(paths, overwrite)
-        for path in paths:
-            with (folder / path.name).open("r+b") as file:
-                os.fsync(file.fileno())
-        for path in paths:
-            (folder / path.name).replace(path)
-
-
-def check_new_files(paths: Sequence[Path], overwrite: bool) -> None:
-    for path in paths:
-        if path.exists() and not path.is_file():
-            raise StorageError(f"{path} exists and is not a file. Choose another output name.")
-        if path.exists() and not overwrite:
-            raise StorageError(
-                f"{path} exists. Choose another name, or replace it with --overwrite "
-                "(overwrite=True in Python)."
-            )
-
-
 def _write_file(path: Path, *buffers: Any) -> int:
     with path.open("wb") as file:
         for buffer in buffers:
@@ -233,44 +199,3 @@ def _write_file(path: Path, *buffers: Any) -> int:
         file.flush()
         os.fsync(file.fileno())
         return file.tell()
-
-
-@contextmanager
-def claimed(target: Path) -> Iterator[None]:
-    """Keep other writers from this absolute path, and tidy up after any that was killed there."""
-    with locked(target) as is_first:
-        if is_first:
-            with suppress(OSError):
-                _remove_drafts(target)
-        yield
-
-
-def _remove_drafts(target: Path) -> None:
-    pattern = re.compile(rf"\.{re.escape(target.name)}\.[0-9a-f]{{8}}\.(old|part)")
-    for path in sorted(p for p in target.parent.iterdir() if pattern.fullmatch(p.name)):
-        if path.suffix == ".old" and path.with_suffix(".part").exists() and not target.exists():
-            path.rename(target)
-        shutil.rmtree(path, ignore_errors=True)
-
-
-@contextmanager
-def _draft(target: Path) -> Iterator[Path]:
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
-    with claimed(target):
-        try:
-            draft.mkdir(parents=True)
-            yield draft
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-
-
-def _swap_in(draft: Path, target: Path) -> None:
-    old = draft.with_suffix(".old")
-    try:
-        if target.exists():
-            target.rename(old)
-        draft.rename(target)
-    finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        shutil.rmtree(old, ignore_errors=True)

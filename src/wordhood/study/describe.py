@@ -81,11 +81,11 @@ def describe(corpus: Corpus, vectors: Vectors, credit: str | None) -> Result:
 
 
 def describe_scores(scores: Table) -> list[str]:
-    """Those of the benchmarks whose words the model knows best."""
+    """A sentence with the scores on those benchmarks whose words the model knows best."""
     scored = [row for row in scores if None not in (row.score, row.low)]
     best = sorted(scored, key=lambda row: -row.covered / row.items)[:_NAMED_SCORES]
     named = (f"{r.benchmark} {r.score:.2f} ({r.metric}; {r.low:.2f} to {r.high:.2f})" for r in best)
-    return [f"The benchmarks that the model covers best give: {', '.join(named)}."] * bool(best)
+    return [f"The benchmarks that the model covers best give: {', '.join(named)}."] if best else []
 
 
 def corpus_entry(corpus: Corpus, title: str, credit: str | None) -> str:

@@ -9,6 +9,15 @@ from typing import Any
 from wordhood.io.folders import DESKTOP_LITTER, checksum
 
 INTACT, MISSING, CHANGED = "ok", "missing", "changed"
+"""How a file compares with its manifest."""
+SAME, CLOSE, DIFFERS, OTHER_BYTES, NOT_RERUN = (
+    "same",
+    "close",
+    "differs",
+    "other bytes",
+    "not rerun",
+)
+"""How a file compares with the one that a rerun wrote."""
 
 
 def describe(path: Path) -> dict[str, Any]:

@@ -5,9 +5,8 @@ while all steps agree with each other, and names the places that a step is about
 a run that was killed leaves nothing that could be taken for whole, or for the user's own.
 """
 
-import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ from wordhood.io.folders import (
     damaged,
     manifest_bytes,
     new_files,
+    new_folder,
     read_manifest,
     stored_kind,
 )
@@ -42,6 +42,7 @@ class StudyFolder:
         self._files: dict[str, Any] = manifest["files"]
         self._steps: dict[str, Any] = manifest["steps"]
         self._pending: list[str] = manifest["pending"]
+        self._written: list[str] = []
         check_inside(self.path, [*self._files, *self._pending])
         found = {name: condition(self.path, name, about) for name, about in self._files.items()}
         self._intact = {name for name, state in found.items() if state == INTACT}
@@ -82,42 +83,67 @@ class StudyFolder:
 
     @contextmanager
     def replacing(self, step: str, key: str, places: Sequence[str]) -> Iterator[None]:
-        """Clear these files or folders for the block to write, then record them as the step's."""
+        """Let the block write these files or folders over the step's old ones, and record them.
+
+        If it fails before it has changed any, the study stays as it was.
+        """
         self.check_free(places)
-        self.remove(step)
-        self._pending = list(places)
+        self._remove_pending()
+        manifest = (self.path / MANIFEST).read_bytes()
+        old = self._forget(step)
+        self._pending, self._written = [*places, *old], []
         self._save()
-        with writing(self.path):  # Only a desktop's litter is left in them.
-            for place in places:
-                if (self.path / place).is_dir():
-                    shutil.rmtree(self.path / place)
-        yield
-        written = {name: describe(self.path / name) for name in self._under(places)}
+        try:
+            yield
+        except StorageError:
+            if not self._written:
+                with suppress(StorageError):
+                    self._put(MANIFEST, manifest)
+            raise
+        written = {name: describe(self.path / name) for name in self._under(self._written)}
         self._files |= written
         self._intact |= written.keys()
         self._steps[step] = {"key": key, "machine": machine(), "files": list(written)}
-        self._pending = []
+        self._pending = [name for name in self._under(self._pending) if name not in written]
         self._save()
+        self._remove_pending()
+
+    def store(self, name: str, save: Callable[[Path], None]) -> None:
+        """Have `save` write a stored folder, which then takes the place of the one of that name."""
+        with new_folder(self.path / name) as draft:
+            save(draft)
+        self._written.append(name)
 
     def write(self, name: str, content: bytes) -> None:
-        with new_files([self.path / name], overwrite=True) as (draft,):
-            draft.write_bytes(content)
+        self._put(name, content)
+        self._written.append(name)
 
     def remove(self, step: str) -> None:
-        """Also removes what an interrupted step left."""
-        names = [name for name in self._steps.pop(step, {}).get("files", ()) if name in self._files]
-        self._pending += names
-        for name in names:
-            del self._files[name]
+        self._pending += self._forget(step)
         self._save()
-        with writing(self.path):
-            for name in list(self._under(self._pending)):
-                (self.path / name).unlink(missing_ok=True)
-        self._pending = []
+        self._remove_pending()
 
     def finish(self, settings: Mapping[str, Any]) -> None:
         self.settings = dict(settings)
         self._save(finished=True)
+
+    def _put(self, name: str, content: bytes) -> None:
+        with new_files([self.path / name], overwrite=True) as (draft,):
+            draft.write_bytes(content)
+
+    def _forget(self, step: str) -> list[str]:
+        """Take the step out of the manifest, and return the names of its files."""
+        names = self._steps.pop(step, {}).get("files", ())
+        return [name for name in names if self._files.pop(name, None)]
+
+    def _remove_pending(self) -> None:
+        """Delete what belongs to no step any more, or what an interrupted one left."""
+        with writing(self.path):
+            for name in list(self._under(self._pending)):
+                (self.path / name).unlink(missing_ok=True)
+        if self._pending or not (self.path / MANIFEST).exists():
+            self._pending = []
+            self._save()
 
     def _manifest(self) -> dict[str, Any]:
         if stored_kind(self.path) == KIND:
@@ -129,7 +155,7 @@ class StudyFolder:
         steps, files = dict(sorted(self._steps.items())), dict(sorted(self._files.items()))
         state: dict[str, Any] = {"finished": finished, "settings": self.settings}
         state |= {"steps": steps, "pending": self._pending}
-        self.write(MANIFEST, manifest_bytes(KIND, state, files))
+        self._put(MANIFEST, manifest_bytes(KIND, state, files))
 
     def _under(self, places: Iterable[str]) -> Iterator[str]:
         return (name for place in places for name in files_under(self.path, place, hidden=True))

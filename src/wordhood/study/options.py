@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from wordhood.change.options import PeriodOptions, UsageOptions
 from wordhood.errors import OptionError
+from wordhood.io.folders import PathLike
 from wordhood.io.tables import read_words
 from wordhood.options import checked, default, option
 from wordhood.training.options import MethodOptions
@@ -22,7 +23,7 @@ class StudyOptions(PeriodOptions):
     replicates: int = option(20, "How often to retrain on resampled documents.", low=2, high=1000)
     unit: str | None = default(UsageOptions, "unit", None)
     within: tuple[str, ...] = default(UsageOptions, "within", ())
-    lexicon: Any = option(
+    lexicon: PathLike | None = option(
         None, "Words rated for valence, arousal and dominance: a file, or warriner.", flag=str
     )
     benchmarks: bool = option(True, "Score the model on those benchmarks that are at hand.")

@@ -1,6 +1,7 @@
 """Makes a study, model or corpus again in a scratch folder, and compares the two."""
 
 import math
+import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,10 +16,10 @@ from wordhood.io.folders import MANIFEST, read_manifest, stored_kind
 from wordhood.results import Table
 from wordhood.runtime.machine import machine
 from wordhood.runtime.progress import Progress
+from wordhood.study.files import CLOSE, DIFFERS, NOT_RERUN, OTHER_BYTES, SAME
 from wordhood.study.folder import StudyFolder
 from wordhood.study.steps import Run, benchmarks_for
 from wordhood.study.study import Study, read_result, result_file
-from wordhood.study.verify import CLOSE, DIFFERS, NOT_RERUN, OTHER_BYTES, SAME
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.train import train
 from wordhood.vectors.search.nearest import unit_rows
@@ -29,12 +30,15 @@ from wordhood.vectors.vectors import Vectors
 TOLERANCE = 0.001
 """How far any compared cosine may move on another kind of machine."""
 
+_COMPARED_WORDS = 1000
 _FILE_OPTIONS = ("metadata", "word_map", "phrases", "stop_words", "tokenizer")
 
 Outcomes = dict[str, tuple[str, str | None]]
 
 
-class _Redo(NamedTuple):
+class _Rerun(NamedTuple):
+    """A stored folder, what to make it from, and the scratch folder `again` for the new one."""
+
     folder: Path
     manifest: Mapping[str, Any]
     texts: Any
@@ -72,17 +76,17 @@ def rerun_folder(
         raise OptionError(f"Only a study, a model or a corpus can be rerun, and this is a {kind}.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         working = {"threads": threads, "progress": progress}
-        return ways[kind](_Redo(folder, manifest, texts, reading, working, Path(scratch, kind)))
+        return ways[kind](_Rerun(folder, manifest, texts, reading, working, Path(scratch, kind)))
 
 
-def _study(redo: _Redo) -> tuple[Outcomes, list[str]]:
-    study, notes, kept = Study(redo.folder), [], []
+def _study(rerun: _Rerun) -> tuple[Outcomes, list[str]]:
+    study, notes, kept = Study(rerun.folder), [], []
     corpus, settings = study.corpus, study.settings
-    if redo.texts is None:
+    if rerun.texts is None:
         notes.append("The corpus was taken as stored. To prepare it again too, give --texts.")
-        kept += redo.manifest["steps"]["corpus"]["files"]
+        kept += rerun.manifest["steps"]["corpus"]["files"]
     else:
-        corpus = redo.read(corpus.provenance)
+        corpus = rerun.read(corpus.provenance)
     given = {}
     if absent := [name for name in benchmarks_for(study.model, settings) if not is_at_hand(name)]:
         notes.append(f"The scores were taken as stored, for want of {listing(absent)}.")
@@ -90,47 +94,50 @@ def _study(redo: _Redo) -> tuple[Outcomes, list[str]]:
         kept.append(result_file("evaluation"))
     lexicon = (settings["change"] or {}).get("lexicon")
     copy = study.file(lexicon["file"]) if isinstance(lexicon, dict) else None
-    folder = StudyFolder(redo.again, overwrite=False)
-    Run(folder, corpus, settings, **redo.working, lexicon=copy, given=given).all()
-    others = _others([step["machine"] for step in redo.manifest["steps"].values()], notes)
-    outcomes = _compare(redo, "model/", strict=not others)
+    folder = StudyFolder(rerun.again, overwrite=False)
+    Run(folder, corpus, settings, **rerun.working, lexicon=copy, given=given).all()
+    others = _other_machine([step["machine"] for step in rerun.manifest["steps"].values()], notes)
+    outcomes = _compare(rerun, "model/", strict=not others)
     return outcomes | dict.fromkeys(kept, (NOT_RERUN, None)), notes
 
 
-def _model(redo: _Redo) -> tuple[Outcomes, list[str]]:
-    model = open_model(redo.folder)
+def _model(rerun: _Rerun) -> tuple[Outcomes, list[str]]:
+    model = open_model(rerun.folder)
     made, replicates = model.provenance, model.replicates
     if "corpus" not in made or made.keys() & {"start", "remedies", "altered"}:
         raise OptionError(
-            f"{redo.folder} is not as wordhood trained it from a corpus, so it cannot be rerun."
+            f"{rerun.folder} is not as wordhood trained it from a corpus, so it cannot be rerun."
         )
-    corpus = redo.read(made["corpus"])
+    corpus = rerun.read(made["corpus"])
     if corpus.fingerprint != made["corpus"]["fingerprint"]:
         raise OptionError(
-            f"These are not the texts that {redo.folder} was trained on, or they were read with "
+            f"These are not the texts that {rerun.folder} was trained on, or they were read with "
             "other lists or metadata. Give those too."
         )
     defaults = METHODS[made["method"]].options().record()
-    settings = {name: value for name, value in made["options"].items() if value != defaults[name]}
+    settings = {
+        name: value for name, value in made["options"].items() if value != defaults.get(name)
+    }
     if "word_list" in settings:
         settings["word_list"] = model.words
     if replicates:
         settings |= {"replicates": len(replicates), "vary": replicates.vary}
         if replicates.unit.startswith("values of "):
             settings["unit"] = replicates.unit.removeprefix("values of ")
-    train(corpus, made["method"], **settings, **redo.working).save(redo.again)
+    train(corpus, made["method"], **settings, **rerun.working).save(rerun.again)
     notes: list[str] = []
     # A model does not record its processor, so other bytes alone are no fault.
-    _others([made["software"]], notes)
-    return _compare(redo, "", strict=False), notes
+    _other_machine([made["software"]], notes)
+    return _compare(rerun, "", strict=False), notes
 
 
-def _corpus(redo: _Redo) -> tuple[Outcomes, list[str]]:
-    redo.read(redo.manifest["provenance"]).save(redo.again)
-    return _compare(redo, None, strict=True), []
+def _corpus(rerun: _Rerun) -> tuple[Outcomes, list[str]]:
+    rerun.read(rerun.manifest["provenance"]).save(rerun.again)
+    return _compare(rerun, None, strict=True), []
 
 
-def _others(machines: list[Mapping[str, str]], notes: list[str]) -> bool:
+def _other_machine(machines: list[Mapping[str, str]], notes: list[str]) -> bool:
+    """Whether any of the recorded `machines` differs from this one. If so, add a note."""
     here = machine()
     pairs = {pair for there in machines for pair in there.items() if here.get(pair[0]) != pair[1]}
     if pairs:
@@ -142,10 +149,10 @@ def _others(machines: list[Mapping[str, str]], notes: list[str]) -> bool:
     return bool(pairs)
 
 
-def _compare(redo: _Redo, model: str | None, strict: bool) -> Outcomes:
+def _compare(rerun: _Rerun, model: str | None, strict: bool) -> Outcomes:
     """`model` is the start of the names of the model's files."""
-    old = redo.manifest["files"]
-    new = read_manifest(redo.again, redo.manifest["wordhood"])["files"]
+    old = rerun.manifest["files"]
+    new = read_manifest(rerun.again, rerun.manifest["wordhood"])["files"]
     outcomes: Outcomes = {}
     gap = None
     for name in old | new:
@@ -153,13 +160,15 @@ def _compare(redo: _Redo, model: str | None, strict: bool) -> Outcomes:
             outcomes[name] = SAME, None
         elif model is not None and name.startswith(model):
             if gap is None:
-                gap = cosine_difference(*(open_model(f / model) for f in (redo.folder, redo.again)))
+                gap = cosine_difference(
+                    *(open_model(f / model) for f in (rerun.folder, rerun.again))
+                )
             outcome = DIFFERS if strict or gap > TOLERANCE else CLOSE
             outcomes[name] = outcome, _cosines(gap)
         else:
             is_corpus = name.startswith("corpus/") and not name.endswith(MANIFEST)
             outcome = DIFFERS if strict or is_corpus else OTHER_BYTES
-            outcomes[name] = outcome, _detail(redo, name, name in old, name in new)
+            outcomes[name] = outcome, _detail(rerun, name, name in old, name in new)
     return outcomes
 
 
@@ -169,20 +178,19 @@ def _cosines(gap: float) -> str:
     return f"Cosines differ by at most {gap:.1g}."
 
 
-def _detail(redo: _Redo, name: str, is_old: bool, is_new: bool) -> str | None:
+def _detail(rerun: _Rerun, name: str, is_old: bool, is_new: bool) -> str | None:
     if not (is_old and is_new):
         return f"The rerun {'did not write' if is_old else 'also wrote'} this file."
     if name.startswith("results/"):
-        return table_difference(*(read_result(f / name) for f in (redo.folder, redo.again)))
+        return table_difference(*(read_result(f / name) for f in (rerun.folder, rerun.again)))
     return None
 
 
 def _is_stored(texts: Any) -> bool:
     paths = texts if isinstance(texts, list) else [texts]
-    return len(paths) == 1 and isinstance(paths[0], str | Path) and bool(stored_kind(paths[0]))
-
-
-_COMPARED_WORDS = 1000
+    return (
+        len(paths) == 1 and isinstance(paths[0], str | os.PathLike) and bool(stored_kind(paths[0]))
+    )
 
 
 def cosine_difference(model: Vectors, other: Vectors) -> float:

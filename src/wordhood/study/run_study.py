@@ -36,10 +36,26 @@ def run_study(
     threading: ThreadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Study:
-    """Prepare, train, analyse and report into the folder `path`, reusing the steps done there.
+    """Prepare, train, analyse and report into one folder.
 
-    `texts` is anything that `Corpus.read` takes. `settings` are those of `StudyOptions`, of the
-    training method and of `Corpus.read`. Replacing a corpus or model needs `overwrite`.
+    Parameters
+    ----------
+    texts
+        Anything that `Corpus.read` takes.
+    path
+        The folder to write. If it holds a study already, finished steps are reused.
+    words
+        Up to 100 words to report on. By default, a few telling ones.
+    overwrite
+        Replace a corpus or model that was made from other texts or settings.
+
+    Examples
+    --------
+    >>> study = wordhood.run_study(
+    ...     corpus.where("year<1850"), "early", words=["tax"], replicates=2, benchmarks=False
+    ... )
+    >>> study.report.name
+    'report.html'
     """
     if workers.resources.gpu:
         raise OptionError("A study runs on the CPU, so that others can verify it. Give no device.")
@@ -48,7 +64,7 @@ def run_study(
     corpus = read_corpus(texts, reading, workers)
     settled = settle(request, corpus)
     lexicon = _own_lexicon(settled["change"])
-    settled = _keeping_absent_data(settled, folder, corpus)
+    settled = _with_finished_steps(settled, folder, corpus)
     run = Run(folder, corpus, settled, **workers.keywords, lexicon=lexicon)
     _check_replacing(run)
     message = announcement(corpus, settled, run.due, workers.threads)
@@ -62,10 +78,10 @@ def run_study(
         return Study(path, steps)
 
 
-def _keeping_absent_data(
+def _with_finished_steps(
     settings: dict[str, Any], folder: StudyFolder, corpus: Corpus
 ) -> dict[str, Any]:
-    """Finished scores and emotion outlive the data sets behind them, as on another computer."""
+    """Keep finished scores and emotion even if their data sets are no longer at hand."""
     earlier, fuller = folder.settings, {}
     if earlier is None:
         return settings

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ def step_keys(corpus: Corpus, settings: Mapping[str, Any]) -> dict[str, str]:
 
 
 def benchmarks_for(model: Vectors, settings: Mapping[str, Any]) -> list[str]:
-    """Those of its language that were at hand."""
+    """The default benchmarks of the model's language, as far as they were at hand."""
     return [name for name in default_names(model) if name in (settings["benchmarks"] or ())]
 
 
@@ -114,12 +115,12 @@ class Run:
 
     def _corpus(self) -> None:
         with self.folder.replacing("corpus", self.keys["corpus"], ["corpus"]):
-            self.corpus.save(self.folder.path / "corpus")
+            self.folder.store("corpus", self.corpus.save)
 
     def _model(self) -> None:
         model = train(self.corpus, **self.settings["training"], **self._working)
         with self.folder.replacing("model", self.keys["model"], ["model"]):
-            model.save(self.folder.path / "model")
+            self.folder.store("model", model.save)
 
     def _change(self) -> None:
         asked = dict(self.settings["change"])
@@ -132,7 +133,9 @@ class Run:
         )
         with self.folder.replacing("change", self.keys["change"], [*places, *copies]):
             if result.kind != SKIPPED:
-                result.save(self.folder.path / "change", corpus=self.folder.path / "corpus")
+                self.folder.store(
+                    "change", partial(result.save, corpus=self.folder.path / "corpus")
+                )
             for name, content in (copies | {result_file("change"): _stored(result)}).items():
                 self.folder.write(name, content)
 

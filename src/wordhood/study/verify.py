@@ -11,10 +11,17 @@ from wordhood.keywords import public
 from wordhood.results import Table
 from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
-from wordhood.study.files import INTACT, MISSING, condition, describe, files_under, is_inside
-
-SAME, CLOSE, DIFFERS = "same", "close", "differs"
-OTHER_BYTES, NOT_RERUN = "other bytes", "not rerun"
+from wordhood.study.files import (
+    DIFFERS,
+    INTACT,
+    MISSING,
+    NOT_RERUN,
+    SAME,
+    condition,
+    describe,
+    files_under,
+    is_inside,
+)
 
 
 class Verification(Table):
@@ -53,10 +60,22 @@ def verify(
     reading: ReadOptions,
     workers: Annotated[Workers, ThreadOptions],
 ) -> Verification:
-    """Check every file of a study, model, corpus or other stored folder. See the result's `ok`.
+    """Check every file of a stored folder against its manifest. See the result's `ok`.
 
-    `rerun` also recomputes a study, model or corpus. A study has its own corpus; the others need
-    their `texts`, with any options of `Corpus.read` that name files.
+    Parameters
+    ----------
+    path
+        A study, model, corpus or any other folder that wordhood wrote.
+    rerun
+        Also compute a study, model or corpus again, and compare the files.
+    texts
+        For `rerun`: the texts to start from, with the `metadata` and lists that they were read
+        with. A study has its own corpus, so it needs none.
+
+    Examples
+    --------
+    >>> wordhood.verify("model").ok
+    True
     """
     folder = Path(path)
     if folder.is_file():

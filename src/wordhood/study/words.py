@@ -116,8 +116,9 @@ def _most_changed(ranking: Table) -> list[str]:
 
 
 def _shift(row: Row) -> list[str]:
-    is_clear = row.verdict == DIFFERS and row.lost and row.gained
-    return [f"It moved away from {row.lost}, and towards {row.gained}."] * bool(is_clear)
+    if row.verdict == DIFFERS and row.lost and row.gained:
+        return [f"It moved away from {row.lost}, and towards {row.gained}."]
+    return []
 
 
 def _finding(word: str, table: Table) -> str:
