@@ -1,17 +1,15 @@
-"""`contrast` and `axis`."""
+"""`contrast`."""
 
 import numpy as np
 import pytest
-from dated import YEARS, by_word, century, dated_corpus
+from dated import dated_corpus
 from scipy import stats
-from support import unit
 
 import wordhood
 from wordhood.change.contexts import embed_contexts
 from wordhood.report.charts import figures
 
 PARTIES = ["left", "right", "centre"]
-LOW, HIGH = ["a1", "a2", "a3"], ["b1", "b2", "b3"]
 
 
 @pytest.fixture(scope="module")
@@ -119,57 +117,3 @@ def test_the_command_takes_cased_vectors_from_elsewhere(corpus, cli, tmp_path):
 def test_mistakes_are_explained(contrast, words, settings, message):
     with pytest.raises(wordhood.WordhoodError, match=message):
         contrast(words, **settings)
-
-
-@pytest.mark.parametrize("method", ["svd", "ppmi"])
-def test_positions_and_ranges_match_the_formula(corpus, method):
-    model = wordhood.train(corpus, method, replicates=4, **({"dim": 8} if method == "svd" else {}))
-
-    def position(matrix):
-        vectors = unit(matrix.toarray() if method == "ppmi" else matrix)
-        low, high = (vectors[[model.index[w] for w in pole]].mean(axis=0) for pole in (LOW, HIGH))
-        return vectors[model.index["a7"]] @ unit(high - low)
-
-    result = wordhood.axis(model, ["a7", "absent"], low=[*LOW, "unknown"], high=HIGH)
-    again = [position(model.replicates[number]) for number in range(4)]
-    found = result[0].position, result[0].position_low, result[0].position_high
-    assert found == pytest.approx((position(model.matrix), min(again), max(again)), abs=1e-3)
-    assert result[1].position is None
-    assert any("unknown" in note for note in result.notes)
-
-
-def test_a_word_crosses_the_axis_over_time():
-    corpus = dated_corpus(YEARS, century)
-    settings = {"low": LOW, "high": HIGH, "by": "year", "period": 20, "replicates": 5}
-    result = wordhood.axis(corpus, ["shifter", "newcomer"], progress=False, **settings)
-    early, _, late = (row for row in result if row.word == "shifter")
-    assert early.position_high < -0.3 < 0.3 < late.position_low
-    assert [row.position is None for row in result if row.word == "newcomer"] == [True, True, False]
-    assert "1940-1959" in figures(result)[0].svg()
-
-
-@pytest.mark.filterwarnings("ignore::wordhood.Notice")
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [({"unit": "author"}, "no document has a value of author"), ({"high": "A1"}, "Both ends")],
-)
-def test_mistakes_with_an_axis_are_explained(settings, message):
-    corpus = dated_corpus({"year": [1900, 1950] * 5, "author": ["x", None] * 5}, century)
-    plain = {"low": LOW, "high": HIGH, "by": "year", "replicates": 0, "min_count": 2}
-    with pytest.raises(wordhood.WordhoodError, match=message):
-        wordhood.axis(corpus, "shifter", progress=False, **plain | settings)
-
-
-def test_groups_and_foreign_files_are_placed_from_the_command_line(corpus, cli, tmp_path):
-    corpus.save(tmp_path / "corpus")
-    (tmp_path / "high.txt").write_text("\n".join(HIGH))
-    poles = "tax", "--low", ",".join(LOW), "--high", tmp_path / "high.txt", "--json"
-    grouping = "--by", "party", "--unit", "speaker", "--replicates", 3
-    rows = cli("axis", tmp_path / "corpus", *poles, *grouping, "--report", tmp_path / "a.html").rows
-    sides = {row["group"]: row["position_low"] > 0 for row in rows}
-    assert sides == {"left": False, "right": True, "centre": False}
-
-    wordhood.train(corpus.where(party="right"), dim=8).export(tmp_path / "right.vec")
-    done = cli("axis", tmp_path / "right.vec", *poles)
-    assert by_word(wordhood.Table.from_rows(done.rows))["tax"].position > 0.3
-    assert "unmeasured" in done.err

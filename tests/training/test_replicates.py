@@ -37,7 +37,7 @@ def test_a_replicate_is_the_model_of_its_resampled_documents():
     vectors = wordhood.train(corpus, dim=6, replicates=1)
     plan = make_plan(corpus, ReplicateOptions())
     sample, _ = plan.replicate(0, Sample(corpus, None, None), MethodOptions())
-    drawn = np.searchsorted(plan.units[:, 0], sample.stretches[:, 0])
+    drawn = np.searchsorted(plan.stretches[:, 0], sample.stretches[:, 0])
     assert len(drawn) == 40 > len(set(drawn))
     assert np.any(np.diff(drawn) < 0)
     direct = wordhood.train([texts[i] for i in drawn], dim=6)

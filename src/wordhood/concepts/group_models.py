@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordhood.arrays import Array, offsets
+from wordhood.arrays import Array
 from wordhood.change.contexts import svd_options
 from wordhood.change.drift.period_models import samples_of, try_training
 from wordhood.change.options import AxisOptions
 from wordhood.change.periods import choose_groups, moments, split_periods
 from wordhood.change.permutation.design import complete_documents
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.units import group_documents
+from wordhood.corpus.units import Units, group_documents
 from wordhood.errors import WordError, counted, listing
 from wordhood.runtime.workers import Workers
 from wordhood.training.cooccurrence import window_counts
@@ -26,30 +26,32 @@ from wordhood.vectors.vectors import Vectors
 _FEWEST_UNITS = 5
 
 
-class Trained(NamedTuple):
+class GroupModels(NamedTuple):
     models: dict[str, Vectors]
     column: str
-    """Whether they are of a "period" or a "group"."""
+    """The heading for their names: "period" or "group"."""
     method: str
+    """How they were trained, for a methods section."""
     notes: list[str]
 
 
 def train_groups(
     corpus: Corpus, by: str, words: list[str], options: AxisOptions, workers: Workers
-) -> Trained:
+) -> GroupModels:
+    """Train on each period or group of the column `by`, and keep the vectors of `words`."""
     column, names, labels = _split(corpus, by, options)
-    units = (
-        group_documents(corpus, options.unit).numbers if options.unit else np.arange(len(corpus))
-    )
-    kept, notes = complete_documents(corpus, by, labels, {options.unit or "name": units})
-    labels = np.where(np.isin(np.arange(len(corpus)), kept), labels, -1)
+    kept, notes = complete_documents(corpus, by, labels, {})
+    units = Units.of(corpus, options.unit)
+    notes += units.report(kept)
     vocabulary = choose_words(corpus, MethodOptions(min_count=options.min_count))
     numbers = [number for number in map(corpus.find, words) if number is not None]
     rows = np.setdiff1d(vocabulary.rows[numbers], -1)
     if not rows.size:
         raise WordError(f"None of {listing(words)} occurs {options.min_count} times.")
     samples = samples_of(Sample(corpus, vocabulary, np.empty((0, 2))), labels)
-    plans = [_plan(sample, units[labels == n], options) for n, sample in enumerate(samples)]
+    plans = [
+        _plan(corpus, units, np.flatnonzero(labels == n), options) for n in range(len(samples))
+    ]
     settings = svd_options(options, len(vocabulary.words))
 
     def train(job: tuple[int, int], own: Workers) -> Array:
@@ -69,7 +71,7 @@ def train_groups(
     for name, sample, plan in zip(names, samples, plans, strict=True):
         main, counts = next(matrices), sample.counts[rows]
         packed = [pack(next(matrices)) for _ in range(plan.count)]
-        about = {"vary": plan.vary, "unit": plan.unit, "units": len(plan.units)}
+        about = {"vary": plan.vary, "unit": plan.unit, "units": plan.units}
         models[name] = Vectors(
             [vocabulary.words[row] for row in rows],
             main * (counts >= options.min_count)[:, None],
@@ -79,16 +81,14 @@ def train_groups(
         )
     notes.append(f"A word needs {options.min_count} occurrences in a {column} to get a vector.")
     if few := [name for name, model in models.items() if not model.replicates]:
-        why = (
-            f"fewer than {_FEWEST_UNITS} {plans[0].unit}" if options.replicates else "no replicates"
-        )
+        why = f"fewer than {_FEWEST_UNITS} {units.noun}" if options.replicates else "no replicates"
         notes.append(f"There are no ranges for {listing(few)}, with {why}.")
     method = (
         f"For each {column} of {by}, SVD vectors of {settings.dim} dimensions (Hellrich et al., "
         f"2019) were trained with a window of {options.window}, and again on "
-        f"{counted(options.replicates, 'resample')} of its {plans[0].unit} (seed {options.seed}). "
+        f"{counted(options.replicates, 'resample')} of its {units.noun} (seed {options.seed}). "
     )
-    return Trained(models, column, method, notes)
+    return GroupModels(models, column, method, notes)
 
 
 def _split(corpus: Corpus, by: str, options: AxisOptions) -> tuple[str, list[str], Array]:
@@ -98,13 +98,6 @@ def _split(corpus: Corpus, by: str, options: AxisOptions) -> tuple[str, list[str
     return "group", *choose_groups(corpus, by)
 
 
-def _plan(sample: Sample, units: Array, options: AxisOptions) -> Plan:
-    edges = offsets(np.unique(units, return_counts=True)[1])
-    plan = Plan(
-        options.replicates,
-        "documents",
-        f"values of {options.unit}" if options.unit else "documents",
-        np.column_stack([edges[:-1], edges[1:]]),
-        members=sample.stretches[np.argsort(units, kind="stable")],
-    )
-    return plan if len(plan.units) >= _FEWEST_UNITS else replace(plan, count=0)
+def _plan(corpus: Corpus, units: Units, documents: Array, options: AxisOptions) -> Plan:
+    plan = Plan.of(corpus, units, documents, options.replicates, "documents")
+    return plan if plan.units >= _FEWEST_UNITS else replace(plan, count=0)

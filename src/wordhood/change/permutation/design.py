@@ -7,16 +7,19 @@ from typing import Self
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.corpus.checks import identical_documents
 from wordhood.corpus.corpus import Corpus
-from wordhood.corpus.units import group_documents
+from wordhood.corpus.units import Units, group_documents
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.tables import column_name
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A block is a document, or a whole unit. Blocks trade labels within their stratum only."""
+    """Documents sorted into blocks, which trade labels only with other blocks of their stratum.
+
+    A unit that lies in one period or group is one block. A unit that spans several is a stratum,
+    and each of its texts is a block there.
+    """
 
     blocks: Array
     """For each document its block, or -1 if it is left out. Blocks are in order of stratum."""
@@ -24,7 +27,7 @@ class Design:
     labels: Array
     """For each block, its period or group."""
     units: Array
-    """For each document its unit, or else the number of its first copy."""
+    """For each document, its independent unit."""
     description: str
     """How the shuffling goes, to follow "permuting"."""
     notes: tuple[str, ...] = ()
@@ -39,25 +42,35 @@ class Design:
         within: Sequence[str] = (),
         needed: Sequence[str] = (),
     ) -> Self:
-        """`labels` has -1 for no value. A document needs one in the `needed` columns too."""
+        """Plan the shuffling of `labels`: each document's period or group, or -1 for none.
+
+        Documents without a label, or without a value in `within` or `needed`, are left out.
+        """
         others = [*([unit] if unit else []), *within, *needed]
         if column_name(by) in map(column_name, others):
             raise OptionError(f"{by} is what is compared, so it cannot also be held fixed.")
-        columns = {name: group_documents(corpus, name).numbers for name in others}
+        columns = {name: group_documents(corpus, name).numbers for name in (*within, *needed)}
         kept, notes = complete_documents(corpus, by, labels, columns)
-        units = columns[unit] if unit else _first_copies(corpus, labels)
-        if not unit and (copies := kept.size - np.unique(units[kept]).size):
-            notes.append(f"Tested {counted(copies, 'duplicate text')} as one with the original.")
+        units, sides = Units.of(corpus, unit), labels[kept]
+        notes += units.report(kept)
+        _, originals, texts = np.unique(
+            units.originals[kept], return_index=True, return_inverse=True
+        )
         kinds = _numbered([np.zeros(kept.size), *(columns[name][kept] for name in within)])
-        own, spans = units[kept], _spanning(units[kept], labels[kept])
+        kinds = kinds[originals[texts]]
+        # A text in several groups says nothing about how they differ: it trades only with itself.
+        shared = _spanning(texts, sides)
+        own = np.where(shared, len(units.labels) + texts, units.numbers[kept])
+        spans = _spanning(own, sides)
         strata = _numbered(
             [np.where(spans, own, -1), np.where(spans, kinds, _mixtures(own, kinds))]
         )
         blocks = np.full(len(corpus), -1)
-        blocks[kept] = _numbered([strata, np.where(spans, kept, own)])
+        blocks[kept] = _numbered([strata, np.where(spans & ~units.blank[kept], texts, own), sides])
         firsts = np.unique(blocks[kept], return_index=True)[1]
-        how = _describe(unit, within, np.unique(own[~spans]).size, np.unique(own[spans]).size)
-        design = cls(blocks, strata[firsts], labels[kept][firsts], units, how, tuple(notes))
+        sizes = (np.unique(own[some]).size for some in (~spans, spans & ~shared))
+        how = _describe(units.column, within, originals.size, *sizes)
+        design = cls(blocks, strata[firsts], sides[firsts], units.numbers, how, tuple(notes))
         if within and not _spanning(design.strata, design.labels).any():
             raise OptionError(
                 f"Documents that agree in {', '.join(within)} never differ in {by}, so nothing "
@@ -92,15 +105,6 @@ def complete_documents(
     return np.flatnonzero(kept), [f"{note}." for note in notes]
 
 
-def _first_copies(corpus: Corpus, labels: Array) -> Array:
-    """Copies of a text within a period or group are no further evidence, so they move as one."""
-    firsts = np.arange(len(corpus))
-    for same in identical_documents(corpus):
-        seen: dict[int, int] = {}
-        firsts[same] = [seen.setdefault(labels[i], i) for i in same]
-    return firsts
-
-
 def _numbered(columns: list[Array]) -> Array:
     """A number for each distinct row, in their order."""
     return np.unique(np.column_stack(columns), axis=0, return_inverse=True)[1].ravel()
@@ -113,7 +117,7 @@ def _spanning(units: Array, labels: Array) -> Array:
 
 
 def _mixtures(units: Array, kinds: Array) -> Array:
-    """A whole unit can trade places only with one that has the same kinds of documents."""
+    """For each item, a number for the set of kinds in its unit. Only equal sets trade places."""
     held: dict[int, set[int]] = {}
     for unit, kind in zip(units.tolist(), kinds.tolist(), strict=True):
         held.setdefault(unit, set()).add(kind)
@@ -122,8 +126,13 @@ def _mixtures(units: Array, kinds: Array) -> Array:
     return np.array([of_unit[unit] for unit in units.tolist()])
 
 
-def _describe(unit: str | None, within: Sequence[str], nested: int, spanning: int) -> str:
-    ways = [f"{counted(nested, 'whole unit')} of {unit}"] * bool(nested)
-    ways += [f"documents within each of {counted(spanning, 'unit')} of {unit}"] * bool(spanning)
-    how = " and ".join(ways) if unit else counted(nested, "whole document")
+def _describe(
+    unit: str | None, within: Sequence[str], texts: int, nested: int, spanning: int
+) -> str:
+    ways = []
+    if nested:
+        ways.append(f"{counted(nested, 'whole unit')} of {unit}")
+    if spanning:
+        ways.append(f"documents within each of {counted(spanning, 'unit')} of {unit}")
+    how = " and ".join(ways) if unit and ways else counted(texts, "whole document")
     return f"{how}, separately for each {' and '.join(within)}" if within else how

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from dated import YEARS, by_word, century, dated_corpus
+from support import unit
+
+import wordhood
+from wordhood.report.charts import figures
+
+LOW, HIGH = ["a1", "a2", "a3"], ["b1", "b2", "b3"]
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    """The right uses "tax" among the b words, and the others among the a words."""
+    metadata = {"party": np.repeat(["left", "right", "centre"], 40), "speaker": np.arange(120) // 4}
+    return dated_corpus(metadata, lambda row: [("tax", "ab"[row.party == "right"], 3)])
+
+
+@pytest.mark.parametrize("method", ["svd", "ppmi"])
+def test_positions_and_ranges_match_the_formula(corpus, method):
+    model = wordhood.train(corpus, method, replicates=4, **({"dim": 8} if method == "svd" else {}))
+
+    def position(matrix):
+        vectors = unit(matrix.toarray() if method == "ppmi" else matrix)
+        low, high = (vectors[[model.index[w] for w in pole]].mean(axis=0) for pole in (LOW, HIGH))
+        return vectors[model.index["a7"]] @ unit(high - low)
+
+    result = wordhood.axis(model, ["a7", "absent"], low=[*LOW, "unknown"], high=HIGH)
+    again = [position(model.replicates[number]) for number in range(4)]
+    found = result[0].position, result[0].position_low, result[0].position_high
+    assert found == pytest.approx((position(model.matrix), min(again), max(again)), abs=1e-3)
+    assert result[1].position is None
+    assert any("unknown" in note for note in result.notes)
+
+
+def test_a_word_crosses_the_axis_over_time():
+    corpus = dated_corpus(YEARS, century)
+    settings = {"low": LOW, "high": HIGH, "by": "year", "period": 20, "replicates": 5}
+    result = wordhood.axis(corpus, ["shifter", "newcomer"], progress=False, **settings)
+    early, _, late = (row for row in result if row.word == "shifter")
+    assert early.position_high < -0.3 < 0.3 < late.position_low
+    assert [row.position is None for row in result if row.word == "newcomer"] == [True, True, False]
+    assert "1940-1959" in figures(result)[0].svg()
+
+
+def test_a_word_at_both_ends_is_refused(model):
+    with pytest.raises(wordhood.OptionError, match="Both ends"):
+        wordhood.axis(model, "c1", low=LOW, high="A1")
+
+
+def test_a_group_without_authors_has_positions_but_no_range():
+    authors = [name for number in range(5) for name in (f"author {number}", None)]
+    corpus = dated_corpus({"year": [1900, 1950] * 5, "author": authors}, century)
+    settings = {"low": LOW, "high": HIGH, "by": "year", "replicates": 2}
+    with pytest.warns(wordhood.Notice, match="5 documents with no author"):
+        result = wordhood.axis(corpus, "shifter", unit="author", **settings)
+    assert result["position"] == wordhood.axis(corpus, "shifter", **settings)["position"]
+    assert [row.position_low is None for row in result] == [False, True]
+
+
+def test_groups_and_foreign_files_are_placed_from_the_command_line(corpus, cli, tmp_path):
+    corpus.save(tmp_path / "corpus")
+    (tmp_path / "high.txt").write_text("\n".join(HIGH))
+    poles = "tax", "--low", ",".join(LOW), "--high", tmp_path / "high.txt", "--json"
+    grouping = "--by", "party", "--unit", "speaker", "--replicates", 3
+    rows = cli("axis", tmp_path / "corpus", *poles, *grouping, "--report", tmp_path / "a.html").rows
+    sides = {row["group"]: row["position_low"] > 0 for row in rows}
+    assert sides == {"left": False, "right": True, "centre": False}
+
+    wordhood.train(corpus.where(party="right"), dim=6).export(tmp_path / "right.vec")
+    done = cli("axis", tmp_path / "right.vec", *poles)
+    assert by_word(wordhood.Table.from_rows(done.rows))["tax"].position > 0.3
+    assert "unmeasured" in done.err
