@@ -795,8 +795,20 @@ def explore(
         Keep the whole rows of a file that is cut short.
     """
 
-def from_gensim(model: Any) -> Vectors:
-    """Copy gensim's `KeyedVectors`, or those of a trained model."""
+def from_gensim(model: object) -> Vectors:
+    """Copy gensim's vectors, with their counts and subwords.
+
+    Parameters
+    ----------
+    model
+        gensim 4's `KeyedVectors`, or a trained `Word2Vec` or `FastText`.
+
+    Examples
+    --------
+    >>> keyed = wordhood.to_gensim(vectors)
+    >>> wordhood.from_gensim(keyed).words == vectors.words
+    True
+    """
 
 def history(
     change: ChangeResult | Change | str | PathLike[str],
@@ -825,7 +837,12 @@ def load(
     drop_invalid: bool = False,
     accept_truncated: bool = False,
 ) -> Vectors:
-    """Open a model folder, a study's model, or any vector file.
+    """Open stored vectors. The format of a file is recognised from its content.
+
+    Parameters
+    ----------
+    path
+        A model folder, a study, or a vector file such as word2vec's, GloVe's or fastText's.
 
     Other Parameters
     ----------------
@@ -845,6 +862,11 @@ def load(
         Leave out rows with NaN or infinity, instead of stopping.
     accept_truncated
         Keep the whole rows of a file that is cut short.
+
+    Examples
+    --------
+    >>> len(wordhood.load("glove.txt", limit=100))
+    100
     """
 
 def measure_change(
@@ -1795,8 +1817,19 @@ def sweep(
         Where to keep checkpoints, and files for the cluster; by default beside the output.
     """
 
-def to_gensim(vectors: Vectors) -> Any:
-    """A copy as gensim's `KeyedVectors`. gensim must be installed."""
+def to_gensim(vectors: Vectors | str | PathLike[str]) -> Any:
+    """Copy a model into gensim's `KeyedVectors`. gensim must be installed.
+
+    Parameters
+    ----------
+    vectors
+        Vectors, a model folder, a study or a vector file. Replicates and subwords are not copied.
+
+    Examples
+    --------
+    >>> wordhood.to_gensim(vectors).index_to_key == vectors.words
+    True
+    """
 
 def train(
     corpus: Corpus

@@ -25,10 +25,11 @@ from wordhood.training.settings import (
     method_options,
 )
 from wordhood.training.vocabulary import Vocabulary, choose_words
+from wordhood.vectors.omitted import OmittedWords
 from wordhood.vectors.replicates import Packed, Replicates
 from wordhood.vectors.space import row_lengths
-from wordhood.vectors.unknown import OmittedWords
 from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 from wordhood.version import software
 
 _SMALL_CORPUS = 100_000
@@ -104,7 +105,7 @@ def train_sample(
         provenance["software"] |= workers.resources.gpu.record()
     if start := getattr(options, "start_from", None):
         provenance["start"] = {"checksum": checksum(start.matrix), "provenance": start.provenance}
-    return Vectors(
+    made = WordMatrix(
         vocabulary.words,
         fit.matrix,
         counts=sample.counts,
@@ -115,6 +116,7 @@ def train_sample(
         spelling=corpus.spelling,
         provenance=provenance,
     )
+    return Vectors.of(made)
 
 
 def _notices(corpus: Corpus, vocabulary: Vocabulary, fit: Fit) -> list[str]:

@@ -1,7 +1,7 @@
 """Vectors of sentences and documents, as weighted sums of their words' vectors."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,9 +12,7 @@ from wordhood.options import checked
 from wordhood.results import Table
 from wordhood.vectors.queries.support import UNMEASURED, extremes
 from wordhood.vectors.space import Matrix, dense, inverse, row_lengths, scaled
-
-if TYPE_CHECKING:
-    from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 Weighting = Literal["mean", "sum", "sif"]
 
@@ -26,7 +24,7 @@ class TextVectors:
     """`matrix` has a row for each of `names`. A text with no known word has a zero row."""
 
     def __init__(
-        self, vectors: "Vectors", corpus: Corpus, names: Sequence[str], weighting: Weighting
+        self, vectors: WordMatrix, corpus: Corpus, names: Sequence[str], weighting: Weighting
     ) -> None:
         from scipy.sparse import csr_array
 
@@ -132,7 +130,16 @@ class TextVectors:
         return _without_common_direction(dense(means)) if self._weighting == "sif" else means
 
 
-def _look_up(vectors: "Vectors", words: list[str]) -> tuple[Array, Array]:
+def embed(vectors: WordMatrix, texts: Any, weighting: Weighting) -> TextVectors:
+    if isinstance(texts, Corpus):
+        return TextVectors(vectors, texts, texts.names, weighting)
+    from wordhood.corpus.read import read_like
+
+    given = [texts] if isinstance(texts, str) else list(texts)
+    return TextVectors(vectors, read_like(vectors.spelling, "texts", given), given, weighting)
+
+
+def _look_up(vectors: WordMatrix, words: list[str]) -> tuple[Array, Array]:
     """Each word's row, or -1. Rows past the model's stand for vectors made from subwords."""
     rows, composed, empty = [], list[Array](), vectors.empty
     for word in words:

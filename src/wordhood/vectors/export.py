@@ -1,14 +1,16 @@
 """Writes vectors for other tools."""
 
 from pathlib import Path
+from typing import Any
 
 from wordhood.errors import FormatError, OptionError, listing, notify
 from wordhood.io.folders import PathLike, check_new_files, check_output, new_files
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, uncompressed
 from wordhood.io.limits import MAX_DIM, MAX_WORD_BYTES
+from wordhood.vectors.folder import write_model
 from wordhood.vectors.formats.registry import WRITERS
 from wordhood.vectors.space import is_sparse
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 FORMATS = ("model", *WRITERS)
 
@@ -33,12 +35,12 @@ def choose_format(path: PathLike, format: str | None, overwrite: bool) -> str:
     return format
 
 
-def export(vectors: Vectors, path: PathLike, format: str | None, overwrite: bool) -> None:
+def export(vectors: WordMatrix, path: PathLike, format: str | None, overwrite: bool) -> None:
     from xopen import xopen
 
     format = choose_format(path, format, overwrite)
     if format == "model":
-        vectors.save(path, overwrite=overwrite)
+        write_model(vectors, path, overwrite)
         return
     writer = WRITERS[format]
     if is_sparse(vectors.matrix) or vectors.dim > MAX_DIM:
@@ -58,3 +60,20 @@ def export(vectors: Vectors, path: PathLike, format: str | None, overwrite: bool
                 write(vectors, stream)
     if left := [name for name in ("replicates", "subwords") if getattr(vectors, name)]:
         notify(f"{path} holds only words and vectors, not the model's {listing(left)}.")
+
+
+def keyed_vectors(vectors: WordMatrix) -> Any:
+    """A copy as gensim's `KeyedVectors`. gensim must be installed."""
+    try:
+        from gensim.models import KeyedVectors
+    except ImportError:
+        raise FormatError("This needs gensim. Install it with: pip install gensim") from None
+    if is_sparse(vectors.matrix):
+        raise FormatError("gensim holds only dense vectors, and these are sparse.")
+    if vectors.subwords:
+        notify("The subword table is not converted, so gensim will know only the listed words.")
+    keyed = KeyedVectors(vectors.dim)
+    keyed.add_vectors(vectors.words, vectors.matrix.copy())
+    if vectors.counts is not None:
+        keyed.expandos["count"] = vectors.counts.copy()
+    return keyed

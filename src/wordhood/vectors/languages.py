@@ -1,4 +1,4 @@
-"""A few words of each of several languages, by which to probe a vocabulary."""
+"""Guesses a vocabulary's language, and whether it is in order of frequency, from common words."""
 
 import math
 import re
@@ -11,6 +11,8 @@ import numpy as np
 from wordhood.vectors.vectors import Vectors
 
 _FEWEST_CLUES = 4
+_SORTED = 0.95
+_SAMPLED_WORDS = 5000
 
 
 class Language(NamedTuple):
@@ -57,12 +59,13 @@ LANGUAGES = {name: Language(*map(str.split, lists)) for name, lists in _LISTS.it
 
 
 def row_of(vectors: Vectors, word: str) -> int | None:
-    """In lower case, or capitalised as German nouns are."""
-    return vectors.index.get(word, vectors.index.get(word.capitalize()))
+    """The row of a word in lower case, or else capitalised as German nouns are."""
+    row = vectors.row(word)
+    return vectors.row(word.capitalize()) if row is None else row
 
 
 def guess_language(vectors: Vectors) -> str | None:
-    """Large vocabularies hold words of every language, so early rows count for more."""
+    """The likeliest language. A large vocabulary has words of all, so early rows count more."""
 
     def weight(name: str) -> float:
         words = (word for words in LANGUAGES[name] for word in words if len(word) > 1)
@@ -75,13 +78,9 @@ def guess_language(vectors: Vectors) -> str | None:
     return best if weight(best) else None
 
 
-_SORTED = 0.95
-_GLANCE = 5000
-
-
 def disorder(vectors: Vectors) -> str:
     """Why the words cannot be in order of frequency, if they cannot."""
-    if _alphabetical(vectors.words[:: len(vectors) // _GLANCE + 1]):
+    if _alphabetical(vectors.words[:: len(vectors) // _SAMPLED_WORDS + 1]):
         return "the words are in alphabetical order"
     language = guess_language(vectors)
     listed = LANGUAGES[language].function_words if language else []
@@ -92,7 +91,7 @@ def disorder(vectors: Vectors) -> str:
 
 
 def _alphabetical(words: Sequence[str]) -> bool:
-    """Roughly, and in either direction, since tools collate case and accents differently."""
+    """Whether the words are roughly sorted, up or down. Tools differ on case and accents."""
     if len(words) < 3:
         return False
     folded = [re.sub(r"\W", "", unicodedata.normalize("NFKD", w.casefold())) for w in words]

@@ -3,11 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from wordhood.errors import FormatError, OptionError, StorageError, counted, lis
 from wordhood.io.folders import PathLike, stored_part
 from wordhood.io.tables import read_pairs, read_words
 from wordhood.keywords import public
+from wordhood.vectors.folder import read_model
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.store import open_model
 from wordhood.vectors.vectors import Vectors
 
 Model = Vectors | PathLike
@@ -27,7 +28,27 @@ Models = Model | Iterable[Model] | Mapping[str, Model]
 
 @public
 def load(path: PathLike, *, options: LoadOptions) -> Vectors:
-    """Open a model folder, a study's model, or any vector file."""
+    """Open stored vectors. The format of a file is recognised from its content.
+
+    Parameters
+    ----------
+    path
+        A model folder, a study, or a vector file such as word2vec's, GloVe's or fastText's.
+
+    Examples
+    --------
+    >>> len(wordhood.load("glove.txt", limit=100))
+    100
+    """
+    return one_model(path, options)
+
+
+def open_model(path: PathLike) -> Vectors:
+    """Open a model folder, and nothing else."""
+    return Vectors.of(read_model(path))
+
+
+def _open(path: PathLike, options: LoadOptions) -> Vectors:
     listed = [] if options.word_list is None else read_words(options.word_list, options.encoding)
     if not Path(path).exists():
         raise StorageError(f"There is no model or vector file at {path}. Check the path.")
@@ -36,15 +57,15 @@ def load(path: PathLike, *, options: LoadOptions) -> Vectors:
     else:
         from wordhood.vectors.formats.registry import read_file
 
+        forms = {normalize(form, word) for word in listed for form in ("NFC", "NFD")}
+        wanted = None if options.word_list is None else forms.union(listed)
         with ExitStack() as stack:
-            vectors = read_file(
-                path, options, None if options.word_list is None else set(listed), stack
-            )
+            vectors = Vectors.of(read_file(path, options, wanted, stack))
     if missing := [word for word in listed if word not in vectors]:
         notify(f"The model lacks {counted(len(missing), 'listed word')}: {listing(missing)}.")
     if options.counts is not None:
         provenance = {"altered": "counts attached"} | vectors.provenance
-        vectors = vectors.replace(counts=_counts(vectors.words, options), provenance=provenance)
+        vectors = vectors.adopt(counts=_counts(vectors, options), provenance=provenance)
     return vectors
 
 
@@ -57,7 +78,8 @@ def _narrowed(vectors: Vectors, options: LoadOptions, listed: list[str]) -> Vect
     return vectors if rows.size == len(vectors) else vectors.select(rows)
 
 
-def _counts(words: Sequence[str], options: LoadOptions) -> Array:
+def _counts(vectors: Vectors, options: LoadOptions) -> Array:
+    """Each word's count from the file `options.counts`, or 0."""
     pairs = read_pairs(options.counts, options.encoding)
     # R writes 100000 as 1e+05.
     whole = re.compile(
@@ -74,6 +96,8 @@ def _counts(words: Sequence[str], options: LoadOptions) -> Array:
                 raise FormatError(f"{where} gives a second count for {word!r}. Keep one.")
         elif found or position > 3 or re.fullmatch(r"[-+.,\de]+", count):  # Else it is a heading.
             raise FormatError(f"{where} has {count!r} where a whole count should be.")
+    words = vectors.words
+    found = {words[row]: n for w, n in found.items() if (row := vectors.row(w)) is not None} | found
     uncounted = [word for word in words if word not in found]
     if len(uncounted) == len(words):
         raise FormatError(f"The counts name none of the model's words, such as {words[0]!r}.")
@@ -83,7 +107,7 @@ def _counts(words: Sequence[str], options: LoadOptions) -> Array:
 
 
 def named_models(models: Models, loading: LoadOptions | None = None) -> dict[str, Vectors]:
-    """A model, a path, a list of either, or a mapping of names to them. `loading` is for paths."""
+    """Open one model, a list of them or a mapping of names to them, and give each a name."""
     given = as_list(models)
     if not given:
         raise OptionError("Give at least one model.")
@@ -97,10 +121,11 @@ def named_models(models: Models, loading: LoadOptions | None = None) -> dict[str
     if all(isinstance(model, Vectors) for model in given):
         # An encoding may serve other files too.
         loading.refuse("applies to opening a file. Give it to wordhood.load.", but=["encoding"])
+    elif all(isinstance(model, Vectors) or Path(model).is_dir() for model in given):
+        usable = "limit", "word_list", "counts", "encoding"
+        loading.refuse("applies to a vector file, not to a model folder.", but=usable)
     names = list(map(str, models)) if isinstance(models, Mapping) else _names(given)
-    opened = (
-        model if isinstance(model, Vectors) else load(model, **loading.given) for model in given
-    )
+    opened = (model if isinstance(model, Vectors) else _open(model, loading) for model in given)
     return dict(zip(names, opened, strict=True))
 
 
@@ -117,20 +142,20 @@ def one_model(model: Model, loading: LoadOptions | None = None) -> Vectors:
 
 
 def shared_rows(models: Iterable[Vectors]) -> Array:
-    """(models, words): each one's rows of the words that all have a vector for.
+    """Find the words that all models have a vector for. Returns their rows, (models, words).
 
-    Words must be spelled exactly alike, and keep the first model's order.
+    Words must be spelled alike, case included, and keep the first model's order.
     """
     first, *others = models
     rows = np.flatnonzero(~first.empty)[None]
     for model in others:
-        own = np.array([model.index.get(first.words[row], -1) for row in rows[0].tolist()], int)
+        own = model.rows(first.words[row] for row in rows[0].tolist())
         rows = np.vstack([rows, own])[:, (own >= 0) & ~model.empty[own]]
     return rows
 
 
 def _names(models: list[Any]) -> list[str]:
-    """Short, distinct, and without more of the user's folders than it takes."""
+    """Distinct names for models, which show as few of the user's folders as possible."""
 
     def name(model: Any, depth: int) -> str:
         if isinstance(model, Vectors):

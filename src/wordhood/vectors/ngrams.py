@@ -11,7 +11,7 @@ from wordhood.arrays import Array, offsets
 def ngram_buckets(
     words: Sequence[bytes], buckets: int, shortest: int, longest: int
 ) -> tuple[Array, Array]:
-    """Where each UTF-8 word's buckets start, and all the buckets, in fastText's order."""
+    """Hash the n-grams of UTF-8 words. Returns each word's offset, and all the buckets in turn."""
     marked = [b"" if word == b"</s>" or not buckets else b"<%b>" % word for word in words]
     text, edges = np.frombuffer(b"".join(marked), np.uint8), offsets(list(map(len, marked)))
     lengths = max(0, min(longest, max(map(len, marked), default=0)) - shortest + 1)

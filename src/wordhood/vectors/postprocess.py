@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from wordhood.errors import OptionError, notify
 from wordhood.options import Options, option
 from wordhood.vectors.space import Matrix, inverse, is_sparse, scaled, unit_length
 from wordhood.vectors.subwords import Subwords
-
-if TYPE_CHECKING:
-    from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 Normalize = Literal["none", "row", "column", "both"]
 NO_SUBWORDS = "With context vectors added, the model can make no vectors for unknown words."
@@ -37,6 +35,7 @@ class Processing(Options):
 
     @classmethod
     def within(cls, settings: Mapping[str, Any]) -> Self:
+        """The post-processing among a model's recorded options."""
         return cls(**{name: settings[name] for name in cls.names() if name in settings})
 
     def apply(
@@ -47,7 +46,7 @@ class Processing(Options):
         subwords: Subwords | None = None,
         done: Self | None = None,
     ) -> Processed:
-        """`done` is the processing that the arrays have already had, without normalisation."""
+        """Process the arrays, which have already had the steps `done` (never normalisation)."""
         done = done or type(self)()
         change = self.eigenvalue_weight - done.eigenvalue_weight
         if change and singular_values is not None:
@@ -71,14 +70,15 @@ class Processing(Options):
 
 
 def postprocess(
-    vectors: "Vectors", settings: Mapping[str, Any], drop_replicates: bool
-) -> "Vectors":
+    vectors: WordMatrix, settings: Mapping[str, Any], drop_replicates: bool
+) -> WordMatrix:
     options = vectors.provenance.get("options", {})
     done = Processing.within(options)
-    wanted = Processing.of(done.record() | dict(settings))
+    settings = Processing.of(settings).given
+    wanted = replace(done, **settings)
     replicates = None if drop_replicates else vectors.replicates
     if wanted == done:
-        return vectors.replace(replicates=replicates)
+        return vectors.adopt(replicates=replicates)
     if done.normalize != "none":
         raise OptionError(
             f"This model is normalised ({done.normalize}), which cannot be undone. "
@@ -105,7 +105,7 @@ def postprocess(
     if vectors.subwords and not parts.subwords:
         notify(NO_SUBWORDS)
     changed = {name: value for name, value in wanted.record().items() if name in settings}
-    return vectors.replace(
+    return vectors.adopt(
         **parts._asdict(),
         replicates=replicates
         and replicates.map(lambda m, values: wanted.apply(m, None, values, done=done).matrix),
@@ -113,7 +113,7 @@ def postprocess(
     )
 
 
-def unprocessed(vectors: "Vectors") -> Matrix:
+def unprocessed(vectors: WordMatrix) -> Matrix:
     """The word vectors without their contexts added, where that can be undone."""
     done = Processing.within(vectors.provenance.get("options", {}))
     if done.normalize != "none":

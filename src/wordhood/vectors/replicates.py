@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from wordhood.arrays import Array, Spool, offsets
+from wordhood.errors import counted
 from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
 
 _FULL_SCALE = 32767
@@ -20,7 +21,7 @@ class Packed(NamedTuple):
 
 
 def pack(matrix: Matrix, singular_values: Array | None = None) -> Packed:
-    """Sixteen bits keep cosines to about 1e-4."""
+    """Split rows into lengths and 16-bit directions, which keep cosines to about 1e-4."""
     lengths = row_lengths(matrix)
     directions = scaled(matrix, _FULL_SCALE * inverse(lengths), axis=0)
     numbers = directions.data if is_sparse(matrix) else directions
@@ -66,7 +67,7 @@ class Replicates:
 
     @classmethod
     def collect(cls, packed: Iterable[Packed], **plan: Any) -> Self:
-        """`plan` is the fields that say what each replicate was trained on."""
+        """Gather packed matrices on disk. `plan` has the fields that say how they were drawn."""
         numbers, columns = Spool(np.int16), Spool(np.int32)
         lengths, singular_values, cells = [], [], []
         for directions, own_lengths, own_values in packed:
@@ -122,7 +123,7 @@ class Replicates:
             "seed": "trained on the same text with other seeds",
             "order": f"trained on the same {self.units:,} {self.unit} in other orders",
         }
-        return f"{len(self)} replicate{'s' * (len(self) != 1)} {how[self.vary]}"
+        return f"{counted(len(self), 'replicate')} {how[self.vary]}"
 
     def caveats(self) -> list[str]:
         caveats = []

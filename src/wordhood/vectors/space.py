@@ -51,6 +51,8 @@ def unit_length(matrix: Matrix) -> Matrix:
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """A matrix with its rows' lengths. A replicate's rows are stored scaled, hence two kinds."""
+
     matrix: Matrix
     norms: Array
     """The length of each row as stored. Zero for a word with no vector."""

@@ -8,7 +8,7 @@ import numpy as np
 from wordhood.io.limits import MAX_WORD_BYTES
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import HEADER
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 _CHUNK_BYTES = 1 << 19
 
@@ -35,7 +35,7 @@ def _is_text_row(rest: bytes) -> bool:
     )
 
 
-def read(entries: Entries) -> Vectors:
+def read(entries: Entries) -> WordMatrix:
     with entries.file.open() as stream:
         declared, dim = map(int, stream.readline().split())
         entries.check_dim(dim)
@@ -73,7 +73,7 @@ def _out_of_step(entries: Entries, place: int, dim: int) -> Exception:
     )
 
 
-def write(vectors: Vectors, stream: IO[bytes]) -> None:
+def write(vectors: WordMatrix, stream: IO[bytes]) -> None:
     stream.write(b"%d %d\n" % vectors.matrix.shape)
     for word, row in zip(vectors.words, vectors.matrix.astype("<f4", copy=False), strict=True):
         stream.write(b"%b %b\n" % (word.encode(), row.tobytes()))

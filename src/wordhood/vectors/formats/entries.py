@@ -11,7 +11,7 @@ from wordhood.io.inputs import Input, is_utf8, uncompressed
 from wordhood.io.limits import MAX_DIM, MAX_WORD_BYTES
 from wordhood.io.tables import read_words
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 
 class Entries:
@@ -130,7 +130,7 @@ class Entries:
         lines = [line.removesuffix("\n") for line in file.lines(self.options.encoding)]
         return list(filter(None, lines)), file.place
 
-    def finish(self, format: str, **parts: Any) -> Vectors:
+    def finish(self, format: str, **parts: Any) -> WordMatrix:
         if not self._places:
             raise self.error(
                 None, "holds none of the listed words." if self._wanted else "holds no vectors."
@@ -139,7 +139,7 @@ class Entries:
             notify(f"{self.file.place}: {kind}: {listing(cases)}.")
         matrix = np.frombuffer(self._numbers, np.float32).reshape(len(self._places), -1)
         provenance = {"format": format, "file": self.file.name}
-        vectors = Vectors(list(self._places), matrix, provenance=provenance, **parts)
+        vectors = WordMatrix(list(self._places), matrix, provenance=provenance, **parts)
         if empty := [vectors.words[row] for row in np.flatnonzero(vectors.empty)]:
             notify(
                 f"{self.file.place} has {counted(len(empty), 'empty vector')}, which cannot be "

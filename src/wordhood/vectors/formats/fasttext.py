@@ -9,7 +9,7 @@ from wordhood.arrays import Array
 from wordhood.io.limits import MAX_WORD_BYTES
 from wordhood.vectors.formats.entries import Entries, read_up_to
 from wordhood.vectors.subwords import Subwords
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 _MAGIC = struct.pack("<i", 793712314)
 _SUPERVISED = 3
@@ -26,7 +26,7 @@ def _predates_magic(head: bytes) -> bool:
     return 0 < dim < 1 << 16 and 0 < window < 1 << 16 and 1 <= loss <= 4 and 1 <= model <= 3
 
 
-def read(entries: Entries) -> Vectors:
+def read(entries: Entries) -> WordMatrix:
     from wordhood.vectors.ngrams import compose, ngram_buckets
 
     use_vec = "Load the .vec file that goes with it instead."

@@ -4,15 +4,29 @@ from typing import Any
 
 import numpy as np
 
-from wordhood.errors import FormatError, notify
-from wordhood.vectors.space import is_sparse
+from wordhood.errors import FormatError
+from wordhood.keywords import public
+from wordhood.vectors.load import Model, one_model
 from wordhood.vectors.subwords import Subwords
 from wordhood.vectors.vectors import Vectors
 
 
-def from_gensim(model: Any) -> Vectors:
-    """Copy gensim's `KeyedVectors`, or those of a trained model."""
-    keyed = getattr(model, "wv", model)
+@public
+def from_gensim(model: object) -> Vectors:
+    """Copy gensim's vectors, with their counts and subwords.
+
+    Parameters
+    ----------
+    model
+        gensim 4's `KeyedVectors`, or a trained `Word2Vec` or `FastText`.
+
+    Examples
+    --------
+    >>> keyed = wordhood.to_gensim(vectors)
+    >>> wordhood.from_gensim(keyed).words == vectors.words
+    True
+    """
+    keyed: Any = getattr(model, "wv", model)
     if not hasattr(keyed, "index_to_key"):
         raise FormatError(f"Expected gensim 4's vectors or model, got {type(model).__name__}.")
     size, counts = len(keyed.index_to_key), keyed.expandos.get("count")
@@ -26,25 +40,25 @@ def from_gensim(model: Any) -> Vectors:
         )
     return Vectors(
         list(map(str, keyed.index_to_key)),
-        keyed.vectors[:size].copy(),
-        counts=None if counts is None else counts[:size].copy(),
+        keyed.vectors[:size],
+        counts=None if counts is None else counts[:size],
         subwords=subwords,
         provenance={"format": "gensim"},
     )
 
 
-def to_gensim(vectors: Vectors) -> Any:
-    """A copy as gensim's `KeyedVectors`. gensim must be installed."""
-    try:
-        from gensim.models import KeyedVectors
-    except ImportError:
-        raise FormatError("This needs gensim. Install it with: pip install gensim") from None
-    if is_sparse(vectors.matrix):
-        raise FormatError("gensim holds only dense vectors, and these are sparse.")
-    if vectors.subwords:
-        notify("The subword table is not converted, so gensim will know only the listed words.")
-    keyed = KeyedVectors(vectors.dim)
-    keyed.add_vectors(vectors.words, vectors.matrix.copy())
-    if vectors.counts is not None:
-        keyed.expandos["count"] = vectors.counts.copy()
-    return keyed
+@public
+def to_gensim(vectors: Model) -> Any:
+    """Copy a model into gensim's `KeyedVectors`. gensim must be installed.
+
+    Parameters
+    ----------
+    vectors
+        Vectors, a model folder, a study or a vector file. Replicates and subwords are not copied.
+
+    Examples
+    --------
+    >>> wordhood.to_gensim(vectors).index_to_key == vectors.words
+    True
+    """
+    return one_model(vectors).to_gensim()

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordhood.errors import notify
 from wordhood.vectors.formats.entries import Entries, read_up_to
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 _WORD_FILES = (
     *("{}.vocab", "{}.npy.vocab", "{}.words", "{}.txt"),
@@ -21,7 +21,7 @@ def recognises(head: bytes) -> bool:
     return head.startswith(b"\x93NUMPY")
 
 
-def read(entries: Entries) -> Vectors:
+def read(entries: Entries) -> WordMatrix:
     npy = np.lib.format
     with entries.file.open() as stream:
         try:

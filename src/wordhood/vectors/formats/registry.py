@@ -13,7 +13,7 @@ from wordhood.vectors.formats import binary, fasttext, npy, pickled, text
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import find_layout
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 READERS: list[Any] = [pickled, npy, fasttext, binary]
 """Modules with `recognises(first bytes)` and `read(entries)`. What none of them knows is text."""
@@ -23,7 +23,7 @@ class Writer(NamedTuple):
     suffixes: tuple[str, ...]
     unfit: re.Pattern[str]
     """Finds what would keep a word from reading back."""
-    parts: tuple[Callable[[Vectors, IO[bytes]], None], ...]
+    parts: tuple[Callable[[WordMatrix, IO[bytes]], None], ...]
     """What writes each of its files."""
     files: Callable[[Path], list[Path]] = lambda path: [path]
 
@@ -51,7 +51,7 @@ WRITERS = {
 
 def read_file(
     path: PathLike, options: LoadOptions, wanted: set[str] | None, stack: ExitStack
-) -> Vectors:
+) -> WordMatrix:
     file = Input.of(path)
     head = _head(file)
     if file.suffix in ARCHIVE_SUFFIXES or head.startswith(b"PK\x03\x04"):

@@ -16,7 +16,7 @@ from wordhood.results import spreadsheet_safe
 from wordhood.runtime.workers import Workers
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import Layout, find_layout
-from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 _CHUNK_BYTES = 1 << 21
 _LONGEST_LINE = 40 * MAX_DIM
@@ -24,7 +24,7 @@ _SAMPLE_LINES, _SAMPLE_BYTES = 40, 1 << 16
 _LABEL_FILES = ("{}.metadata.tsv", "{}_metadata.tsv", "metadata.tsv", "meta.tsv", "{}.vocab")
 
 
-def read(entries: Entries) -> Vectors:
+def read(entries: Entries) -> WordMatrix:
     from wordhood.vectors.formats import numbers
 
     entries.unit = "line"
@@ -200,12 +200,12 @@ def _labels(entries: Entries) -> tuple[list[str], str]:
     return [line.partition("\t")[0] for line in lines[has_header:]], source
 
 
-def write_word2vec(vectors: Vectors, stream: IO[bytes]) -> None:
+def write_word2vec(vectors: WordMatrix, stream: IO[bytes]) -> None:
     stream.write(b"%d %d\n" % vectors.matrix.shape)
     _write_rows(vectors, stream, " ", "{} ".format)
 
 
-def write_glove(vectors: Vectors, stream: IO[bytes]) -> None:
+def write_glove(vectors: WordMatrix, stream: IO[bytes]) -> None:
     first = vectors.words[:_SAMPLE_LINES]
     misleading = all(re.fullmatch(r'[-+.,\deE]+|[-+]?(?i:nan?|inf)|".*', word) for word in first)
     if misleading and not all(map(str.isdigit, first)):
@@ -216,7 +216,7 @@ def write_glove(vectors: Vectors, stream: IO[bytes]) -> None:
     _write_rows(vectors, stream, " ", "{} ".format)
 
 
-def write_csv(vectors: Vectors, stream: IO[bytes]) -> None:
+def write_csv(vectors: WordMatrix, stream: IO[bytes]) -> None:
     def label(word: str) -> str:
         text = "'" * _needs_guard(word) + word.replace('"', '""')
         return f'"{text}",'
@@ -230,13 +230,13 @@ def write_csv(vectors: Vectors, stream: IO[bytes]) -> None:
         )
 
 
-def write_projector_numbers(vectors: Vectors, stream: IO[bytes]) -> None:
+def write_projector_numbers(vectors: WordMatrix, stream: IO[bytes]) -> None:
     if vectors.dim < 2:
         raise FormatError("The Embedding Projector needs at least two dimensions.")
     _write_rows(vectors, stream, "\t", lambda word: "")
 
 
-def write_projector_labels(vectors: Vectors, stream: IO[bytes]) -> None:
+def write_projector_labels(vectors: WordMatrix, stream: IO[bytes]) -> None:
     lines = vectors.words
     if vectors.counts is not None:
         pairs = zip(vectors.words, vectors.counts.tolist(), strict=True)
@@ -245,7 +245,7 @@ def write_projector_labels(vectors: Vectors, stream: IO[bytes]) -> None:
 
 
 def _write_rows(
-    vectors: Vectors, stream: IO[bytes], separator: str, label: Callable[[str], str]
+    vectors: WordMatrix, stream: IO[bytes], separator: str, label: Callable[[str], str]
 ) -> None:
     from wordhood.vectors.formats import numbers
 

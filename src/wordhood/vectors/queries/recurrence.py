@@ -7,15 +7,13 @@ fits it on independent halves of real corpora, and stores it with the settings t
 import json
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import listing
-
-if TYPE_CHECKING:
-    from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import WordMatrix
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 FEWEST_REPLICATES = 10
@@ -25,23 +23,26 @@ _FEWEST_UNITS = 10
 _FARTHEST = 1000
 
 
-class Evidence(NamedTuple):
-    """About one word's k neighbours, on the last axis. Several words may come before that axis."""
+class NeighborStatistics(NamedTuple):
+    """What is known of a word's k neighbours. Each array is (..., k), for one word or many."""
 
     similarities: Array
     ranks: Array
-    """With the replicates on the first axis, as are the next two. NaN where one lacks a word."""
+    """(replicates, ..., k), like `cosines` and `bars`. NaN where a replicate lacks a word."""
     cosines: Array
     bars: Array
     """The cosine that it takes to be in each replicate's top k."""
     counts: Array
-    """Of the word itself and then of its neighbours, as are `lengths`."""
+    """(..., 1 + k): of the word and then its neighbours. `lengths` has that for each replicate."""
     lengths: Array
     dim: int
 
 
-def features(evidence: Evidence) -> dict[str, Array]:
-    similarities, ranks, cosines, bars, counts, lengths, dim = evidence
+Evidence = NeighborStatistics
+
+
+def features(statistics: NeighborStatistics) -> dict[str, Array]:
+    similarities, ranks, cosines, bars, counts, lengths, dim = statistics
     k, absent = similarities.shape[-1], np.isnan(ranks)
     distances = np.log(np.fmin(ranks, _FARTHEST) / k)
     margins, cosines = np.where(absent, -0.3, cosines - bars), np.where(absent, 0, cosines)
@@ -88,12 +89,12 @@ def calibrations() -> dict[str, Any]:
     return json.loads(CALIBRATION.read_bytes())
 
 
-def weights_for(vectors: "Vectors", k: int) -> dict[str, float]:
+def weights_for(vectors: WordMatrix, k: int) -> dict[str, float]:
     return calibrations()[vectors.provenance["method"]]["weights"][str(k)]
 
 
-def uncalibrated(vectors: "Vectors", k: int) -> str:
-    """What the calibration covers that this model or `k` is not; nothing if all is covered."""
+def uncalibrated(vectors: WordMatrix, k: int) -> str:
+    """Why recurrence is not calibrated here, as the end of "calibrated only ..."; or nothing."""
     made, replicates = vectors.provenance, vectors.replicates
     assert replicates is not None
     if replicates.vary != "documents" or replicates.unit == "blocks":
@@ -115,7 +116,7 @@ def uncalibrated(vectors: "Vectors", k: int) -> str:
     facts = made["options"] | {"tokens": tokens, "tokens in a unit": tokens / replicates.units}
     for name, (low, high) in known["ranges"].items():
         if not low <= facts[name] <= high:
-            return f"for {name} of {low:,}" + f" to {high:,}" * (high > low)
+            return f"for {name} of {low:,} to {high:,}" if high > low else f"for {name} of {low:,}"
     changed = [name for name, value in known["options"].items() if facts.get(name, value) != value]
     return f"for the default {listing(changed)}" if changed else ""
 

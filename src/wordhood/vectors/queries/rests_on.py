@@ -15,7 +15,7 @@ _MOST_EXACT = 60
 def rests_on(
     replicates: Replicates, asked: Sequence[int], answers: Array, ranks: Array, k: int
 ) -> list[str | None]:
-    """For each of the rows `answers`, given their (replicates, answers) ranks.
+    """Name the unit on which each neighbour rests, or None. `ranks` is (replicates, answers).
 
     That is a unit without which the replicates lose the neighbour, or else one that holds over half
     of the occurrences of the neighbour, or of a word that was `asked`.
@@ -29,7 +29,10 @@ def rests_on(
 
 
 def _decisive(drawn: Array, ranks: Array, k: int) -> Array:
-    """By a Mann-Whitney test of each unit, corrected for their number. -1 for none."""
+    """For each neighbour, the unit without which replicates rank it much worse, or -1.
+
+    Each unit gets a Mann-Whitney test, corrected for the number of units.
+    """
     runs, units = drawn.shape
     found, hits = np.full(ranks.shape[1], -1), ranks <= k
     lacking, without = ~drawn, runs - drawn.sum(axis=0)
@@ -50,7 +53,7 @@ def _decisive(drawn: Array, ranks: Array, k: int) -> Array:
 
 
 def _chance_of_so_few(inversions: int, chosen: int, runs: int) -> float:
-    """The exact lower tail, from the coefficients of the Gaussian binomial."""
+    """P(U <= inversions) for the Mann-Whitney U, from the Gaussian binomial's coefficients."""
     if runs > _MOST_EXACT:  # The normal tail is a little too heavy, so it errs on the safe side.
         pairs = chosen * (runs - chosen)
         return math.erfc((pairs / 2 - inversions - 0.5) / math.sqrt(pairs * (runs + 1) / 6)) / 2

@@ -1,7 +1,7 @@
-"""Puts a question to a model's replicates, and sums up how well their answers agree."""
+"""Runs a query on a model and on its replicates, and sums up how well they agree."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +9,10 @@ from wordhood.arrays import Array
 from wordhood.errors import listing
 from wordhood.runtime.workers import Workers
 from wordhood.vectors.space import Space
+from wordhood.vectors.word_matrix import WordMatrix
 
-if TYPE_CHECKING:
-    from wordhood.vectors.vectors import Vectors
-
-Answer = Callable[[Space, Array], Array]
-"""Given a space and the vectors of the question's words in it."""
+Scorer = Callable[[Space, Array], Array]
+"""Computes a query's scores from a space and the vectors of the query's words in it."""
 
 UNMEASURED = (
     "Reliability is unmeasured: this model has no replicates. "
@@ -22,20 +20,22 @@ UNMEASURED = (
 )
 
 
-class Question:
-    def __init__(self, vectors: "Vectors", words: Sequence[str]) -> None:
+class QueryWords:
+    """The words of a query, looked up in a model."""
+
+    def __init__(self, vectors: WordMatrix, words: Sequence[str]) -> None:
         self.model = vectors
-        self._vectors = np.array([vectors[word] for word in words])
+        self._vectors = vectors[words]
         rows = [vectors.find(word) for word in words]
         self.rows = [row for row in rows if row is not None]
         self.names = list(map(vectors.spelled, words))
         self._composed = [word for word, row in zip(words, rows, strict=True) if row is None]
 
-    def ask(self, answer: Answer) -> Array:
+    def ask(self, answer: Scorer) -> Array:
         return answer(self.model.space, self._vectors)
 
-    def ask_replicates(self, answer: Answer, shape: tuple[int, ...]) -> Array:
-        """Each replicate's answer, or NaN if it lacks a word of the question."""
+    def ask_replicates(self, answer: Scorer, shape: tuple[int, ...]) -> Array:
+        """Each replicate's answer, or NaN if it lacks a word of the query."""
         replicates = self.model.replicates
         if replicates is None or self._composed:
             return np.empty((0, *shape))
@@ -50,7 +50,10 @@ class Question:
             return np.array(workers.run(ask, range(len(replicates))), np.float32)
 
     def notes(self, meaning: str, answers: Array, names: list[str]) -> list[str]:
-        """`meaning` explains the figures, with {} for the replicates. `names` name the answers."""
+        """The notes under a table whose rows, `names`, got these `answers` from the replicates.
+
+        `meaning` is the first note, with {} where the replicates are described.
+        """
         replicates = self.model.replicates
         if self._composed:
             return [

@@ -1,4 +1,4 @@
-"""The exact top k on the card.
+"""The exact top k on a GPU.
 
 Half-precision products find the best cosine within each group of candidates. Their error is
 bounded, so only a few groups can hold a neighbour, and those are scored again in float32.
@@ -22,7 +22,7 @@ _NUMBERS_AT_ONCE = 1 << 27
 def search(
     queries: Array, candidates: Array, selves: Array, k: int, gpu: Gpu, workers: Workers
 ) -> tuple[Array, Array]:
-    """For unit rows: the places of each query's best candidates, and their cosines.
+    """Find each query's best candidates, all of length 1. Returns their places and cosines.
 
     `selves` is the place that each must not get, or -1. Ties go to the earlier candidate. What
     cannot be filled has a cosine of minus infinity.

@@ -17,7 +17,7 @@ _BATCH = 256
 _BLOCK_ROWS = 4096
 
 
-class Measure(ABC):
+class HubCorrection(ABC):
     """Scores pairs from their cosine and from how close each word is to others."""
 
     def __init__(self, space: Space, workers: Workers) -> None:
@@ -42,7 +42,7 @@ class Measure(ABC):
         return scores
 
 
-class Csls(Measure):
+class Csls(HubCorrection):
     """Twice the cosine, less each word's mean cosine with its 10 nearest (Conneau et al., 2018)."""
 
     def __init__(self, space: Space, workers: Workers) -> None:
@@ -85,7 +85,7 @@ class Csls(Measure):
         )
 
 
-class MutualProximity(Measure):
+class MutualProximity(HubCorrection):
     """The chance that each word is nearer to the other than a random word is.
 
     Each word's cosines are taken to be normal (Schnitzer et al., 2012). Close pairs' chances round
@@ -144,10 +144,10 @@ class MutualProximity(Measure):
         return np.hstack(self._workers.run(sums, firsts))
 
 
-MEASURES: dict[str, type[Measure]] = {"csls": Csls, "mutual-proximity": MutualProximity}
+CORRECTIONS: dict[str, type[HubCorrection]] = {"csls": Csls, "mutual-proximity": MutualProximity}
 
 
 def _both(one: Array, other: Array) -> Array:
-    """The quantile of the product of two quantiles' chances, worked out in the upper tail."""
+    """The z-score of the product of two z-scores' probabilities, precise in the upper tail."""
     one, other = (ndtr(-own.astype(np.float64).clip(-8, 37)) for own in (one, other))
     return -ndtri(np.minimum(one + other - one * other, 1 - 1e-16))

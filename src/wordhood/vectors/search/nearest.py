@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _QUERIES = 1024
 _CANDIDATES = 1024
 _SPARSE_QUERIES = 64
-_GLANCE = 64
+_SCANNED_AT_ONCE = 64
 
 Rescore = Callable[[Array, Array, Array, Array], Array]
 """Turns a block of cosines into other scores, given its rows, its columns, and a bar for each row.
@@ -104,7 +104,7 @@ def _on_gpu(
 
 @kernel
 def _sink(places: Array, scores: Array, size: int, place: int, score: float) -> None:
-    """Replace the root of a heap that has its worst entry there: the lowest, then the latest."""
+    """Replace a heap's root, which is its worst entry: the lowest score, then the latest place."""
     at, child = 0, 1
     while child < size:
         if child + 1 < size:
@@ -122,18 +122,18 @@ def _keep_best(
     cosines: Array, start: int, block: Array, queries: Array, places: Array, scores: Array
 ) -> None:
     for i in range(len(queries)):
-        for first in range(0, block.size, _GLANCE):
-            glance, bar, better = cosines[i, first : first + _GLANCE], scores[i, 0], False
-            for j in range(glance.size):  # Without a branch, so that it runs on vector units.
-                better |= glance[j] > bar
-            for j in range(glance.size if better else 0):
-                if glance[j] > scores[i, 0] and block[first + j] != queries[i]:
-                    _sink(places[i], scores[i], places.shape[1], start + first + j, glance[j])
+        for first in range(0, block.size, _SCANNED_AT_ONCE):
+            chunk, bar, better = cosines[i, first : first + _SCANNED_AT_ONCE], scores[i, 0], False
+            for j in range(chunk.size):  # Without a branch, so that it runs on vector units.
+                better |= chunk[j] > bar
+            for j in range(chunk.size if better else 0):
+                if chunk[j] > scores[i, 0] and block[first + j] != queries[i]:
+                    _sink(places[i], scores[i], places.shape[1], start + first + j, chunk[j])
 
 
 @kernel
 def _sort_heaps(candidates: Array, places: Array, scores: Array) -> None:
-    """Best first, and with rows instead of places among the candidates."""
+    """Sort each query's heap, best first, and turn places among the candidates into rows."""
     for i in range(len(places)):
         for last in range(places.shape[1] - 1, -1, -1):
             place, score = places[i, 0], scores[i, 0]
