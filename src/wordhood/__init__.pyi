@@ -20,6 +20,7 @@ from wordhood.explorer.explore import Explorer
 from wordhood.io.tables import Frame
 from wordhood.results import Ranking, Result, Table
 from wordhood.runtime.resources import Resources
+from wordhood.runtime.using import DaskClient
 from wordhood.study.study import Study
 from wordhood.study.verify import Verification
 from wordhood.vectors.vectors import Vectors
@@ -99,7 +100,7 @@ def audit(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
     """Audit a model or vector file, or several side by side.
@@ -212,7 +213,7 @@ def axis(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
     """Place words on the axis that runs from the words `low` to the words `high`.
@@ -432,7 +433,7 @@ def compare_periods(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Ranking:
     """Rank words by how far they move from the first of some models to the last.
@@ -564,7 +565,7 @@ def contrast(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
     """Test whether the groups of the column `by` use each word differently.
@@ -918,7 +919,7 @@ def measure_change(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> ChangeResult:
     """Rank a corpus's words by how much their usage differs between periods, and test each.
@@ -1092,7 +1093,7 @@ def reliability(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
     """Compare the neighbours of a model's replicates, or of several models or vector files.
@@ -1219,7 +1220,7 @@ def run_study(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Study:
     """Prepare, train, analyse and report into one folder.
@@ -1498,7 +1499,7 @@ def survival(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
     """Give the rank of each word's neighbours in other models.
@@ -1665,7 +1666,7 @@ def sweep(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
     """Try every combination of settings, as in `sweep(corpus, method=["svd"], window=[2, 5])`.
@@ -1893,7 +1894,7 @@ def train(
     progress: bool | Callable[[str, float | None], None] = True,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Vectors:
     """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
@@ -2031,7 +2032,7 @@ def using(
     *,
     device: Literal["cpu", "gpu"] | None = None,
     memory: int | str | None = None,
-    cluster: str | None = None,
+    cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> AbstractContextManager[Resources]:
     """Run all of wordhood's work in a `with` block within these resources.

@@ -1,4 +1,4 @@
-"""The array type used in annotations, and arrays that grow on disk instead of in memory."""
+"""The array type used in annotations, and arrays that are aligned, mapped or grown on disk."""
 
 import mmap
 import os
@@ -23,7 +23,7 @@ SCRATCH_FOLDER: ContextVar[Path | None] = ContextVar("scratch_folder", default=N
 """Where temporary files go in place of the system's folder, unless TMPDIR is set."""
 
 _PIECE_BYTES = 1 << 24
-_NEIGHBOURHOOD = 1 << 21
+_READ_AHEAD_BYTES = 1 << 21
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> Array:
@@ -40,7 +40,7 @@ def offsets(lengths: Any) -> Array:
 
 
 class FileMapping(mmap.mmap):
-    """A whole file, read-only. It knows its place, so that other processes can open it too."""
+    """A read-only mapping of a whole file. It keeps the path, for other processes to open."""
 
     path: Path
     stamp: tuple[int, int]
@@ -56,7 +56,7 @@ class FileMapping(mmap.mmap):
 
 
 def _allow_more_files(descriptor: int) -> None:
-    """Every mapping keeps a file open, and macOS allows only 256 unless it is asked for more."""
+    """Raise the limit on open files when it is near. Each mapping holds one; macOS allows 256."""
     if sys.platform != "win32":
         import resource
 
@@ -82,7 +82,7 @@ def release(*arrays: Array) -> None:
     for array in arrays:
         mapping = mapping_of(array)
         # Any other writable mapping may be a private copy, whose changes would be lost.
-        shared = mapping and (isinstance(mapping, _Scratch) or memoryview(mapping).readonly)
+        shared = mapping and (isinstance(mapping, _SpoolMapping) or memoryview(mapping).readonly)
         if mapping and shared and hasattr(mapping, "madvise"):  # Windows has no such call.
             _release_range(mapping, array)
 
@@ -91,8 +91,8 @@ def _release_range(mapping: mmap.mmap, array: Array) -> None:
     origin = np.frombuffer(mapping, np.uint8).ctypes.data
     low, high = (bound - origin for bound in np.lib.array_utils.byte_bounds(array))
     # Reading one page also maps those around it.
-    low = max(0, low - low % _NEIGHBOURHOOD - _NEIGHBOURHOOD)
-    mapping.madvise(mmap.MADV_DONTNEED, low, high - low + _NEIGHBOURHOOD)
+    low = max(0, low - low % _READ_AHEAD_BYTES - _READ_AHEAD_BYTES)
+    mapping.madvise(mmap.MADV_DONTNEED, low, high - low + _READ_AHEAD_BYTES)
 
 
 def pieces(array: Array) -> Iterator[Array]:
@@ -112,7 +112,7 @@ def copy_into(out: Array, mapped: Array) -> None:
         done += piece.size
 
 
-class _Scratch(mmap.mmap):
+class _SpoolMapping(mmap.mmap):
     """The mapping of a `Spool`."""
 
 
@@ -144,4 +144,4 @@ class Spool:
             if not self.size:
                 return np.empty(0, self._dtype)
             access = mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ
-            return np.frombuffer(_Scratch(self._file.fileno(), 0, access=access), self._dtype)
+            return np.frombuffer(_SpoolMapping(self._file.fileno(), 0, access=access), self._dtype)

@@ -175,7 +175,7 @@ def test_an_unreachable_scheduler_is_a_quick_error(cli, texts_folder, monkeypatc
 
 def test_another_version_on_one_worker_is_an_error(dask, planted):
     def pretend(version):
-        sys.modules["wordhood"].__version__ = version
+        sys.modules["wordhood.version"].VERSION = version
 
     one = list(dask.client.nthreads())[:1]
     dask.client.run(pretend, "0.0.1", workers=one)
@@ -206,7 +206,7 @@ def test_nothing_stays_in_a_work_folder_not_even_a_killed_runs_texts(dask, plant
     abandoned.mkdir(parents=True)
     (abandoned / "text").write_text("private")
     with using(cluster=dask.client, work_folder=tmp_path) as resources:
-        resources.saving.started -= checkpoints.LEAST_SECONDS
+        resources.run.started -= checkpoints.LEAST_SECONDS
         wordhood.train(planted, dim=8, replicates=2)
         assert len(list(resources.folder.glob("[0-9a-f]*"))) == 3
     assert not list(tmp_path.iterdir())

@@ -255,7 +255,7 @@ def test_many_shards_do_not_run_out_of_open_files(monkeypatch, no_room):
 def test_temporary_files_keep_off_the_disk_of_the_output(tmp_path, monkeypatch):
     """It may be small, remote or synchronised."""
     mounts = tmp_path / "mounts"
-    monkeypatch.setattr("wordhood.runtime.checkpoints._MOUNTS", mounts)
+    monkeypatch.setattr("wordhood.runtime.work_folder._MOUNTS", mounts)
     for kind, expected in (("ext4", None), ("tmpfs", tmp_path)):
         mounts.write_text(f"/dev/a / ext4 rw 0 0\nnone {tempfile.gettempdir()} {kind} rw 0 0\n")
         with using(tmp_path / "model"):

@@ -33,6 +33,9 @@ _UNITS = "kMGT"
 _FILE_BYTES = 1 << 24, 1 << 32
 _OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
+# Some containers hide these figures from psutil, and they are not used here.
+warnings.filterwarnings("ignore", "'sin' and 'sout' swap memory stats", RuntimeWarning)
+
 
 def parse_size(size: str | float) -> int:
     """A number of bytes, or a size such as 6GB (powers of 1000) or 512MiB (of 1024)."""
@@ -53,7 +56,7 @@ def describe_size(size: float) -> str:
 
 
 class SystemMemory(NamedTuple):
-    """Within the limits of this process and its container."""
+    """The bytes that this process can have, within its own limits and its container's."""
 
     free: int
     most: int
@@ -72,8 +75,7 @@ def system_memory() -> SystemMemory:
     for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
         if (limit := process.rlimit(kind)[0]) > 0:
             limits.append(limit - taken + PROGRAM_BYTES)
-    with warnings.catch_warnings(action="ignore"):  # About figures that some containers hide.
-        most = memory.available + psutil.swap_memory().free
+    most = memory.available + psutil.swap_memory().free
     return SystemMemory(min([memory.available, *limits]), min([int(most), *limits]))
 
 
@@ -90,7 +92,7 @@ def group_limits(membership: Path, root: Path) -> Iterator[int]:
 
 
 class Budget:
-    """Shared by all that runs side by side in one process."""
+    """Counts the memory that the jobs of one process use, against a given size or what is free."""
 
     def __init__(self, size: str | float | None = None) -> None:
         self.given = None if size is None else parse_size(size)
@@ -110,7 +112,7 @@ class Budget:
         return self._spare_of(self.given)
 
     def room_for(self, wanted: int) -> int:
-        """As much of it as is spare."""
+        """How many of the `wanted` bytes are spare."""
         if self.given is None and wanted <= self._spare_of(_SURELY_FREE):
             return wanted
         return min(wanted, self.spare)
@@ -119,20 +121,20 @@ class Budget:
         """Refuse work that needs more than a given budget, or else than the system can give."""
         need += PROGRAM_BYTES
         if self.given is not None and need > self.given:
-            bar = f"the budget is {describe_size(self.given)}"
+            limit = f"the budget is {describe_size(self.given)}"
             remedy += ", or allow more with --memory (memory= in Python)"
         elif self.given is None and need > _SURELY_FREE and need > self._system.most:
-            bar = f"this computer can give it only {describe_size(self._system.most)}"
+            limit = f"this computer can give it only {describe_size(self._system.most)}"
             remedy += ", or try anyway with a larger --memory (memory= in Python)"
         else:
             return
         raise OptionError(
-            f"{what} needs about {describe_size(need)} of memory, but {bar}. {remedy}."
+            f"{what} needs about {describe_size(need)} of memory, but {limit}. {remedy}."
         )
 
     @contextmanager
     def reserve(self, need: int, check: Callable[[], None]) -> Iterator[None]:
-        """Set bytes aside, once the jobs beside this one leave room. `check` may give up."""
+        """Set bytes aside, waiting until other jobs leave room. `check` may raise meanwhile."""
         with self._changed:
             while self._reserved and self.room_for(need) < need:
                 check()
@@ -146,7 +148,7 @@ class Budget:
                 self._changed.notify_all()
 
     def hold(self, owner: object, size: int) -> None:
-        """Count so many bytes for as long as `owner` lives."""
+        """Count `size` bytes as used for as long as `owner` lives."""
         self._count(size)
         weakref.finalize(owner, self._count, -size)
 
@@ -161,7 +163,7 @@ class Budget:
             return array
 
     def keep(self, flat: Array) -> Array:
-        """A copy, placed as by `empty`."""
+        """A copy of a flat array, in memory if there is room and otherwise on disk."""
         copy = self.empty(flat.size, flat.dtype)
         copy[:] = flat
         release(copy)
@@ -176,7 +178,7 @@ class Budget:
             self._held += size
 
     def _on_disk(self, size: int) -> Array:
-        """Small arrays share a file, since a process may have only so many open."""
+        """Bytes in a temporary file. Small arrays share one, since open files are limited."""
         if size > self._unused_file.size:
             zeros, spool = np.zeros(_FILE_BYTES[0], np.uint8), Spool(np.uint8)
             # Written out now, because a full disk would later crash a write through the mapping.

@@ -3,20 +3,33 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, Protocol
 
 from wordhood.arrays import SCRATCH_FOLDER
-from wordhood.errors import OptionError
 from wordhood.io.folders import PathLike, claimed
 from wordhood.keywords import public
 from wordhood.options import Options, option
-from wordhood.runtime.checkpoints import Saving, temporary_folder_is_memory, work_folder
+from wordhood.runtime.checkpoints import RunState
 from wordhood.runtime.memory import Budget
 from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import CURRENT, Resources, current, setting
+from wordhood.runtime.resources import (
+    CURRENT,
+    Resources,
+    assigned,
+    current,
+    needing_extra,
+    open_device,
+)
+from wordhood.runtime.work_folder import temporary_folder_is_memory, work_folder
 from wordhood.runtime.workers import Workers
+
+
+class DaskClient(Protocol):
+    """Dask's `Client` or one of its cluster objects, described without importing Dask."""
+
+    @property
+    def dashboard_link(self) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +62,7 @@ class ResourceOptions(DeviceOptions):
         "The result is the same.",
         flag=str,
     )
-    cluster: str | None = option(
+    cluster: str | DaskClient | None = option(
         None, "The address of a Dask scheduler to share the work. The result is the same.", flag=str
     )
     work_folder: PathLike | None = option(
@@ -92,27 +105,15 @@ def using(output: PathLike | None = None, /, *, options: ResourceOptions) -> Ite
     with ExitStack() as stack:
         if options.work_folder is not None or output is not None:
             resources = _with_work_folder(resources, options.work_folder, output, stack)
-        if options.device == "gpu":
-            gpu = stack.enter_context(import_extra("wordhood.runtime.gpu", "gpu").opened())
-            resources = replace(resources, gpu=gpu)
-        elif options.device == "cpu":
-            resources = replace(resources, gpu=None)
+        if options.device is not None:
+            resources = replace(resources, gpu=stack.enter_context(open_device(options.device)))
         if options.cluster is not None:
-            connect = import_extra("wordhood.runtime.cluster.client", "cluster").connect
+            with needing_extra("cluster"):
+                from wordhood.runtime.cluster.client import connect
             cluster = stack.enter_context(connect(options.cluster, resources.folder))
             resources = replace(resources, cluster=cluster)
-        with setting(CURRENT, resources):
+        with assigned(CURRENT, resources):
             yield resources
-
-
-def import_extra(module: str, extra: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise OptionError(
-            f"This needs {error.name}, which is not installed. Install it with: "
-            f"pip install 'wordhood[{extra}]'"
-        ) from None
 
 
 def _with_work_folder(
@@ -120,9 +121,9 @@ def _with_work_folder(
 ) -> Resources:
     if output is not None:
         stack.enter_context(claimed(Path(output).resolve()))
-    saving = Saving()
-    folder = stack.enter_context(work_folder(chosen, output, saving))
+    run = RunState()
+    folder = stack.enter_context(work_folder(chosen, output, run))
     # The disk of an output may be small, remote or synchronised.
     if chosen is not None or temporary_folder_is_memory():
-        stack.enter_context(setting(SCRATCH_FOLDER, next(filter(Path.exists, folder.parents))))
-    return replace(resources, folder=folder, saving=saving)
+        stack.enter_context(assigned(SCRATCH_FOLDER, next(filter(Path.exists, folder.parents))))
+    return replace(resources, folder=folder, run=run)

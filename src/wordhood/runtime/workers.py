@@ -60,7 +60,7 @@ class Workers:
 
     @property
     def keywords(self) -> dict[str, Any]:
-        """For calling a public function on as many threads, and with the same progress bar."""
+        """The keywords that make a public function use this thread count and progress bar."""
         return {"threads": self.threads, "progress": self._progress}
 
     @property
@@ -111,11 +111,11 @@ class Workers:
         """Like `map`, but on the cluster."""
         cluster = self.resources.cluster
         assert cluster
-        start = cluster.starter(job, self.resources.for_cluster())
+        start = cluster.submitter(job, self.resources)
 
         def result(future: Future[Any]) -> Result:
             found, checkpoints = cluster.result(future, still_waiting)
-            self.resources.saving.names |= checkpoints
+            self.resources.run.names |= checkpoints
             return found
 
         return self._in_order(start, items, result, lambda: max(cluster.slots, 1))
@@ -125,14 +125,14 @@ class Workers:
         start: Callable[[Item], Future[Result]],
         items: Iterable[Item],
         result: Callable[[Future[Result]], Result],
-        lanes: Callable[[], int],
+        slots: Callable[[], int],
     ) -> Iterator[Result]:
         pending: deque[Future[Result]] = deque()
         try:
             for item in items:
                 self.check()
                 pending.append(start(item))
-                while len(pending) > 2 * lanes():
+                while len(pending) > 2 * slots():
                     yield result(pending.popleft())
             while pending:
                 yield result(pending.popleft())
@@ -184,13 +184,15 @@ class Workers:
             self.report(stage, finished / len(items))
 
         def run_job(item: Item) -> Result:
-            with Workers(self.threads // at_once, still_working, parent=lanes) as own:
+            with Workers(self.threads // at_once, still_working, parent=job_threads) as own:
                 return job(item, own)
 
-        with Workers(at_once, parent=self) as lanes:
+        with Workers(at_once, parent=self) as job_threads:
             remote = self.resources.cluster and len(items)
             results = (
-                lanes.spread(job, items, still_working) if remote else lanes.map(run_job, items)
+                job_threads.spread(job, items, still_working)
+                if remote
+                else job_threads.map(run_job, items)
             )
             for result in results:
                 finished += 1

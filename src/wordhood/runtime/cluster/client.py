@@ -1,5 +1,6 @@
 """Runs the jobs of `Workers` on a Dask cluster. Dask schedules them, and redoes those it loses."""
 
+import os
 import secrets
 import shutil
 import socket
@@ -18,6 +19,8 @@ from wordhood.errors import OptionError, StorageError, notify, writing
 from wordhood.io.folders import checksum
 from wordhood.io.locks import locked
 from wordhood.runtime.cluster.transfer import ClusterError, Packer, unpack
+from wordhood.runtime.cluster.worker import RemoteJob
+from wordhood.runtime.resources import Cluster, Resources
 from wordhood.version import VERSION
 
 _CONNECT_SECONDS = 5
@@ -27,17 +30,17 @@ _RESUME = "Run the same again to resume."
 
 
 @contextmanager
-def connect(cluster: Any, folder: Path | None) -> Iterator["Cluster"]:
+def connect(cluster: Any, folder: Path | None) -> Iterator[Cluster]:
     """`cluster` is an address, or Dask's client or cluster. Files are shared within `folder`."""
     with ExitStack() as stack:
         if not isinstance(cluster, distributed.Client):
             cluster = stack.enter_context(_client(cluster))
-        yield Cluster(cluster, stack.enter_context(_shared_folder(folder or Path.cwd())))
+        yield DaskCluster(cluster, stack.enter_context(_shared_folder(folder or Path.cwd())))
 
 
 @contextmanager
 def _shared_folder(parent: Path) -> Iterator[Path]:
-    """It holds copies of the texts, so those that killed runs left are removed too."""
+    """A temporary folder for all machines. It holds texts, so those of killed runs are removed."""
     # Some file systems show a lock only on the machine that holds it.
     prefix = f".wordhood-{checksum(socket.gethostname().encode())[:8]}"
     for other in parent.glob(prefix + "[0-9a-f]" * 16):
@@ -66,47 +69,53 @@ def _client(address: Any) -> Any:
         ) from None
 
 
-class Cluster:
+class DaskCluster(Cluster):
     def __init__(self, client: Any, shared: Path) -> None:
         self._client, self._shared, self._packer = client, shared, Packer(shared)
         self._executor = client.get_executor(pure=False)
-        self._visit = _visitor(VERSION, str(shared))
-        with self._talking():
-            complaints = client.run(self._visit, on_error="ignore")
+        self._task = _remote_task(VERSION, str(shared))
+        with self._connected():
+            complaints = client.run(self._task, on_error="ignore")
         for complaint in filter(None, complaints.values()):
             raise ClusterError(complaint)
-        self._staffed = time.monotonic()
-        self._look()
+        self._had_workers_at = time.monotonic()
+        self._count_workers()
         if not self.slots:
             notify("The cluster has no workers yet.")
 
     def require(self, array: Array) -> None:
-        """Fail now, and not after hours, if the workers cannot see the file of this array."""
         if isinstance(mapping_of(array), FileMapping):
-            with self._talking():
+            with self._connected():
                 self._client.run(_try_unpacking, self._packer.pack(array))
 
-    def starter(self, job: Any, context: Any) -> Callable[[Any], Future[Any]]:
-        """A function that starts `job` on an item. `context` is for `remote.run`."""
-        common = self._packer.pack((job, context))
+    def submitter(self, job: Any, resources: Resources) -> Callable[[Any], Future[Any]]:
+        remote = RemoteJob(
+            job,
+            memory=resources.budget.given,
+            device=resources.device,
+            folder=resources.folder,
+            scope_folder=resources.scope_folder,
+            seconds_run=time.monotonic() - resources.run.started,
+        )
+        packed_job = self._packer.pack(remote)
         # As a task of its own, a large job is sent only once. A small one is better sent with each
         # item, since Dask at first places all work where its input already is.
-        if len(common) > _SMALL_JOB_BYTES:
-            with self._talking():
-                common = self._client.submit(bytes, common, pure=False)
+        if len(packed_job) > _SMALL_JOB_BYTES:
+            with self._connected():
+                packed_job = self._client.submit(bytes, packed_job, pure=False)
 
         def start(item: Any) -> Future[Any]:
-            parcel = self._packer.pack(item)
-            with self._talking():
-                return self._executor.submit(self._visit, common, parcel)
+            packed_item = self._packer.pack(item)
+            with self._connected():
+                return self._executor.submit(self._task, packed_job, packed_item)
 
         return start
 
     def result(self, future: Future[Any], still_waiting: Callable[[], None]) -> Any:
-        self._staffed = time.monotonic()
+        self._had_workers_at = time.monotonic()
         while not wait([future], timeout=0.5).done:
             still_waiting()
-            self._look()
+            self._count_workers()
         try:
             outcome = future.result()
         except distributed.KilledWorker:
@@ -120,24 +129,22 @@ class Cluster:
             raise ClusterError(outcome)
         return unpack(*outcome)
 
-    def _look(self) -> None:
-        with self._talking():
+    def _count_workers(self) -> None:
+        with self._connected():
             workers = self._client.scheduler_info(n_workers=-1).get("workers", {}).values()
         self.slots = sum(worker["nthreads"] for worker in workers)
-        """How many jobs can run at once."""
         shares = [w["memory_limit"] // w["nthreads"] for w in workers if w["memory_limit"]]
-        self.memory: int | None = min(shares, default=None)
-        """What the worst-off of them may use."""
+        self.memory = min(shares, default=None)
         if self.slots:
-            self._staffed = time.monotonic()
-        elif time.monotonic() - self._staffed > _SECONDS_WITHOUT_WORKERS:
+            self._had_workers_at = time.monotonic()
+        elif time.monotonic() - self._had_workers_at > _SECONDS_WITHOUT_WORKERS:
             raise ClusterError(
                 f"The cluster has had no workers for {_SECONDS_WITHOUT_WORKERS} s. Start some "
                 f"with dask worker. {_RESUME}"
             )
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _connected(self) -> Iterator[None]:
         lost = ClusterError(f"The connection to the Dask scheduler is closed. {_RESUME}")
         if self._client.status != "running":
             raise lost
@@ -149,22 +156,20 @@ class Cluster:
             raise lost from error
 
 
-def _try_unpacking(parcel: bytes) -> None:
-    unpack(parcel)
+def _try_unpacking(packed: bytes) -> None:
+    unpack(packed)
 
 
-def _visitor(version: str, shared: str) -> Callable[..., Any]:
-    """Being local, the function is sent whole, so it runs even where wordhood is missing."""
+def _remote_task(version: str, shared: str) -> Callable[..., Any]:
+    """The function that Dask calls. Being local, it is sent whole, and runs without wordhood."""
 
-    def wordhood_job(*parcels: bytes) -> Any:
-        """A complaint about the worker, or else the outcome of the job if there is one."""
-        import importlib
-        import os
-        import socket
-
+    def wordhood_job(*job_and_item: bytes) -> Any:
+        """Say why this worker is unfit, or else run the job if one is given."""
         worker, found = f"A Dask worker on {socket.gethostname()}", "no wordhood"
         with suppress(ImportError):
-            found = f"wordhood {importlib.import_module('wordhood').__version__}"
+            from wordhood.version import VERSION
+
+            found = f"wordhood {VERSION}"
         if found != f"wordhood {version}":
             return f"{worker} has {found}, but this is wordhood {version}. Install the same there."
         if not os.access(shared, os.W_OK):
@@ -172,8 +177,8 @@ def _visitor(version: str, shared: str) -> Callable[..., Any]:
                 f"{worker} cannot see, or cannot write to, {shared}. Give a folder that all "
                 "machines share as --work-folder (work_folder= in Python)."
             )
-        if parcels:
-            return importlib.import_module("wordhood.runtime.cluster.worker").run(shared, *parcels)
-        return None
+        from wordhood.runtime.cluster.worker import run_job
+
+        return run_job(shared, *job_and_item) if job_and_item else None
 
     return wordhood_job

@@ -25,7 +25,7 @@ class ClusterError(WordhoodError):
 
 
 class Packer:
-    """A mapping of a nameless file is copied into `folder`, once however often it is packed."""
+    """Pickles values. A mapped temporary file is copied into `folder`, once for all its arrays."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.Lock()
@@ -44,6 +44,7 @@ class Packer:
         return out.getvalue()
 
     def place_of(self, array: Any) -> tuple[Any, ...] | None:
+        """The arguments of `_open_array` for a read-only mapped array, and otherwise None."""
         mapping = mapping_of(array) if isinstance(array, np.ndarray) and array.size else None
         if not mapping or not memoryview(mapping).readonly:
             return None
@@ -64,10 +65,10 @@ class Packer:
         return str(path)
 
 
-def unpack(parcel: bytes, spent: list[str] | None = None) -> Any:
-    """`spent` are files that nothing else needs. They last for as long as they are mapped."""
-    value = pickle.loads(parcel)
-    for path in spent or ():
+def unpack(packed: bytes, temporary: list[str] | None = None) -> Any:
+    """Undo `Packer.pack`, and delete the `temporary` files, whose mappings stay readable."""
+    value = pickle.loads(packed)
+    for path in temporary or ():
         with suppress(OSError):
             Path(path).unlink()
     return value
