@@ -1595,10 +1595,11 @@ def sweep(
     | Frame
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
-    grid: Any = None,
+    grid: str | PathLike[str] | Mapping[str, object] | None = None,
     *,
     output: str | PathLike[str] | None = None,
-    on: Any = None,
+    overwrite: bool = False,
+    on: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
     method: str | Sequence[str] | None = None,
     share: float | Sequence[float] | None = None,
     by: str | Sequence[str] | None = None,
@@ -1669,12 +1670,29 @@ def sweep(
     cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
-    """Try every combination of settings, as in `sweep(corpus, method=["svd"], window=[2, 5])`.
+    """Train and score every combination of some settings, and say what each setting is worth.
 
-    `grid` is a TOML file, a mapping, or "levy", "schnabel" or "size". Besides the options of the
-    methods, `settings` are `method`, `share` (of the corpus), `by` (the settings that make rows,
-    instead of being tuned), `on`, and the options of `Corpus.read` and `BenchmarkOptions`.
-    With a folder as `output`, running again continues where the last run stopped.
+    Each training option takes one value or several, and applies to the methods that have it.
+
+    Parameters
+    ----------
+    corpus
+        A `Corpus`, a study, or anything that `Corpus.read` takes.
+    grid
+        The settings as a TOML file or a mapping, or "levy", "schnabel" or "size". Keywords
+        override it.
+    output
+        A folder for the tables and the finished cells. Running the same sweep again, or one with
+        more cells or tests, continues from it.
+    overwrite
+        Replace tables in `output` that are another sweep's, or were edited.
+    on
+        The tests, as for `evaluate`.
+
+    Returns
+    -------
+    Result
+        Each method's held-out scores. The part `worth` has each setting's effect.
 
     Other Parameters
     ----------------
@@ -1816,6 +1834,15 @@ def sweep(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> pairs = ["war peace 7", "tax revenue 9", "freedom liberty 10", "tax fear 2", "war tax 3"]
+    >>> with open("pairs.txt", "w") as file:
+    ...     print(*pairs, sep="\\n", file=file)
+    >>> result = wordhood.sweep(corpus, method="svd", dim=[5, 10], on="pairs.txt")
+    >>> result.part("worth")["setting"]
+    ['dim']
     """
 
 def to_gensim(vectors: Vectors | str | PathLike[str]) -> Any:

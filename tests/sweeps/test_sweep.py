@@ -62,7 +62,8 @@ def test_an_interrupted_sweep_goes_on_where_it_stopped(planted, pairs, tmp_path,
 
     changed = tmp_path / pairs.name
     changed.write_text(pairs.read_text().replace(" 2.", " -2."))
-    again = wordhood.sweep(planted, output=tmp_path / "out", **settings | {"on": changed})
+    settings |= {"on": changed, "overwrite": True}
+    again = wordhood.sweep(planted, output=tmp_path / "out", **settings)
     assert again[0].score < 0 < whole[0].score
 
 

@@ -14,7 +14,7 @@ from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.tasks.registry import TASKS, guess_task
 from wordhood.evaluation.tasks.task import Downstream, Task, users_file
 from wordhood.io import datasets
-from wordhood.io.folders import checksum
+from wordhood.io.folders import PathLike, checksum
 from wordhood.io.inputs import Input, is_hidden
 from wordhood.results import Result, Table
 from wordhood.vectors.languages import guess_language
@@ -22,6 +22,9 @@ from wordhood.vectors.vectors import Vectors
 
 _LANGUAGES = {"english": "en", "german": "de"}
 _ABOUT_THE_SET = re.compile(r"readme|licen[cs]e|copying|metadata\.json", re.IGNORECASE)
+
+BenchmarkSources = PathLike | Iterable[PathLike]
+"""Names of benchmarks or suites, and files or folders. Commas may join several in one string."""
 
 
 class Entry(NamedTuple):

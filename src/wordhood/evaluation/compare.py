@@ -14,7 +14,7 @@ from wordhood.stats import ALPHA, BETTER, TOO_LITTLE, UNCLEAR, holm, student_mar
 from wordhood.vectors.vectors import Vectors
 
 
-class Side(NamedTuple):
+class ModelGroup(NamedTuple):
     """A model, or a group of them, as one side of a comparison."""
 
     name: str
@@ -23,7 +23,7 @@ class Side(NamedTuple):
     """What differs between its runs, "training" or "documents", if it has several."""
 
 
-def make_sides(models: Mapping[str, Vectors], groups: Sequence[str]) -> list[Side]:
+def make_sides(models: Mapping[str, Vectors], groups: Sequence[str]) -> list[ModelGroup]:
     members: dict[str, list[str]] = {}
     for name in models:
         # Of "svd" and "svd-wide", the longer one claims the models that both fit.
@@ -45,10 +45,10 @@ def make_sides(models: Mapping[str, Vectors], groups: Sequence[str]) -> list[Sid
         resampled = len(names) == 1 and replicates is not None and replicates.vary == "documents"
         return "documents" if resampled else "training"
 
-    return [Side(name, names, varied(names)) for name, names in members.items()]
+    return [ModelGroup(name, names, varied(names)) for name, names in members.items()]
 
 
-def compare(trials: Sequence[Trial], sides: Sequence[Side]) -> list[dict[str, Any]]:
+def compare(trials: Sequence[Trial], sides: Sequence[ModelGroup]) -> list[dict[str, Any]]:
     """A row for each benchmark, metric and pair, the higher first."""
     return with_verdicts([row for trial in trials for row in _comparisons(trial, sides)])
 
@@ -73,8 +73,10 @@ def standing(side: str, comparisons: list[dict[str, Any]]) -> str | None:
     return "best" if len(winners) == len(own) else UNCLEAR
 
 
-def _comparisons(trial: Trial, sides: Sequence[Side]) -> Iterator[dict[str, Any]]:
-    baselines = [Side(name, [name], None) for name in trial.answers if name not in trial.replicates]
+def _comparisons(trial: Trial, sides: Sequence[ModelGroup]) -> Iterator[dict[str, Any]]:
+    baselines = [
+        ModelGroup(name, [name], None) for name in trial.answers if name not in trial.replicates
+    ]
     for pair in combinations([*sides, *baselines], 2):
         if pair[0] in baselines:
             continue

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from wordhood.errors import OptionError
 from wordhood.evaluation import tables, wording
 from wordhood.evaluation.benchmarks import default_names, open_benchmarks
-from wordhood.evaluation.compare import Side, compare, make_sides
+from wordhood.evaluation.compare import ModelGroup, compare, make_sides
 from wordhood.evaluation.lookup import Lookup, share_candidates
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.trial import NO_VECTORS, RANDOM_VECTORS, Trial, run_trial
@@ -54,7 +54,7 @@ def evaluate(
 
 def _result(
     trials: list[Trial],
-    sides: list[Side],
+    sides: list[ModelGroup],
     lookups: Mapping[str, Lookup],
     options: EvaluationOptions,
     workers: Workers,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.evaluation.compare import Side, standing
+from wordhood.evaluation.compare import ModelGroup, standing
 from wordhood.evaluation.lookup import Lookup
 from wordhood.evaluation.trial import Trial
 
@@ -14,7 +14,9 @@ Rows = Iterator[dict[str, Any]]
 BANDS = ("frequent", "middling", "rare")
 
 
-def score_rows(trial: Trial, sides: Sequence[Side], comparisons: list[dict[str, Any]]) -> Rows:
+def score_rows(
+    trial: Trial, sides: Sequence[ModelGroup], comparisons: list[dict[str, Any]]
+) -> Rows:
     side_of = {member: side.name for side in sides for member in side.members}
     size, several = len(trial.benchmark.task), len(trial.covered) > 1
     for name in trial.metrics:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wordhood.errors import counted, listing
-from wordhood.evaluation.compare import Side
+from wordhood.evaluation.compare import ModelGroup
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.evaluation.tasks.task import Downstream
 from wordhood.evaluation.trial import Trial
@@ -79,7 +79,7 @@ def notes(trials: Sequence[Trial], options: EvaluationOptions) -> Iterator[str]:
         yield f"The replicates' range is over the first {runs}, which --runs sets."
 
 
-def cautions(trials: Sequence[Trial], sides: Sequence[Side]) -> Iterator[str]:
+def cautions(trials: Sequence[Trial], sides: Sequence[ModelGroup]) -> Iterator[str]:
     if few := [t.benchmark.name for t in trials if 0 < t.bootstrap.independent(t.scored) < 10]:
         yield f"Under ten independent items or classes make the interval rough for {listing(few)}."
     if len(sides) > 1:

@@ -13,7 +13,7 @@ LETTERS = ascii_uppercase
 
 
 @dataclass(frozen=True)
-class Query:
+class QueryWord:
     word: str
     count: int | None
     classes: dict[str, str]
@@ -57,7 +57,7 @@ class Survey:
     """Starts the name of each question, so that answers to another survey are recognised."""
     title: str
     models: list[str]
-    queries: list[Query]
+    queries: list[QueryWord]
     questions: list[Question]
     vocabulary: list[str]
     """The words that the models share, among which their neighbours were sought."""
@@ -67,7 +67,7 @@ class Survey:
     @classmethod
     def of(cls, record: dict[str, Any]) -> "Survey":
         parts: dict[str, Any] = {
-            "queries": [Query(**query) for query in record["queries"]],
+            "queries": [QueryWord(**query) for query in record["queries"]],
             "questions": [Question(**question) for question in record["questions"]],
         }
         return cls(**record | parts)

@@ -3,7 +3,7 @@
 import math
 import os
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.resources import files
 from itertools import product
@@ -12,7 +12,9 @@ from typing import Any, NamedTuple, NoReturn
 
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import FormatError, OptionError, listing, notify
+from wordhood.evaluation.benchmarks import BenchmarkSources
 from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
 from wordhood.options import Options, any_of, checked, option
 from wordhood.training.methods.registry import METHODS
@@ -24,6 +26,8 @@ GRIDS = ("levy", "schnabel", "size")
 """Those that come with wordhood."""
 
 SETTINGS = {spec.name: spec for method in METHODS.values() for spec in fields(method.options)}
+
+GridSource = PathLike | Mapping[str, object]
 
 
 @any_of({name: method.options for name, method in METHODS.items()}, several=True)
@@ -38,7 +42,7 @@ class GridOptions(Options):
     )
 
 
-class Cell(NamedTuple):
+class GridCell(NamedTuple):
     settings: dict[str, Any]
     """The method, the share of the corpus, and each setting that the grid gives the method."""
     options: MethodOptions
@@ -54,14 +58,14 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    cells: list[Cell]
+    cells: list[GridCell]
     by: list[str]
     """The settings that make the rows of the table. The others are tuned, but for the seed."""
-    on: Any
+    on: BenchmarkSources | None
 
 
-def make_grid(source: Any, keywords: Mapping[str, Any]) -> Grid:
-    """`keywords` override what `source` says, also in a method's own section."""
+def make_grid(source: GridSource | None, keywords: Mapping[str, Any]) -> Grid:
+    """Expand settings into cells. `keywords` override what `source` says, in any section."""
     given = _normal({} if source is None else _read(source))
     sections = {name: _normal(given.pop(name)) for name in list(given) if name in METHODS}
     keywords = _normal(keywords)
@@ -93,7 +97,16 @@ def make_grid(source: Any, keywords: Mapping[str, Any]) -> Grid:
     return Grid(cells, _rows_by(by, cells), on)
 
 
-def _read(source: Any) -> dict[str, Any]:
+def refuse_replicates(names: Iterable[str]) -> None:
+    for name in names:
+        if name in ReplicateOptions.names() and name not in SETTINGS:
+            raise OptionError(
+                f"A sweep has no option {name}, since each cell is one run. To allow for training "
+                "noise, give several seeds, as in seed=[1, 2, 3] or --seed 1,2,3."
+            )
+
+
+def _read(source: GridSource) -> dict[str, Any]:
     if isinstance(source, Mapping):
         return dict(source)
     if source in GRIDS and not Path(source).is_file():
@@ -122,9 +135,10 @@ def _refuse(method: str, name: str, value: Any) -> NoReturn:
     if name in BenchmarkOptions.names():
         flag = name.replace("_", "-")
         raise OptionError(f"{name} is about scoring, not the grid. Give it apart, as --{flag}.")
-    if name not in (*ReplicateOptions.names(), *ReadOptions.names()):
+    refuse_replicates([name])
+    if name not in ReadOptions.names():
         method_options(method, {name: value})  # Which explains most mistakes.
-    raise OptionError(f"A sweep cannot vary {name}. Give several seeds, or prepare a corpus.")
+    raise OptionError(f"A sweep cannot vary {name}. Prepare a corpus for each value.")
 
 
 def _names(method: Any) -> list[str]:
@@ -141,7 +155,7 @@ def _values(given: Any, name: str) -> list[Any]:
     return [value for place, value in enumerate(given) if value not in given[:place]]
 
 
-def _cell(settings: dict[str, Any]) -> Cell:
+def _cell(settings: dict[str, Any]) -> GridCell:
     if "share" in settings:
         settings["share"] = checked("share", settings["share"], float, 0.001, 1)
     own = {name: value for name, value in settings.items() if name not in ("method", "share")}
@@ -149,13 +163,14 @@ def _cell(settings: dict[str, Any]) -> Cell:
         _refuse(settings["method"], name, own[name])
     options = method_options(settings["method"], own)
     recorded = options.record()
-    return Cell(settings | {name: recorded[name] for name in own}, options)
+    return GridCell(settings | {name: recorded[name] for name in own}, options)
 
 
-def _rows_by(by: Any, cells: list[Cell]) -> list[str]:
+def _rows_by(by: Any, cells: list[GridCell]) -> list[str]:
     present = list(dict.fromkeys(name for cell in cells for name in cell.settings))
     asked = [] if by is None else [str(name).replace("-", "_") for name in _values(by, "by")]
     for name in asked:
         if name not in present:
             raise OptionError(f"by names {name}, but the grid has only {listing(present, 20)}.")
-    return list(dict.fromkeys([*asked, "method", *["share"] * ("share" in present)]))
+    always = (name for name in ("method", "share") if name in present)
+    return list(dict.fromkeys([*asked, *always]))

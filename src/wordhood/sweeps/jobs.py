@@ -8,7 +8,7 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.corpus.corpus import Corpus
-from wordhood.sweeps.grid import Cell
+from wordhood.sweeps.grid import GridCell
 from wordhood.training.cooccurrence.window_counts import counts_key
 from wordhood.training.options import MethodOptions, WindowOptions
 from wordhood.training.sample import Sample
@@ -34,11 +34,11 @@ class Job(NamedTuple):
     trainings: list[Training]
 
 
-def make_samples(corpus: Corpus, cells: list[Cell]) -> list[Sample]:
+def make_samples(corpus: Corpus, cells: list[GridCell]) -> list[Sample]:
     """One for each cell, and the same object where text and vocabulary are the same."""
     made: dict[Any, Sample] = {}
 
-    def sample(cell: Cell) -> Sample:
+    def sample(cell: GridCell) -> Sample:
         options = cell.options
         key = cell.share, options.min_count, options.max_words, id(options.word_list)
         if key not in made:
@@ -53,7 +53,7 @@ def make_samples(corpus: Corpus, cells: list[Cell]) -> list[Sample]:
     return list(map(sample, cells))
 
 
-def plan_jobs(cells: list[Cell], samples: list[Sample], wanted: Iterable[int]) -> list[Job]:
+def plan_jobs(cells: list[GridCell], samples: list[Sample], wanted: Iterable[int]) -> list[Job]:
     jobs: dict[Any, tuple[Sample, dict[str, Training]]] = {}
     for number in wanted:
         cell, sample = cells[number], samples[number]

@@ -1,6 +1,9 @@
 """Scores every cell on the same items: the whole of each test, and its two halves."""
 
 from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +15,7 @@ from wordhood.evaluation.lookup import Lookup, View
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.tasks.task import Downstream
 from wordhood.io.folders import checksum
+from wordhood.options import Options
 from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.workers import Workers
 from wordhood.training.sample import Sample
@@ -36,8 +40,14 @@ def shared_words(samples: Sequence[Sample]) -> Vectors:
     return Vectors(words, np.ones((len(rows), 1)), counts=first.counts[rows], spelling=spelling)
 
 
+def without_files(options: Options) -> dict[str, Any]:
+    """The options' record, with None for files, whose contents are keyed apart."""
+    files = {spec.name for spec in fields(options) if spec.metadata["flag"] is Path}
+    return {name: None if name in files else value for name, value in options.record().items()}
+
+
 class Scorer:
-    """Only `shared` words count, so that a cell's vocabulary does not choose its items."""
+    """Scores models on the items that the `shared` words cover, so that all get the same ones."""
 
     def __init__(
         self, benchmarks: Sequence[Benchmark], shared: Vectors, options: BenchmarkOptions
@@ -60,7 +70,7 @@ class Scorer:
         tests = [
             (benchmark.name, benchmark.kind, benchmark.checksum) for benchmark in self.benchmarks
         ]
-        return [tests, self._options.record(), checksum("\0".join(self.words).encode())]
+        return [tests, without_files(self._options), checksum("\0".join(self.words).encode())]
 
     def score(self, model: Vectors, workers: Workers) -> Scores:
         shared = model

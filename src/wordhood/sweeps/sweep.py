@@ -1,25 +1,26 @@
 """`sweep`: trains a grid of models, and scores each as soon as it is trained."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 from wordhood.corpus.corpus import Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, TrainingError, counted, notify
-from wordhood.evaluation.benchmarks import default_names, open_benchmarks
+from wordhood.evaluation.benchmarks import BenchmarkSources, default_names, open_benchmarks
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io.folders import PathLike, checksum, claimed
 from wordhood.keywords import public
 from wordhood.results import Result
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.sweeps.grid import Cell, GridOptions, make_grid
+from wordhood.sweeps.grid import GridCell, GridOptions, GridSource, make_grid, refuse_replicates
 from wordhood.sweeps.jobs import Job, make_samples, plan_jobs, tokens_of
-from wordhood.sweeps.scores import Scorer, Scores, shared_words
-from wordhood.sweeps.store import Store
+from wordhood.sweeps.scores import Scorer, Scores, shared_words, without_files
+from wordhood.sweeps.store import Key, SweepStore
 from wordhood.sweeps.summary import summarise
 from wordhood.training.footprint import checked_need
 from wordhood.training.methods.registry import METHODS
@@ -29,48 +30,92 @@ from wordhood.vectors.postprocess import Processing
 from wordhood.version import VERSION
 
 
+def _explaining_replicates(function: Callable[..., Result]) -> Callable[..., Result]:
+    """The keywords of replicates are `train`'s, and deserve more than "no such option"."""
+
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Result:
+        refuse_replicates(keywords)
+        return function(*arguments, **keywords)
+
+    return call
+
+
+@_explaining_replicates
 @public
 def sweep(
     corpus: Texts,
-    grid: Any = None,
+    grid: GridSource | None = None,
     *,
     output: PathLike | None = None,
-    on: Any = None,
+    overwrite: bool = False,
+    on: BenchmarkSources | None = None,
     values: GridOptions,
     options: BenchmarkOptions,
     reading: ReadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Result:
-    """Try every combination of settings, as in `sweep(corpus, method=["svd"], window=[2, 5])`.
+    """Train and score every combination of some settings, and say what each setting is worth.
 
-    `grid` is a TOML file, a mapping, or "levy", "schnabel" or "size". Besides the options of the
-    methods, `settings` are `method`, `share` (of the corpus), `by` (the settings that make rows,
-    instead of being tuned), `on`, and the options of `Corpus.read` and `BenchmarkOptions`.
-    With a folder as `output`, running again continues where the last run stopped.
+    Each training option takes one value or several, and applies to the methods that have it.
+
+    Parameters
+    ----------
+    corpus
+        A `Corpus`, a study, or anything that `Corpus.read` takes.
+    grid
+        The settings as a TOML file or a mapping, or "levy", "schnabel" or "size". Keywords
+        override it.
+    output
+        A folder for the tables and the finished cells. Running the same sweep again, or one with
+        more cells or tests, continues from it.
+    overwrite
+        Replace tables in `output` that are another sweep's, or were edited.
+    on
+        The tests, as for `evaluate`.
+
+    Returns
+    -------
+    Result
+        Each method's held-out scores. The part `worth` has each setting's effect.
+
+    Examples
+    --------
+    >>> pairs = ["war peace 7", "tax revenue 9", "freedom liberty 10", "tax fear 2", "war tax 3"]
+    >>> with open("pairs.txt", "w") as file:
+    ...     print(*pairs, sep="\\n", file=file)
+    >>> result = wordhood.sweep(corpus, method="svd", dim=[5, 10], on="pairs.txt")
+    >>> result.part("worth")["setting"]
+    ['dim']
     """
     plan = make_grid(grid, values.given | ({} if on is None else {"on": on}))
     benchmarks = None if plan.on is None else open_benchmarks(plan.on, options)
-    alone = nullcontext() if output is None else claimed(Path(output).resolve())
-    with alone:
+    with nullcontext() if output is None else claimed(Path(output).resolve()):
+        store = SweepStore(output, overwrite)
         corpus = read_corpus(corpus, reading, workers)
         samples = make_samples(corpus, plan.cells)
         words = shared_words(samples)
         benchmarks = benchmarks or open_benchmarks(default_names(words), options)
-        scorer, store = Scorer(benchmarks, words, options), Store(output)
-        scores = _score_cells(plan.cells, samples, scorer, store, workers)
+        scorer = Scorer(benchmarks, words, options)
+        common = [VERSION, corpus.fingerprint, scorer.signature()]
+        if workers.resources.gpu:
+            common += workers.resources.gpu.record().values()
+        keys = [[*common, *identity] for identity in map(_identity, plan.cells, samples)]
+        store.begin(keys)
+        scores = _score_cells(plan.cells, samples, keys, scorer, store, workers)
         result = summarise(plan, list(map(tokens_of, samples)), scores, scorer)
-        store.write_tables(result)
+        store.finish(keys, result)
     return result
 
 
 def _score_cells(
-    cells: list[Cell], samples: list[Sample], scorer: Scorer, store: Store, workers: Workers
+    cells: list[GridCell],
+    samples: list[Sample],
+    keys: list[Key],
+    scorer: Scorer,
+    store: SweepStore,
+    workers: Workers,
 ) -> list[Scores | None]:
-    common = [VERSION, samples[0].corpus.fingerprint, scorer.signature()]
-    common += workers.resources.gpu.record().values() if workers.resources.gpu else []
-    keys = [
-        [*common, *_identity(cell, sample)] for cell, sample in zip(cells, samples, strict=True)
-    ]
     scores = list(map(store.read, keys))
     wanted = [number for number, known in enumerate(scores) if known is None]
     if reused := len(cells) - len(wanted):
@@ -107,7 +152,7 @@ def _score_cells(
 
 
 def _outcomes(
-    job: Job, cells: list[Cell], scorer: Scorer, workers: Workers
+    job: Job, cells: list[GridCell], scorer: Scorer, workers: Workers
 ) -> Iterator[tuple[int, Scores | str]]:
     """Each cell's scores, or why it could not be trained."""
     sample = replace(job.sample, kept_counts={} if len(job.trainings) > 1 else None)
@@ -123,9 +168,11 @@ def _outcomes(
             yield number, scorer.score(model.replace(**variant._asdict()), workers)
 
 
-def _identity(cell: Cell, sample: Sample) -> list[Any]:
-    """A file's name is not enough, since what it holds may change."""
-    start = getattr(cell.options.suited_to(tokens_of(sample)), "start_from", None)
+def _identity(cell: GridCell, sample: Sample) -> list[Any]:
+    """What a cell's model depends on besides the corpus. Files count by content, not by name."""
     listed = [] if cell.options.word_list is None else sample.vocabulary.words
-    contents = checksum("\0".join(listed).encode(), start.matrix if start else b"")
-    return [cell.method, cell.share, cell.options.record(), contents]
+    contents: list[Any] = ["\0".join(listed).encode()]
+    if start := getattr(cell.options.suited_to(tokens_of(sample)), "start_from", None):
+        contents += ["\0".join(start.words).encode(), start.matrix]
+        contents += [array for array in (start.contexts, start.counts) if array is not None]
+    return [cell.method, cell.share, without_files(cell.options), checksum(*contents)]

@@ -12,8 +12,8 @@ from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
 from wordhood.surveys.build.blinding import blind
 from wordhood.surveys.build.query_words import choose_queries
-from wordhood.surveys.build.questions import Drafts, Plan, draft_questions
-from wordhood.surveys.design import COMPARATIVE, INTRUDER, Query, Survey
+from wordhood.surveys.build.questions import Drafts, QuestionPlan, draft_questions
+from wordhood.surveys.design import COMPARATIVE, INTRUDER, QueryWord, Survey
 from wordhood.surveys.options import MAX_MODELS, SurveyOptions
 from wordhood.surveys.pool import Pool
 from wordhood.surveys.store import ANSWERS, FOR_RATERS, check_survey_output, save_survey
@@ -81,7 +81,7 @@ def build_survey(
     )
 
 
-def _plan(pool: Pool, options: SurveyOptions) -> Plan:
+def _plan(pool: Pool, options: SurveyOptions) -> QuestionPlan:
     models, furthest = len(pool.models), len(pool.words) - 1
     if models > MAX_MODELS:
         raise OptionError(f"A survey takes at most {MAX_MODELS} models, got {models}.")
@@ -100,7 +100,7 @@ def _plan(pool: Pool, options: SurveyOptions) -> Plan:
     if intruder_rank and intruder_rank > furthest:
         intruder_rank = max(3, furthest // 2)
         notify(f"{few}, so intruders come from rank {intruder_rank} onward.")
-    return Plan(ranks, intruder_rank, options.count_tolerance)
+    return QuestionPlan(ranks, intruder_rank, options.count_tolerance)
 
 
 def _forms(survey: Survey) -> Table:
@@ -117,7 +117,7 @@ def _forms(survey: Survey) -> Table:
     return Table.from_rows(rows, title="Questionnaires")
 
 
-def _balance(queries: list[Query]) -> Table:
+def _balance(queries: list[QueryWord]) -> Table:
     rows = []
     for column in queries[0].classes:
         for group, size in Counter(query.classes[column] for query in queries).items():
@@ -155,7 +155,7 @@ def _findings(survey: Survey, drafts: Drafts) -> list[str]:
 
 
 def _method(
-    pool: Pool, queries: list[Query], drawn: bool, plan: Plan, options: SurveyOptions
+    pool: Pool, queries: list[QueryWord], drawn: bool, plan: QuestionPlan, options: SurveyOptions
 ) -> str:
     columns = ", ".join(name for name in queries[0].classes if name != "frequency" or pool.ordered)
     balanced = f"drawn with seed {options.seed}" + f" and balanced by {columns}" * bool(columns)

@@ -11,7 +11,7 @@ import regex
 from wordhood.errors import OptionError, counted, listing, notify
 from wordhood.io.tables import read_words
 from wordhood.surveys.build.lexicons import UNLABELLED, Classes, read_lexicons
-from wordhood.surveys.design import Query
+from wordhood.surveys.design import QueryWord
 from wordhood.surveys.options import MAX_QUERIES, SHEET_FLAG, SurveyOptions
 from wordhood.surveys.pool import Pool
 
@@ -25,7 +25,7 @@ Kind = tuple[tuple[str, str], ...]
 """A word's value in each column."""
 
 
-def choose_queries(pool: Pool, words: Any, options: SurveyOptions) -> list[Query]:
+def choose_queries(pool: Pool, words: Any, options: SurveyOptions) -> list[QueryWord]:
     """In the order of their classes and bands."""
     lexicons, bands = read_lexicons(options, pool.find), _bands(pool, options)
     columns = dict.fromkeys(name for lexicon in lexicons for name in next(iter(lexicon.values())))
@@ -43,7 +43,7 @@ def choose_queries(pool: Pool, words: Any, options: SurveyOptions) -> list[Query
     else:
         places = _own_words(pool, words, options)
     return [
-        Query(
+        QueryWord(
             pool.words[place],
             None if pool.counts is None else int(pool.counts[place]) or None,
             {"frequency": bands[place], **dict(kind(place))},

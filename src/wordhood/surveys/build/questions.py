@@ -7,12 +7,12 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.runtime.workers import Workers
-from wordhood.surveys.design import COMPARATIVE, INTRUDER, Query, Question
+from wordhood.surveys.design import COMPARATIVE, INTRUDER, QueryWord, Question
 from wordhood.surveys.pool import Pool, best, similarities
 
 
 @dataclass(frozen=True)
-class Plan:
+class QuestionPlan:
     """The options, cut down to what the models allow."""
 
     ranks: tuple[int, ...]
@@ -29,7 +29,9 @@ class Drafts:
     """Intruders whose count is only the closest there is."""
 
 
-def draft_questions(pool: Pool, queries: Sequence[Query], plan: Plan, workers: Workers) -> Drafts:
+def draft_questions(
+    pool: Pool, queries: Sequence[QueryWord], plan: QuestionPlan, workers: Workers
+) -> Drafts:
     """Options are in alphabetical order, which keeps no trace of where they came from."""
     places, frequencies = [pool.index[query.word] for query in queries], pool.frequencies
     offers: list[dict[int, dict[str, str]]] = [{rank: {} for rank in plan.ranks} for _ in places]

@@ -14,7 +14,7 @@ PRECISION = "intruder precision"
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class VoteCounts:
     """The votes on all of a survey's questions, in their order."""
 
     survey: Survey
@@ -25,7 +25,7 @@ class Tally:
     """Like `counts`. NaN for a question without votes."""
 
     @classmethod
-    def of(cls, survey: Survey, ballots: Ballots) -> "Tally":
+    def of(cls, survey: Survey, ballots: Ballots) -> "VoteCounts":
         questions = survey.questions
         places = {question.name: place for place, question in enumerate(questions)}
         counts = np.zeros((len(questions), max(len(q.options) for q in questions)), np.int64)
@@ -56,7 +56,7 @@ class Tally:
 
 
 @dataclass(frozen=True, eq=False)
-class Measure:
+class SurveyMetric:
     """A model's score is the sum of its credits over the sum of its weights."""
 
     study: str
@@ -74,30 +74,30 @@ class Measure:
     offline: bool = False
     """Whether only the first model is scored, and the others are there for comparison."""
 
-    def within(self, chosen: Array) -> "Measure":
+    def within(self, chosen: Array) -> "SurveyMetric":
         arrays = ("places", "credits", "weights", "concerned", "chance")
         return replace(self, **{name: getattr(self, name)[chosen] for name in arrays})
 
 
 def measure(
-    tally: Tally, study: str, metric: str, picks: Mapping[str, Sequence[str | None]]
-) -> Measure:
+    tally: VoteCounts, study: str, metric: str, picks: Mapping[str, Sequence[str | None]]
+) -> SurveyMetric:
     """The mean share of the votes that went to each model's pick, one per question of the study."""
     places = tally.places(study)
     credits = np.array([list(map(tally.credit, places, words)) for words in picks.values()]).T
     sizes = np.array([len(tally.survey.questions[place].options) for place in places])
     weights, concerned = 1.0 * ~np.isnan(credits), np.ones(credits.shape, bool)
-    return Measure(
+    return SurveyMetric(
         study, metric, list(picks), np.array(places), credits, weights, concerned, 1 / sizes
     )
 
 
-def targets(tally: Tally, study: str) -> dict[str, list[str | None]]:
+def targets(tally: VoteCounts, study: str) -> dict[str, list[str | None]]:
     questions = [tally.survey.questions[place] for place in tally.places(study)]
     return {model: [q.targets.get(model) for q in questions] for model in tally.survey.models}
 
 
-def surveyed_measures(tally: Tally) -> list[Measure]:
+def surveyed_measures(tally: VoteCounts) -> list[SurveyMetric]:
     measures = []
     if tally.places(COMPARATIVE):
         plain = measure(tally, COMPARATIVE, WIN_RATE, targets(tally, COMPARATIVE))

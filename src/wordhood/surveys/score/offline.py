@@ -8,7 +8,7 @@ from wordhood.errors import OptionError, notify
 from wordhood.runtime.workers import Workers
 from wordhood.surveys.design import COMPARATIVE, INTRUDER, Question, Survey
 from wordhood.surveys.pool import best, similarities
-from wordhood.surveys.score.measures import Measure, Tally, measure, targets
+from wordhood.surveys.score.measures import SurveyMetric, VoteCounts, measure, targets
 from wordhood.vectors.space import unit
 from wordhood.vectors.vectors import Vectors
 
@@ -16,7 +16,9 @@ NEIGHBOURS = "votes for its neighbour"
 CHOICE = "votes for its choice"
 
 
-def offline_measures(tally: Tally, name: str, model: Vectors, workers: Workers) -> list[Measure]:
+def offline_measures(
+    tally: VoteCounts, name: str, model: Vectors, workers: Workers
+) -> list[SurveyMetric]:
     survey, rows = tally.survey, _rows(tally.survey, name, model)
     measures = []
     for study in filter(tally.places, (COMPARATIVE, INTRUDER)):
@@ -75,7 +77,7 @@ def _choice(model: Vectors, rows: dict[str, int], question: Question) -> str | N
     return question.options[np.argmin(np.vecdot(units[1:], units[1:].sum(axis=0)))]
 
 
-def _on_covered(plain: Measure) -> Measure:
+def _on_covered(plain: SurveyMetric) -> SurveyMetric:
     """The surveyed models are compared with the new one on the questions that it covers."""
     covered = plain.weights[:, :1]
     credits = np.where(covered > 0, plain.credits, np.nan)

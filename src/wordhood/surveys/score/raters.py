@@ -9,13 +9,13 @@ from wordhood.results import Table
 from wordhood.surveys.design import COMPARATIVE, DONT_KNOW, INTRUDER, LETTERS
 from wordhood.surveys.score import estimates
 from wordhood.surveys.score.answers import ABSTAINED, Ballots
-from wordhood.surveys.score.measures import Tally
+from wordhood.surveys.score.measures import VoteCounts
 from wordhood.surveys.score.tables import query_numbers
 
 _MANY_ANSWERS = 30
 
 
-def agreement(tally: Tally) -> Table:
+def agreement(tally: VoteCounts) -> Table:
     """Free-marginal kappa: options are shuffled, so their letters are no categories."""
     rows = []
     for study in filter(tally.places, (COMPARATIVE, INTRUDER)):
@@ -43,7 +43,7 @@ def agreement(tally: Tally) -> Table:
     return Table.from_rows(rows, title="Agreement", notes=[note])
 
 
-def rater_table(tally: Tally, ballots: Ballots) -> Table:
+def rater_table(tally: VoteCounts, ballots: Ballots) -> Table:
     questions = tally.survey.questions
     places = {question.name: place for place, question in enumerate(questions)}
     sums, forms = defaultdict[str, Counter[str]](Counter), defaultdict(set)
@@ -70,7 +70,7 @@ def rater_table(tally: Tally, ballots: Ballots) -> Table:
     return Table.from_rows(rows, title="Raters", notes=[note])
 
 
-def repeaters(tally: Tally, ballots: Ballots) -> list[str]:
+def repeaters(tally: VoteCounts, ballots: Ballots) -> list[str]:
     """The names under which several forms were answered."""
     form_of = {question.name: question.form for question in tally.survey.asked}
     forms = defaultdict(set)
@@ -91,7 +91,7 @@ def copies(ballots: Ballots) -> list[str]:
     return [rater for rater, sheet in sheets.items() if uses[sheet] > 1]
 
 
-def option_table(tally: Tally) -> Table:
+def option_table(tally: VoteCounts) -> Table:
     rows = (
         {"question": question.name, "study": question.study, "query": question.query}
         | {"rank": question.rank, "word": word, "votes": tally.counts[place, option]}

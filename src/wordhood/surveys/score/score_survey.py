@@ -14,7 +14,7 @@ from wordhood.surveys.design import Survey
 from wordhood.surveys.options import ScoreOptions
 from wordhood.surveys.score import raters, wording
 from wordhood.surveys.score.answers import Ballots, read_answers
-from wordhood.surveys.score.measures import Measure, Tally, surveyed_measures
+from wordhood.surveys.score.measures import SurveyMetric, VoteCounts, surveyed_measures
 from wordhood.surveys.score.offline import offline_measures
 from wordhood.surveys.score.tables import Rows, chance_tests, comparisons, groups, judged, scores
 from wordhood.surveys.store import ANSWERS, open_survey
@@ -46,7 +46,7 @@ def score_survey(
         loading.refuse("is for opening new models, and none is given.")
     opened = open_survey(survey)
     ballots = _ballots(opened, Path(survey) / ANSWERS if answers is None else answers, options)
-    tally = Tally.of(opened, ballots)
+    tally = VoteCounts.of(opened, ballots)
     measures = surveyed_measures(tally)
     for name, model in ({} if models is None else named_models(models, loading)).items():
         distinct = f"{name} (new)" if name in opened.models else name
@@ -90,7 +90,7 @@ def _ballots(survey: Survey, answers: Any, options: ScoreOptions) -> Ballots:
     return ballots
 
 
-def _rows(tally: Tally, measure: Measure, options: ScoreOptions) -> dict[str, Rows]:
+def _rows(tally: VoteCounts, measure: SurveyMetric, options: ScoreOptions) -> dict[str, Rows]:
     """The overall comparisons are one family of tests, and all those within groups are another."""
     within = list(groups(tally.survey, measure))
     overall = zip(scores(tally, measure), chance_tests(tally, measure, options), strict=False)

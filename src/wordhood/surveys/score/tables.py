@@ -12,12 +12,12 @@ from wordhood.surveys.build.query_words import BANDS
 from wordhood.surveys.design import Survey
 from wordhood.surveys.options import ScoreOptions
 from wordhood.surveys.score import estimates
-from wordhood.surveys.score.measures import PRECISION, Measure, Tally
+from wordhood.surveys.score.measures import PRECISION, SurveyMetric, VoteCounts
 
 Rows = list[dict[str, Any]]
 
 
-def scores(tally: Tally, measure: Measure, **labels: str) -> Rows:
+def scores(tally: VoteCounts, measure: SurveyMetric, **labels: str) -> Rows:
     numerators, denominators = _by_query(tally.survey, measure)
     rows, votes = [], tally.votes[measure.places]
     for column, model in enumerate(measure.models[: 1 if measure.offline else None]):
@@ -35,7 +35,7 @@ def scores(tally: Tally, measure: Measure, **labels: str) -> Rows:
     return rows
 
 
-def chance_tests(tally: Tally, measure: Measure, options: ScoreOptions) -> Array:
+def chance_tests(tally: VoteCounts, measure: SurveyMetric, options: ScoreOptions) -> Array:
     """For each model, the adjusted p of its intruders being found no more than other words."""
     p_values = np.full(len(measure.models), np.nan)
     for column, credits in enumerate(measure.credits.T if measure.metric == PRECISION else ()):
@@ -46,7 +46,9 @@ def chance_tests(tally: Tally, measure: Measure, options: ScoreOptions) -> Array
     return holm(p_values)
 
 
-def comparisons(tally: Tally, measure: Measure, options: ScoreOptions, **labels: str) -> Rows:
+def comparisons(
+    tally: VoteCounts, measure: SurveyMetric, options: ScoreOptions, **labels: str
+) -> Rows:
     """Each pair of models, the one that is ahead first. `judged` completes the rows."""
     numerators, denominators = _by_query(tally.survey, measure)
     voted = np.flatnonzero(denominators.any(axis=0)).tolist()
@@ -76,7 +78,7 @@ def judged(family: Rows) -> Rows:
     ]
 
 
-def groups(survey: Survey, measure: Measure) -> Iterator[tuple[dict[str, str], Measure]]:
+def groups(survey: Survey, measure: SurveyMetric) -> Iterator[tuple[dict[str, str], SurveyMetric]]:
     """The measure within each band, rank and class, after the labels of its rows."""
     classes = {query.word: query.classes for query in survey.queries}
     questions = [survey.questions[place] for place in measure.places]
@@ -93,7 +95,7 @@ def query_numbers(survey: Survey, places: Array) -> Array:
     return np.unique(words, return_inverse=True)[1]
 
 
-def _by_query(survey: Survey, measure: Measure) -> tuple[Array, Array]:
+def _by_query(survey: Survey, measure: SurveyMetric) -> tuple[Array, Array]:
     """Sums of credits and of weights, as (queries, models)."""
     queries = query_numbers(survey, measure.places)
     sums = np.zeros((2, queries.max(initial=-1) + 1, len(measure.models)))

@@ -10,7 +10,7 @@ from wordhood.stats import ALPHA, UNCLEAR
 from wordhood.surveys.design import INTRUDER
 from wordhood.surveys.options import ScoreOptions
 from wordhood.surveys.score.answers import Ballots
-from wordhood.surveys.score.measures import PRECISION, WIN_RATE, Measure, Tally
+from wordhood.surveys.score.measures import PRECISION, WIN_RATE, SurveyMetric, VoteCounts
 from wordhood.surveys.score.offline import CHOICE, NEIGHBOURS
 from wordhood.surveys.score.raters import copies, repeaters
 
@@ -24,11 +24,13 @@ _MEANINGS = {
 }
 
 
-def notes(measures: list[Measure]) -> list[str]:
+def notes(measures: list[SurveyMetric]) -> list[str]:
     return list(dict.fromkeys(_MEANINGS[measure.metric] for measure in measures))
 
 
-def findings(tally: Tally, ballots: Ballots, main: Table, parts: Mapping[str, Table]) -> list[str]:
+def findings(
+    tally: VoteCounts, ballots: Ballots, main: Table, parts: Mapping[str, Table]
+) -> list[str]:
     found = [_account(tally, ballots)]
     for metric in dict.fromkeys(main["metric"]):
         if pairs := [row for row in parts["comparisons"] if row.metric == metric]:
@@ -48,7 +50,7 @@ def findings(tally: Tally, ballots: Ballots, main: Table, parts: Mapping[str, Ta
 
 
 def cautions(
-    tally: Tally, ballots: Ballots, measures: list[Measure], agreement: Table
+    tally: VoteCounts, ballots: Ballots, measures: list[SurveyMetric], agreement: Table
 ) -> list[str]:
     return [
         "Intervals and tests generalise over query words. They take these raters and these trained "
@@ -59,7 +61,7 @@ def cautions(
     ]
 
 
-def method(tally: Tally, ballots: Ballots, options: ScoreOptions) -> str:
+def method(tally: VoteCounts, ballots: Ballots, options: ScoreOptions) -> str:
     votes = tally.votes[: len(tally.survey.asked)]
     return (
         f"{_raters(ballots)} took part, with a median of {np.median(votes):g} for each question. "
@@ -74,7 +76,7 @@ def _raters(ballots: Ballots) -> str:
     return counted(len({rater for rater, _ in ballots.votes}), "rater")
 
 
-def _account(tally: Tally, ballots: Ballots) -> str:
+def _account(tally: VoteCounts, ballots: Ballots) -> str:
     asked = len(tally.survey.asked)
     sentences = [
         f"{_raters(ballots)} gave {counted(len(ballots.votes), 'answer')} in "
@@ -104,7 +106,7 @@ def _ranking(metric: str, pairs: list[Row]) -> str:
     return f"In {metric}, {wins}.{rest}"
 
 
-def _about_raters(tally: Tally, ballots: Ballots, agreement: Table) -> Iterator[str]:
+def _about_raters(tally: VoteCounts, ballots: Ballots, agreement: Table) -> Iterator[str]:
     for row in agreement:
         if row.kappa is None and row.votes:
             yield f"No {row.study} question has two votes, so agreement is unmeasured."
@@ -119,7 +121,7 @@ def _about_raters(tally: Tally, ballots: Ballots, agreement: Table) -> Iterator[
         )
 
 
-def _about_new_models(measures: list[Measure]) -> Iterator[str]:
+def _about_new_models(measures: list[SurveyMetric]) -> Iterator[str]:
     if any(measure.metric == NEIGHBOURS for measure in measures):
         yield (
             "A new model's neighbours are covered only where a surveyed model offered them too. "
