@@ -126,3 +126,44 @@ def test_progress_reaches_a_callback_and_a_terminal(planted, capsys, monkeypatch
     monkeypatch.setenv("TERM", "xterm")
     wordhood.train(planted, "sgns")
     assert "━" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        ("neighbors m a1 --topn 3", "is --k here"),
+        ("train t -o m --vector-size=3", "is --dim here"),
+        ("train t -o m --mincount 3", "Did you mean --min-count?"),
+        ("most-similar m a1", "is neighbors here"),
+        ("neighbours m a1", 'Did you mean "neighbors"?'),
+    ],
+)
+def test_a_wrong_name_leads_to_the_right_one(cli, arguments, hint):
+    done = cli(*arguments.split())
+
+    assert done.status == 2
+    assert hint in done.err
+
+
+def test_only_the_flags_that_were_given_reach_the_library(cli, monkeypatch, tmp_path):
+    def sweep(*arguments, **keywords):
+        calls.append({name: value for name, value in keywords.items() if value})
+        assert keywords["progress"] is False
+        return wordhood.Result(wordhood.Table({}), kind="none")
+
+    calls = []
+    monkeypatch.setattr(wordhood, "sweep", sweep, raising=False)
+
+    cli(*["sweep", "t", "--window", "2,5", "10", "--share", ".5", "--add-context", "False,true", "--pearson", "--quiet"])
+
+    grid = {"window": [2, 5, 10], "share": [0.5], "add_context": [False, True]}
+    assert calls == [grid | {"pearson": True}]
+
+
+def test_the_table_is_printed_although_the_report_fails(cli, model_folder, tmp_path, undrawn):
+    (tmp_path / "file").touch()
+
+    done = cli("reliability", model_folder, "--csv", "--report", tmp_path / "file" / "r.html")
+
+    assert done.status == 1
+    assert done.out == cli("reliability", model_folder, "--csv").out != ""

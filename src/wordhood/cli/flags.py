@@ -1,93 +1,154 @@
-"""Makes flags from the library's options dataclasses."""
+"""Makes flags from the library's options classes, and names the arguments that commands share.
 
-from collections.abc import Mapping
-from dataclasses import Field, field, fields, make_dataclass
+    def audit(models: Models, /, *, options: Annotated[Flags, AuditOptions, LoadOptions]) -> None:
+        wordhood.audit(models, **options)
+
+has a flag for each field of both classes. `options` holds those that the user gave.
+"""
+
+import inspect
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import Field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from cyclopts import Group, Parameter
+from cyclopts import Group, Parameter, Token
 
+from wordhood.cli.overwriting import READ, Written, check_outputs
 from wordhood.corpus.options import ReadOptions
+from wordhood.io.tables import comma_separated, read_words
 from wordhood.options import Options
-from wordhood.runtime.using import DeviceOptions, ResourceOptions
+from wordhood.runtime.using import ResourceOptions
 from wordhood.vectors.options import LoadOptions
 
-Threads = Annotated[
-    int | None, Parameter(help="Threads to use; all cores by default. The result is the same.")
-]
+Flags = dict[str, Any]
+"""Keywords for the library."""
+NO_DEFAULTS = object()
+"""Beside options classes: their flags alter stored settings, which otherwise stay as they are."""
+
+ReadFlags = Annotated[Flags, ReadOptions]
+LoadFlags = Annotated[Flags, LoadOptions]
+ResourceFlags = Annotated[Flags, ResourceOptions]
+Model = Annotated[Path, Parameter(help="A model, a study, or a vector file of any format.")]
+Models = Annotated[list[Path], Parameter(help="Models, studies, or vector files of any format.")]
+TEXTS = Parameter(help="A corpus, a study, or files, folders and archives of text.")
+Texts = Annotated[list[Path], TEXTS]
+OUTPUT = Parameter(name=["--output", "-o"], help="The folder to write.")
+Destination = Annotated[Path, OUTPUT, Written()]
 Overwrite = Annotated[bool, Parameter(help="Replace the output, if wordhood made it.")]
-Destination = Annotated[Path, Parameter(name=["--output", "-o"], help="The folder to write.")]
-Model = Annotated[Path, Parameter(help="A model folder, or a vector file of any format.")]
-Models = Annotated[list[Path], Parameter(help="Model folders, or vector files of any format.")]
-Texts = Annotated[
-    list[Path], Parameter(help="A prepared corpus, or files, folders and archives of text.")
+K = Parameter(name=["-k", "--k"])
+SEVERAL = Parameter(consume_multiple=True)
+Words = Annotated[list[str], Parameter(help="The words, or a file of them.")]
+On = Annotated[
+    list[str] | None,
+    Parameter(
+        help="A benchmark, a suite (english, german, extrinsic), or your own file or folder. "
+        "Several may follow. By default, the suite of the vectors' language."
+    ),
+    SEVERAL,
+    READ,
 ]
-Quiet = Annotated[bool, Parameter(help="Show no progress.")]
+
+_HEADINGS = {
+    "Axis": "Training, with --by",
+    "Benchmark": "Scoring",
+    "Device": "Resources",
+    "Grid": "Grid (several values each, as in 2,5,10)",
+    "Load": "Reading vector files",
+    "Read": "Reading texts",
+    "Replicate": "Reliability",
+    "Resource": "Resources",
+    "Thread": "Resources",
+    "Work": "Resources",
+}
+"""Of the help, where a class's own name would not do."""
 
 
-def flags(group: str, classes: Mapping[str, type[Options]], *, changes: bool = False) -> Any:
-    """A dataclass with a flag for each option of any of `classes`, which are named for the help.
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """The function that cyclopts calls: each `Flags` parameter is replaced by its flags."""
+    declared = inspect.signature(command).parameters
+    classes = {name: found for name, own in declared.items() if (found := _classes(own))}
+    parameters = {name: own for name, own in declared.items() if name not in classes}
+    groups: dict[str, Group] = {}
+    for name, own_classes in classes.items():
+        has_defaults = NO_DEFAULTS not in declared[name].annotation.__metadata__
+        for options in own_classes:
+            subject = options.__name__.removesuffix("Options")
+            heading = _HEADINGS.get(subject, subject)
+            group = groups.setdefault(heading, Group(heading, sort_key=len(groups) + 1))
+            for spec in fields(options):
+                flag = _flag(spec, group, has_defaults, is_grid=subject == "Grid")
+                parameters.setdefault(flag.name, flag)
+    signature = inspect.Signature(list(parameters.values()))
 
-    Every flag defaults to None, so that the library can tell which ones were given. `changes`
-    says that the flags alter existing settings, so that they have no defaults.
+    def call(*arguments: Any, **keywords: Any) -> None:
+        bound = signature.bind(*arguments, **keywords)
+        bound.apply_defaults()
+        check_outputs(bound)
+        if keywords.pop("quiet", False):
+            keywords["progress"] = False
+        passed = {name: value for name, value in keywords.items() if name in declared}
+        for name, own_classes in classes.items():
+            names = {key for options in own_classes for key in options.names()} - declared.keys()
+            passed[name] = {key: value for key, value in keywords.items() if key in names}
+        command(*arguments, **passed)
+
+    call.__doc__ = command.__doc__
+    call.__annotations__ = {name: own.annotation for name, own in parameters.items()}
+    call.__signature__ = signature  # type: ignore[attr-defined]
+    return call
+
+
+def listed_words(items: list[str], *, commas: bool = False) -> list[str]:
+    """The typed words, and those in files.
+
+    An item is a file only if it has an ending, since a file may be called like a word.
     """
-    owners: dict[str, dict[str, Field[Any]]] = {}
-    for owner, options in classes.items():
-        for spec in fields(options):
-            owners.setdefault(spec.name, {})[owner] = spec
-    made = []
-    for name, specs in owners.items():
-        spec = next(iter(specs.values()))
-        text = spec.metadata["help"] + ("" if changes else _defaults(specs, len(classes)))
-        kind: Any = spec.metadata["flag"] or spec.type
-        opposite = [f"--no-{name.replace('_', '-')}"] * (
-            spec.type is bool and (changes or any(s.default for s in specs.values()))
-        )
-        parameter = Parameter(
-            name=[f"-{name}", f"--{name}"] if len(name) == 1 else None,
-            help=text,
-            show_default=False,
-            negative=opposite or (),
-            consume_multiple=False,
-        )
-        made.append((name, Annotated[kind | None, parameter], field(default=None)))
-    made_class = make_dataclass(group.replace(" ", ""), made, frozen=True, kw_only=True)
-    made_class.__module__ = __name__  # Otherwise cyclopts takes it for a standard type.
-    return Parameter(name="*", group=Group(group, sort_key=group.startswith("Reading")))(made_class)
+    words: list[str] = []
+    for item in items:
+        if Path(item).suffix in (".txt", ".csv", ".tsv", ".xlsx"):
+            words += read_words(item)
+        else:
+            words += comma_separated(item) if commas else [item]
+    return words
 
 
-def given(*flag_sets: Any) -> dict[str, Any]:
-    """The flags that the user gave, as keywords for the library."""
-    pairs = (pair for flag_set in flag_sets if flag_set for pair in vars(flag_set).items())
-    return {name: value for name, value in pairs if value is not None}
+def _classes(parameter: inspect.Parameter) -> list[type[Options]]:
+    marks = getattr(parameter.annotation, "__metadata__", ())
+    return [mark for mark in marks if isinstance(mark, type) and issubclass(mark, Options)]
 
 
-def _defaults(specs: Mapping[str, Field[Any]], owner_count: int) -> str:
-    only = f" Only for {', '.join(specs)}." if len(specs) < owner_count else ""
-    owners_of: dict[Any, list[str]] = {}
-    for owner, spec in specs.items():
-        owners_of.setdefault(spec.default, []).append(owner)
-    if len(owners_of) > 1:
-        usual = max(owners_of, key=lambda value: len(owners_of[value]))
-        others = (
-            f"{value} for {', '.join(owners)}"
-            for value, owners in owners_of.items()
-            if value != usual
-        )
-        return f"{only} Default: {usual}; {'; '.join(others)}."
-    (value,) = owners_of
-    return only + ("" if value is None or value is False or value == () else f" Default: {value}.")
+def _flag(spec: Field[Any], group: Group, has_defaults: bool, is_grid: bool) -> inspect.Parameter:
+    name, kind, text = spec.name, spec.metadata["flag"] or spec.type, spec.metadata["help"]
+    if has_defaults and spec.default is not False and spec.default not in (None, ()):
+        text += f" Default: {spec.default}."
+    settings: dict[str, Any] = {"help": text, "consume_multiple": False}
+    if name == "progress":
+        name, kind, settings["help"] = "quiet", bool, "Show no progress."
+    elif is_grid and kind is not Path:
+        kind = list[str]
+        settings |= {"consume_multiple": True, "converter": _values}
+    elif kind in (bool, bool | None) and (spec.default is not False or not has_defaults):
+        settings["negative"] = f"--no-{name.replace('_', '-')}"
+    elif len(name) == 1:
+        settings["name"] = [f"-{name}", f"--{name}"]
+    annotation = Annotated[kind | None, Parameter(group=group, show_default=False, **settings)]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
 
 
-if TYPE_CHECKING:
-    ReadFlags = Any
-    LoadFlags = Any
-    EitherFlags = Any
-    ResourceFlags = Any
-    DeviceFlags = Any
-else:
-    ReadFlags = flags("Reading texts", {"": ReadOptions})
-    LoadFlags = flags("Reading vector files", {"": LoadOptions})
-    EitherFlags = flags("Reading", {"texts": ReadOptions, "vector files": LoadOptions})
-    ResourceFlags = flags("Resources", {"": ResourceOptions})
-    DeviceFlags = flags("Resources", {"": DeviceOptions})
+def _values(kind: Any, tokens: Sequence[Token]) -> list[Any]:
+    """Several values, with commas or spaces between them."""
+    parts = (part.strip() for token in tokens for part in token.value.split(","))
+    return [_value(part) for part in parts if part]
+
+
+def _value(text: str) -> Any:
+    """As a TOML file would give it, but that words need no quotes."""
+    number = f"0{text}" if text.startswith(".") else text.lower()
+    try:
+        return tomllib.loads(f"value = {number}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text

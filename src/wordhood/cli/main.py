@@ -10,9 +10,11 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NoReturn
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnknownCommandError, UnknownOptionError
 
+from wordhood.cli.flags import with_flags
 from wordhood.errors import Notice, WordhoodError
+from wordhood.options import GENSIM_KEYWORDS, suggestion
 from wordhood.runtime import progress
 from wordhood.version import VERSION
 
@@ -20,18 +22,18 @@ COMMANDS = {
     "study": "study",
     "explore": "explorer",
     "verify": "study",
-    "prepare": "training",
+    "prepare": "corpus",
     "quote": "corpus",
     "phrases": "corpus",
     "info": "corpus",
     "train": "training",
-    "postprocess": "convert",
-    "convert": "convert",
+    "postprocess": "vectors",
+    "convert": "vectors",
     "neighbors": "queries",
     "similarity": "queries",
     "analogy": "queries",
     "odd-one-out": "queries",
-    "embed": "embed",
+    "embed": "vectors",
     "reliability": "diagnostics",
     "survival": "diagnostics",
     "consensus": "diagnostics",
@@ -44,11 +46,12 @@ COMMANDS = {
     "history": "change",
     "compare-periods": "change",
     "score-change": "change",
-    "contrast": "groups",
-    "axis": "groups",
+    "contrast": "change",
+    "axis": "concepts",
 }
 """The module of each command. Only the one that runs is imported, so that queries start fast."""
 
+_GENSIM_COMMANDS = {"most_similar": "neighbors", "doesnt_match": "odd-one-out"}
 _INTERRUPTED = 130
 
 
@@ -62,7 +65,7 @@ def run(arguments: Sequence[str]) -> int:
             _app(arguments)(list(arguments), exit_on_error=False, print_error=False)
             sys.stdout.flush()
         except CycloptsError as error:
-            return _fail(f"{error} See wordhood --help.", 2)
+            return _fail(_explain(error), 2)
         except BrokenPipeError:
             return 0
         except (WordhoodError, OSError) as error:
@@ -98,8 +101,27 @@ def _app(arguments: Sequence[str]) -> App:
     wanted = [name for name in COMMANDS if name in arguments[:1]] or list(COMMANDS)
     for position, name in enumerate(wanted):
         module = import_module(f"wordhood.cli.commands.{COMMANDS[name]}")
-        app.command(getattr(module, name.replace("-", "_")), name=name, sort_key=position)
+        command = with_flags(getattr(module, name.replace("-", "_")))
+        app.command(command, name=name, sort_key=position)
     return app
+
+
+def _explain(error: CycloptsError) -> str:
+    """A mistake on the command line, with the name that may have been meant."""
+    see = f"See {' '.join(['wordhood', *(error.command_chain or ())])} --help."
+    if isinstance(error, UnknownCommandError) and error.unused_tokens:
+        typed = error.unused_tokens[0]
+        if ours := _GENSIM_COMMANDS.get(typed.replace("-", "_")):
+            return f"There is no command {typed}. gensim's {typed} is {ours} here. {see}"
+    if isinstance(error, UnknownOptionError):
+        typed = (error.token.keyword or error.token.value).partition("=")[0]
+        names = (name for own in error.argument_collection if own.parse for name in own.names)
+        flags = [name for name in names if name.startswith("-")]
+        ours = GENSIM_KEYWORDS.get(typed.lstrip("-").replace("-", "_"), "").replace("_", "-")
+        if f"--{ours}" in flags:
+            return f"There is no option {typed}. gensim's {typed} is --{ours} here. {see}"
+        return f"There is no option {typed}. {suggestion(typed, flags)} {see}"
+    return f"{error} {see}"
 
 
 def _show_notice(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -51,11 +51,14 @@ class ResultOutput(Output):
         check_new_files([self.report] if self.report else [], self.overwrite)
 
     def show_result(self, result: Result) -> None:
-        if self.report:
-            result.report(self.report, overwrite=self.overwrite)
-        self.show(result if self.table is None else result.part(self.table))
-        if self.table is None and result.parts:
-            print(f"Further tables, with --table: {', '.join(result.parts)}.", file=sys.stderr)
+        """Print the table first, so that a report that fails does not cost it."""
+        try:
+            self.show(result if self.table is None else result.part(self.table))
+            if self.table is None and result.parts:
+                print(f"Further tables, with --table: {', '.join(result.parts)}.", file=sys.stderr)
+        finally:  # Nor does a closed pipe, or a mistyped table, cost the report.
+            if self.report:
+                result.report(self.report, overwrite=self.overwrite)
 
 
 TEXT = Output()

@@ -1,1 +1,1 @@
-"""A function for each command."""
+"""A module for each package of the library that has commands. `main.COMMANDS` lists them."""

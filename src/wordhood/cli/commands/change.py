@@ -1,41 +1,34 @@
-"""Commands that measure change over time, and show one word's history."""
+"""change, history, compare-periods, contrast and score-change: usage over time and by group."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.change.options import ChangeOptions
+from wordhood.change.options import ChangeOptions, ContrastOptions
 from wordhood.change.store import KIND, open_change
 from wordhood.cli.flags import (
+    TEXTS,
     Destination,
-    DeviceFlags,
-    LoadFlags,
+    Flags,
+    K,
     Models,
-    Quiet,
-    ReadFlags,
     ResourceFlags,
     Texts,
-    Threads,
-    flags,
-    given,
+    Words,
+    listed_words,
 )
 from wordhood.cli.output import RESULT, ResultOutput
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, notify
-from wordhood.io.folders import check_output, stored_kind
+from wordhood.io.folders import check_output, stored_kind, stored_part
 from wordhood.options import checked
-from wordhood.runtime.using import using
+from wordhood.runtime.using import DeviceOptions, ThreadOptions, WorkOptions
+from wordhood.vectors.options import LoadOptions
 
-if TYPE_CHECKING:
-    ChangeFlags = Any
-else:
-    ChangeFlags = flags("Change", {"": ChangeOptions})
-
-Stored = Annotated[Path, Parameter(help="A folder made by wordhood change.")]
-Shown = Annotated[
-    int, Parameter(name=["-k", "--k"], help="How many words to show. JSON and CSV have all.")
-]
+Stored = Annotated[Path, Parameter(help="A study, or a folder made by wordhood change.")]
+Shown = Annotated[int, K, Parameter(help="How many words to show. JSON and CSV have all.")]
 
 
 def change(
@@ -45,20 +38,18 @@ def change(
     destination: Destination,
     by: Annotated[str, Parameter(help="The column of years or dates.")] = "year",
     k: Shown = 25,
-    threads: Threads = None,
-    quiet: Quiet = False,
-    changing: ChangeFlags = None,
-    resources: ResourceFlags = None,
-    reading: ReadFlags = None,
+    options: Annotated[Flags, ChangeOptions, ReadOptions, ThreadOptions],
+    resources: ResourceFlags,
     output: ResultOutput = RESULT,
 ) -> None:
     """Rank words by how their usage changes over time, test each, and store their histories."""
     check_output(destination, KIND, output.overwrite)
-    settings, k = given(changing, reading), checked("k", k, int, low=1)
-    with using(destination, **given(resources)):
-        result = wordhood.measure_change(texts, by, threads=threads, progress=not quiet, **settings)
-        is_stored = len(texts) == 1 and stored_kind(texts[0]) and "where" not in settings
-        result.save(destination, corpus=texts[0] if is_stored else None, overwrite=output.overwrite)
+    k = checked("k", k, int, low=1)
+    with wordhood.using(destination, **resources):
+        result = wordhood.measure_change(texts, by, **options)
+        is_stored = len(texts) == 1 and stored_kind(texts[0]) and "where" not in options
+        corpus = stored_part(texts[0], "corpus") if is_stored else None
+        result.save(destination, corpus=corpus, overwrite=output.overwrite)
     if not is_stored:
         notify(
             f"{destination} holds a copy of the texts, so share it only where you could share them."
@@ -77,7 +68,7 @@ def history(
     encoding: Annotated[str, Parameter(help="Encoding of the lexicon.")] = "utf-8",
     period: str | None = None,
     near: str | None = None,
-    k: Annotated[int | None, Parameter(name=["-k", "--k"])] = None,
+    k: Annotated[int | None, K] = None,
     corpus: Path | None = None,
     output: ResultOutput = RESULT,
 ) -> None:
@@ -120,9 +111,7 @@ def compare_periods(
     neighbors: int = 1000,
     gold: Path | None = None,
     k: Shown = 25,
-    threads: Threads = None,
-    resources: DeviceFlags = None,
-    loading: LoadFlags = None,
+    options: Annotated[Flags, LoadOptions, ThreadOptions, DeviceOptions],
     output: ResultOutput = RESULT,
 ) -> None:
     """Rank words by how far they move between models of different periods, in order of time.
@@ -136,12 +125,24 @@ def compare_periods(
     gold
         Score the ranking against this SemEval-2020 style file, instead of showing it.
     """
-    settings = given(loading, resources)
-    settings.update(measure=measure, neighbors=neighbors)
-    result = wordhood.compare_periods(models, controls=control, threads=threads, **settings)
+    options |= {"measure": measure, "neighbors": neighbors}
+    result = wordhood.compare_periods(models, controls=control, **options)
     result.rows_shown = checked("k", k, int, low=1)
-    encoding = settings.get("encoding", "utf-8")
+    encoding = options.get("encoding", "utf-8")
     output.show_result(wordhood.score_change(result, gold, encoding=encoding) if gold else result)
+
+
+def contrast(
+    texts: Annotated[Path, TEXTS],
+    words: Words,
+    /,
+    *,
+    by: Annotated[str, Parameter(help="The column that holds the groups.")],
+    options: Annotated[Flags, ContrastOptions, ReadOptions, WorkOptions],
+    output: ResultOutput = RESULT,
+) -> None:
+    """Test whether groups, such as parties or genres, use words differently."""
+    output.show_result(wordhood.contrast(texts, listed_words(words), by, **options))
 
 
 def score_change(

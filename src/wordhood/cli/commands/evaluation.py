@@ -1,29 +1,18 @@
-"""The command that scores and compares models."""
+"""evaluate: the command that scores and compares models."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
 
 import wordhood
-from wordhood.cli.flags import LoadFlags, Quiet, Threads, flags, given
+from wordhood.cli.flags import Flags, On
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.io.folders import stored_kind
-
-On = Annotated[
-    list[str] | None,
-    Parameter(
-        help="A benchmark, a suite (english, german, extrinsic), or your own file or folder. "
-        "Several may follow. By default, the suite of the vectors' language.",
-        consume_multiple=True,
-    ),
-]
-if TYPE_CHECKING:
-    EvaluationFlags = Any
-else:
-    EvaluationFlags = flags("Scoring", {"": EvaluationOptions})
+from wordhood.runtime.using import ThreadOptions
+from wordhood.vectors.options import LoadOptions
 
 
 class _Further(str):
@@ -42,15 +31,12 @@ def _is_model(value: str, *, others_given: bool) -> bool:
 
 
 def evaluate(
-    *models: Annotated[Path, Parameter(help="Model folders, or vector files of any format.")],
+    *models: Annotated[Path, Parameter(help="Models, studies, or vector files of any format.")],
     on: Annotated[On, Parameter(converter=_marked)] = None,
     listing: Annotated[
         bool, Parameter(name="--list", help="List the benchmarks, with credit and licence.")
     ] = False,
-    threads: Threads = None,
-    quiet: Quiet = False,
-    scoring: EvaluationFlags = None,
-    loading: LoadFlags = None,
+    options: Annotated[Flags, EvaluationOptions, LoadOptions, ThreadOptions],
     output: ResultOutput = RESULT,
 ) -> None:
     """Score models with intervals, and say which is better, or that the test cannot tell."""
@@ -59,7 +45,4 @@ def evaluate(
         return
     late = [value for value in on or () if _is_model(value, others_given=bool(models))]
     models, on = (*models, *map(Path, late)), [str(name) for name in on or () if name not in late]
-    settings = given(scoring, loading)
-    output.show_result(
-        wordhood.evaluate(models, on or None, threads=threads, progress=not quiet, **settings)
-    )
+    output.show_result(wordhood.evaluate(models, on or None, **options))

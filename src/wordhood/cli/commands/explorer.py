@@ -1,4 +1,4 @@
-"""The command that opens the explorer."""
+"""explore: the command that serves the explorer, or exports it."""
 
 import gc
 from pathlib import Path
@@ -7,7 +7,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.cli.flags import LoadFlags, Overwrite, given
+from wordhood.cli.flags import SEVERAL, LoadFlags, Overwrite
+from wordhood.cli.overwriting import Written
 
 
 def explore(
@@ -19,11 +20,11 @@ def explore(
     host: str = "127.0.0.1",
     allow_host: list[str] | None = None,
     browser: Annotated[bool, Parameter(name="--open")] = False,
-    export: Path | None = None,
-    words: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    export: Annotated[Path | None, Written()] = None,
+    words: Annotated[list[str] | None, SEVERAL] = None,
     no_passages: bool = False,
     overwrite: Overwrite = False,
-    loading: LoadFlags = None,
+    loading: LoadFlags,
 ) -> None:
     """Show a study, a model or a vector file in the browser, or write it as a static site.
 
@@ -46,7 +47,7 @@ def explore(
     words
         The words to export. By default, the study's.
     no_passages
-        Export no passages, for texts that may not be published.
+        Export no passages or metadata, for texts that may not be published.
     """
     explorer = wordhood.explore(
         *sources,
@@ -59,7 +60,7 @@ def explore(
         words=words or (),
         passages=not no_passages,
         overwrite=overwrite,
-        **given(loading),
+        **loading,
     )
     if explorer is None:
         print(f"The site starts at {Path(export or '', 'index.html')}")

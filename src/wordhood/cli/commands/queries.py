@@ -1,4 +1,4 @@
-"""Commands that ask a model a question."""
+"""neighbors, similarity, analogy and odd-one-out: commands that ask a model a question."""
 
 from functools import partial
 from typing import Annotated
@@ -6,13 +6,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.cli.flags import LoadFlags, Model, given
+from wordhood.cli.flags import K, LoadFlags, Model
 from wordhood.cli.output import TEXT, Output
 from wordhood.results import Table
 from wordhood.vectors.queries.neighbors import Metric, NeighbourMetric, Rule
 
 Measure = Annotated[Metric, Parameter(help="Cosine, dot product or Euclidean distance.")]
-Answers = Annotated[int, Parameter(name=["-k", "--k"], help="How many words to list.")]
+Answers = Annotated[int, K, Parameter(help="How many words to list.")]
 
 
 def neighbors(
@@ -25,7 +25,7 @@ def neighbors(
     each: bool = False,
     least: bool = False,
     metric: NeighbourMetric = "cosine",
-    loading: LoadFlags = None,
+    loading: LoadFlags,
     output: Output = TEXT,
 ) -> None:
     """List the nearest words, and the chance that other texts would give each again.
@@ -43,7 +43,7 @@ def neighbors(
     metric
         Cosine, dot product or Euclidean distance; csls and mutual-proximity hold hubs back.
     """
-    vectors = wordhood.load(model, **given(loading))
+    vectors = wordhood.load(model, **loading)
     ask = partial(vectors.neighbors, k=k, minus=minus or (), metric=metric, least=least)
     output.show(Table.stack({word: ask(word) for word in words}, "query") if each else ask(words))
 
@@ -55,11 +55,11 @@ def similarity(
     /,
     *,
     metric: Measure = "cosine",
-    loading: LoadFlags = None,
+    loading: LoadFlags,
     output: Output = TEXT,
 ) -> None:
     """Give the similarity of two words, and its range over the replicates."""
-    output.show(wordhood.load(model, **given(loading)).similarity(word, other, metric=metric))
+    output.show(wordhood.load(model, **loading).similarity(word, other, metric=metric))
 
 
 def analogy(
@@ -71,15 +71,15 @@ def analogy(
     *,
     k: Answers = 10,
     rule: Annotated[Rule, Parameter(help="Add cosines, or multiply them.")] = "3cosadd",
-    loading: LoadFlags = None,
+    loading: LoadFlags,
     output: Output = TEXT,
 ) -> None:
     """Answer "A is to B as C is to what?"."""
-    output.show(wordhood.load(model, **given(loading)).analogy(a, b, c, k, rule=rule))
+    output.show(wordhood.load(model, **loading).analogy(a, b, c, k, rule=rule))
 
 
 def odd_one_out(
-    model: Model, words: list[str], /, *, loading: LoadFlags = None, output: Output = TEXT
+    model: Model, words: list[str], /, *, loading: LoadFlags, output: Output = TEXT
 ) -> None:
     """Find the word that fits least among three or more."""
-    output.show(wordhood.load(model, **given(loading)).odd_one_out(words))
+    output.show(wordhood.load(model, **loading).odd_one_out(words))

@@ -1,48 +1,32 @@
-"""The command that runs a whole study."""
+"""study and verify: commands that run a whole study, and check what is stored."""
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.cli.commands.training import TrainFlags
-from wordhood.cli.flags import (
-    Destination,
-    Quiet,
-    ReadFlags,
-    ResourceFlags,
-    Texts,
-    Threads,
-    flags,
-    given,
-)
+from wordhood.cli.flags import OUTPUT, SEVERAL, Flags, ResourceFlags, Texts
 from wordhood.cli.output import TEXT, Output
+from wordhood.cli.overwriting import Written
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import StorageError, listing
 from wordhood.results import printable
-from wordhood.runtime.using import using
+from wordhood.runtime.using import ThreadOptions
 from wordhood.study.options import StudyOptions
-
-if TYPE_CHECKING:
-    StudyFlags = Any
-else:
-    StudyFlags = flags("Study", {"": StudyOptions})
+from wordhood.training.settings import TrainingOptions
 
 
 def study(
     texts: Texts,
     /,
     *,
-    destination: Destination,
-    words: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
-    threads: Threads = None,
+    destination: Annotated[Path, OUTPUT, Written(resumes=True)],
+    words: Annotated[list[str] | None, SEVERAL] = None,
     overwrite: bool = False,
-    quiet: Quiet = False,
-    studying: StudyFlags = None,
-    training: TrainFlags = None,
-    resources: ResourceFlags = None,
-    reading: ReadFlags = None,
+    options: Annotated[Flags, StudyOptions, TrainingOptions, ReadOptions, ThreadOptions],
+    resources: ResourceFlags,
     output: Output = TEXT,
 ) -> None:
     """Go from texts to a report: train, test reliability, audit, score and measure change.
@@ -54,11 +38,9 @@ def study(
     overwrite
         Replace a corpus or model that was made from other texts or settings.
     """
-    settings = given(studying, training, reading)
-    settings["words"] = words or ()
-    with using(destination, **given(resources)):
+    with wordhood.using(destination, **resources):
         done = wordhood.run_study(
-            texts, destination, overwrite=overwrite, threads=threads, progress=not quiet, **settings
+            texts, destination, words=words or (), overwrite=overwrite, **options
         )
     assert done.steps is not None
     output.show(done.steps)
@@ -77,10 +59,8 @@ def verify(
     /,
     *,
     rerun: bool = False,
-    texts: Annotated[list[Path] | None, Parameter(consume_multiple=True)] = None,
-    threads: Threads = None,
-    quiet: Quiet = False,
-    reading: ReadFlags = None,
+    texts: Annotated[list[Path] | None, SEVERAL] = None,
+    options: Annotated[Flags, ReadOptions, ThreadOptions],
     output: Output = TEXT,
 ) -> None:
     """Check a folder's files against its manifest.
@@ -92,9 +72,7 @@ def verify(
     texts
         The texts or corpus to start from. A model or corpus needs them, and a study does not.
     """
-    checked = wordhood.verify(
-        folder, rerun=rerun, texts=texts, threads=threads, progress=not quiet, **given(reading)
-    )
+    checked = wordhood.verify(folder, rerun=rerun, texts=texts, **options)
     output.show(checked)
     if not checked.ok:
         raise StorageError(f"{folder} fails the check at {listing(checked.failures['file'])}.")

@@ -1,23 +1,27 @@
-"""The command that builds a survey, and scores its answers."""
+"""survey: the command that builds a survey, and scores its answers."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
 import wordhood
-from wordhood.cli.flags import LoadFlags, Quiet, Threads, flags, given
+from wordhood.cli.flags import OUTPUT, SEVERAL, Flags
 from wordhood.cli.output import RESULT, ResultOutput
+from wordhood.cli.overwriting import READ, Written
 from wordhood.errors import OptionError
 from wordhood.io.folders import stored_kind
+from wordhood.options import Options, any_of
+from wordhood.runtime.using import ThreadOptions
 from wordhood.surveys.options import ScoreOptions, SurveyOptions
-
-if TYPE_CHECKING:
-    SurveyFlags = Any
-else:
-    SurveyFlags = flags("Survey", {"building": SurveyOptions, "scoring": ScoreOptions})
+from wordhood.vectors.options import LoadOptions
 
 _SCORING = "To score, run: wordhood survey DIR [--answers FILE...] [--model MODEL...]"
+
+
+@any_of({"building": SurveyOptions, "scoring": ScoreOptions})
+class QuestionnaireOptions(Options):
+    """The flags of both uses of the command."""
 
 
 def survey(
@@ -28,11 +32,10 @@ def survey(
     /,
     *,
     destination: Annotated[
-        Path | None, Parameter(name=["--output", "-o"], help="The folder to build the survey in.")
+        Path | None, OUTPUT, Parameter(help="The folder to build the survey in."), Written()
     ] = None,
     words: Annotated[
-        list[str] | None,
-        Parameter(help="Your own query words, or a file of them.", consume_multiple=True),
+        list[str] | None, Parameter(help="Your own query words, or a file of them."), SEVERAL, READ
     ] = None,
     answers: Annotated[
         list[Path] | None,
@@ -45,10 +48,8 @@ def survey(
         list[Path] | None,
         Parameter(help="New models to score offline, from the same votes.", consume_multiple=True),
     ] = None,
-    threads: Threads = None,
-    quiet: Quiet = False,
-    options: SurveyFlags = None,
-    loading: LoadFlags = None,
+    options: Annotated[Flags, QuestionnaireOptions],
+    common: Annotated[Flags, LoadOptions, ThreadOptions],
     output: ResultOutput = RESULT,
 ) -> None:
     """Ask people which model has the better neighbours, and score their answers.
@@ -56,10 +57,9 @@ def survey(
     Build the questionnaires with `wordhood survey MODEL... -o DIR`, and score what comes back with
     `wordhood survey DIR`.
     """
-    settings: dict[str, Any] = given(options, loading) | {"threads": threads, "progress": not quiet}
     if answers or model or stored_kind(sources[0]) == "survey":
-        _check_scoring(sources, {"output": destination, "words": words, **given(options)})
-        result = wordhood.score_survey(sources[0], answers, models=model, **settings)
+        _check_scoring(sources, {"output": destination, "words": words, **options})
+        result = wordhood.score_survey(sources[0], answers, models=model, **options, **common)
     elif destination is None:
         raise OptionError(f"Name a folder to build the survey in, with -o. {_SCORING}")
     else:
@@ -68,12 +68,13 @@ def survey(
             destination,
             words[0] if words and len(words) == 1 else words,
             overwrite=output.overwrite,
-            **settings,
+            **options,
+            **common,
         )
     output.show_result(result)
 
 
-def _check_scoring(sources: list[Path], chosen: dict[str, Any]) -> None:
+def _check_scoring(sources: list[Path], chosen: Flags) -> None:
     if len(sources) > 1:
         raise OptionError(f"Scoring takes one folder, but {sources[1]} follows it. {_SCORING}")
     for name, value in chosen.items():
