@@ -153,8 +153,9 @@ def test_only_the_flags_that_were_given_reach_the_library(cli, monkeypatch, tmp_
 
     calls = []
     monkeypatch.setattr(wordhood, "sweep", sweep, raising=False)
+    flags = "--window 2,5 10 --share .5 --add-context False,true --pearson --quiet"
 
-    cli(*["sweep", "t", "--window", "2,5", "10", "--share", ".5", "--add-context", "False,true", "--pearson", "--quiet"])
+    cli("sweep", "texts", *flags.split())
 
     grid = {"window": [2, 5, 10], "share": [0.5], "add_context": [False, True]}
     assert calls == [grid | {"pearson": True}]

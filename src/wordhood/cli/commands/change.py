@@ -89,7 +89,7 @@ def history(
     corpus
         Where the corpus is, if it has moved.
     """
-    opened = open_change(folder, corpus=corpus)
+    opened = open_change(folder, corpus=corpus and stored_part(corpus, "corpus"))
     count = {} if k is None else {"k": k}
     if period is not None:
         if add or lexicon or output.table or output.report:
