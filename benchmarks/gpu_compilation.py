@@ -41,7 +41,7 @@ def launch_all():
     band = sparse.Band(0, np.arange(6), np.arange(5, dtype=np.int32), np.ones(5, np.float32))
     rows = np.eye(5, 300, dtype=np.float32)
     with Workers(1) as workers:
-        algebra.SparseRows(sparse.SparseRows([band], 5), card).times(rows[:, :5], workers)
+        algebra.GpuSparseRows(sparse.SparseRows([band], 5), card).times(rows[:, :5], workers)
         gpu_nearest.search(rows, rows, np.arange(5), 2, card, workers)
 
 

@@ -74,32 +74,32 @@ def numpy_round(weights, text, number, learner, window, negative, cbow):
 @pytest.mark.parametrize("method", ["sgns", "cbow"])
 @pytest.mark.parametrize(("window", "dim", "mode"), [(3, 5, "clean"), (35, 40, "weighted")])
 def test_rounds_match_a_numpy_statement_of_them(gpu, monkeypatch, method, window, dim, mode):
-    from wordhood.training.sgd.gpu import Crew
+    from wordhood.training.sgd.gpu import GpuRunner
 
-    run, train, checked = descent.Descent.run, Crew.train, []
+    run, train, checked = descent.Descent.run, GpuRunner.train, []
 
-    def from_large_weights(self, learner, hire):
+    def from_large_weights(self, learner, make_runner):
         generator = np.random.default_rng(0)
         learner.weights[:, :dim] = generator.normal(0, 2 / dim**0.5, (len(learner.weights), dim))
         learner.damping[:] = generator.uniform(0.01, 1, len(learner.damping))
-        return run(self, learner, hire)
+        return run(self, learner, make_runner)
 
-    def compared(crew, text, *shares):
-        expected, losses = crew.collect().astype(float), []
+    def compared(runner, text, *shares):
+        expected, losses = runner.collect().astype(float), []
         assert text.starts.shape == (2, 2)
         for number in range(2):
-            arguments = crew._learner, window, 3, method == "cbow"
+            arguments = runner._learner, window, 3, method == "cbow"
             expected, loss = numpy_round(expected, text, number, *arguments)
             losses.append(loss)
-        train(crew, text, *shares)
-        assert_allclose(crew.collect(), expected, atol=2e-5)
+        train(runner, text, *shares)
+        assert_allclose(runner.collect(), expected, atol=2e-5)
         assert_allclose(text.losses[..., 0].sum(axis=1), losses, rtol=1e-4)
         checked.append(method)
 
     monkeypatch.setattr(descent, "_MOST_TILES", 2)
     monkeypatch.setattr(descent, "_LEAST_ROUNDS", 1)
     monkeypatch.setattr(descent.Descent, "run", from_large_weights)
-    monkeypatch.setattr(Crew, "train", compared)
+    monkeypatch.setattr(GpuRunner, "train", compared)
     monkeypatch.setattr("wordhood.training.sgd.gradient.check_health", lambda *_: None)
     words = planted_texts(documents=1, members=5)[0].replace(".", "").split()[:230]
     corpus = Corpus.from_tokens([words[:100], words[100:107], words[107:]])
@@ -144,7 +144,7 @@ def test_the_sparse_product_with_the_blocks_of_a_real_card(gpu, monkeypatch):
     filled = generator.random((7, 200)) < np.array([1, 0, 0.5, 0.01, 0, 0, 0.3])[:, None]
     matrix, dense = filled * generator.normal(size=filled.shape), generator.normal(size=(200, 40))
     with Workers(1) as workers:
-        found = algebra.SparseRows(rows_of(matrix), gpu).times(dense.astype(np.float32), workers)
+        found = algebra.GpuSparseRows(rows_of(matrix), gpu).times(dense.astype(np.float32), workers)
     assert_allclose(found, matrix @ dense, atol=1e-4)
 
 

@@ -27,17 +27,17 @@ def one_step(monkeypatch):
     """Train from large random weights. Gives the weights before, the step, and the words drawn."""
 
     def train(method, **options):
-        seen, run = {}, descent._Crew.train
+        seen, run = {}, descent.CpuRunner.train
 
-        def watched(crew, text, *shares):
-            learner = crew._learner
+        def watched(runner, text, *shares):
+            learner = runner._learner
             learner.damping[:] = 1
             if method != "cw":
                 learner.weights[:, :5] = np.random.default_rng(0).normal(
                     0, 0.5, (len(learner.weights), 5)
                 )
             before = learner.weights.astype(float)
-            run(crew, text, *shares)
+            run(runner, text, *shares)
             spots = text.keys[0, 0] + np.arange(learner.draws, dtype=np.uint64) * GOLDEN
             seen.update(
                 before=before,
@@ -45,7 +45,7 @@ def one_step(monkeypatch):
                 drawn=[draw(learner.network.noise, s) for s in spots],
             )
 
-        monkeypatch.setattr(descent._Crew, "train", watched)
+        monkeypatch.setattr(descent.CpuRunner, "train", watched)
         monkeypatch.setattr(descent, "LONGEST_STEP", np.inf)
         monkeypatch.setattr("wordhood.training.sgd.gradient.check_health", lambda *_: None)
         corpus = CORPUS()

@@ -14,16 +14,19 @@ _CORPUS_WORD_BYTES, _MODEL_WORD_BYTES, _DOCUMENT_BYTES = 110, 300, 150
 _TOKENS_PER_SPAN_BYTE = 16
 _USUAL_LOAD = 1 << 22
 _LOAD_TOKEN_BYTES = 50
-"""For each thread: a load or two as streams and laid out, or a band or two of counts."""
+"""What a thread holds for each token of the load that it works on."""
 
 
 def checked_need(
     method: Method, sample: Sample, options: MethodOptions, workers: Workers, beside: int = 0
 ) -> int:
-    """The bytes to reserve. Refuses a job that does not fit the budget with so many `beside` it."""
+    """The bytes to reserve. Raises if they and `beside` more bytes exceed the budget."""
     need = _least_memory(method, sample, options, workers.threads)
-    remedy = "Raise min_count or set max_words" + ", lower dim" * hasattr(options, "dim")
-    remedy += ", use fewer threads" * (workers.threads > 1)
+    remedy = "Raise min_count or set max_words"
+    if hasattr(options, "dim"):
+        remedy += ", lower dim"
+    if workers.threads > 1:
+        remedy += ", use fewer threads"
     if sample.longest_load > _USUAL_LOAD and _LOAD_TOKEN_BYTES * sample.longest_load > need / 2:
         remedy = f"A sentence has about {sample.longest_load:,} tokens. Break it with blank lines"
     workers.budget.check(
@@ -43,9 +46,7 @@ def _least_memory(method: Method, sample: Sample, options: MethodOptions, thread
     loads = _LOAD_TOKEN_BYTES * sample.longest_load * min(threads, len(sample.loads()))
     # Each step of post-processing makes copies.
     steps = Processing.within(options.record())
-    copies = max(
-        2 * steps.add_context, 2 * bool(steps.eigenvalue_weight), steps.normalize != "none"
-    )
+    copies = 2 if steps.add_context or steps.eigenvalue_weight else int(steps.normalize != "none")
     return int(
         lists + loads + method.least_memory(sample, options) + copies * rows(sample, options)
     )

@@ -36,8 +36,8 @@ class Method:
     memory: Callable[[Sample, Any], int]
     """Roughly how many bytes `fit` needs, which limits how many replicates run side by side."""
     least_memory: Callable[[Sample, Any], int]
-    """The bytes that cannot lie on disk, beyond those that `needs` counts for every method."""
+    """The bytes that cannot lie on disk, beyond those that `footprint` counts for every method."""
     on_gpu: bool = False
-    """Whether it can use one. Otherwise `fit` is not given any."""
+    """Whether `fit` can use a GPU. Otherwise it is not given one."""
     ignores: Callable[[Any], tuple[str, ...]] = lambda options: ()
     """Which of "seed" and "order" make no difference to the result."""

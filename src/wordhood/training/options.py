@@ -125,7 +125,7 @@ class FrequentContextOptions(MethodOptions):
     )
 
     def context_count(self, counts: Array) -> int:
-        """Contexts are the first words of the vocabulary, the same for every replicate."""
+        """How many of the vocabulary's first words are contexts, in every replicate alike."""
         return int(np.count_nonzero(counts >= self.context_frequency * counts.sum()))
 
 

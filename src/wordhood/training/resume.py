@@ -27,7 +27,7 @@ _SPARSE_ARRAYS = ("data", "indices", "indptr")
 def fitted(
     method: str, sample: Sample, options: MethodOptions, workers: Workers, *, remember: bool
 ) -> Fit:
-    """`remember` keeps the finished model among the checkpoints until the whole run is over."""
+    """Fit a model. With `remember`, it stays among the checkpoints until the whole run is over."""
     parts = _run(method, sample, options, workers, _parts_of_fit, remember)
     subwords = parts["hashing"] and Subwords(parts["ngrams"], parts["used"], *parts["hashing"])
     plain = {name: parts[name] for name in ("contexts", "singular_values", "figures", "notices")}
@@ -35,7 +35,7 @@ def fitted(
 
 
 def packed(method: str, sample: Sample, options: MethodOptions, workers: Workers) -> Packed:
-    """A replicate, which is always remembered."""
+    """Fit a replicate, which stays among the checkpoints until the whole run is over."""
     parts = _run(method, sample, options, workers, _parts_of_replicate, True)
     return Packed(_matrix(parts), parts["lengths"], parts["singular_values"])
 
@@ -77,7 +77,7 @@ def _fit(method: str, sample: Sample, options: MethodOptions, workers: Workers) 
 
 
 def _identity(method: str, sample: Sample, options: MethodOptions) -> list[Any]:
-    """All that the model depends on."""
+    """All that the model depends on, as the key of its checkpoints."""
     identity = [method, sample.fingerprint, options.record(), numba.__version__]
     if start := getattr(options, "start_from", None):
         arrays = start.matrix, start.contexts, start.subwords and start.subwords.matrix

@@ -1,4 +1,9 @@
-"""The text that one model is trained on: stretches of a corpus, over a fixed vocabulary."""
+"""The text that one model is trained on: stretches of a corpus, over a fixed vocabulary.
+
+A stretch is a range of tokens, such as a document. Stretches are cut at sentence ends into spans of
+about 2,000 tokens, and spans are grouped into loads of about a million, which are read at once.
+A stream is a load after subsampling, with each token as its word's row in the model.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -50,7 +55,7 @@ class Sample:
 
     @cached_property
     def longest_load(self) -> int:
-        """In tokens. A sentence is never cut, so a text without sentence ends is one load."""
+        """The tokens in the longest load. A text without sentence ends is a single load."""
         return max((int(np.diff(load[:, :2]).sum()) for load in self.loads()), default=0)
 
     @cached_property
@@ -60,7 +65,7 @@ class Sample:
         return checksum(words, self.vocabulary.rows, self.vocabulary.counts, self.stretches)
 
     def loads(self, shuffle: np.random.Generator | None = None) -> list[Array]:
-        """Short spans of the text, in groups of about equal length that fit in memory."""
+        """Group the spans into loads of about equal length, after shuffling them if asked to."""
         spans = (
             self._spans if shuffle is None else self._spans[shuffle.permutation(len(self._spans))]
         )

@@ -29,7 +29,7 @@ def check_replicates(method: str, options: MethodOptions, repeats: ReplicateOpti
 def check_variation(
     method: str, options: MethodOptions, repeats: ReplicateOptions, counts: Array
 ) -> None:
-    """Sampling varies nothing if no word is frequent enough to be sampled."""
+    """Refuse replicates that vary only the subsampling, if no word is frequent enough for it."""
     if counts.max() <= options.subsample * counts.sum():
         _refuse_ignored(method, replace(options, subsample=0), repeats)
 

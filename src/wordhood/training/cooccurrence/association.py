@@ -14,7 +14,7 @@ from wordhood.training.options import Association, NegativeOptions, WindowOption
 from wordhood.training.sample import Sample
 from wordhood.vectors.space import inverse
 
-# What to make of r, a count times its row's factor and its column's.
+# How a score is made from r, a count times its row's factor and its column's.
 PLAIN, LOG, ROOT, CHI_SQUARED = range(4)
 
 
@@ -30,13 +30,13 @@ def associations(
     assert isinstance(options, WindowOptions)
     counts = count_windows(sample, options, workers)
     if kind == "counts":
-        return [counts] * (1 + transposed)
+        return [counts, counts] if transposed else [counts]
     totals = counts.row_sums(workers)
     smoothed = exact_power(totals, options.smoothing)
     # With these, r is the observed count over the expected one.
     factors = inverse(totals * options.negative), smoothed.sum() * inverse(smoothed)
     # The counts are their own transpose, so only the two factors change places.
-    both = [factors, factors[::-1]][: 1 + transposed]
+    both = [factors, factors[::-1]] if transposed else [factors]
     return rescored(counts, LOG if kind == "ppmi" else CHI_SQUARED, both, workers)
 
 
@@ -70,7 +70,7 @@ def _rescored(band: Band, score: int, of_row: Array, of_column: Array) -> Band:
 
 @kernel
 def _score_cells(band: Band, score: int, of_row: Array, of_column: Array, out: Band) -> None:
-    """Leaves the logarithm or root to NumPy, which is faster at them."""
+    """Write the positive scores, but for the logarithm or root, at which NumPy is faster."""
     kept = out.starts[0] = 0
     least = 1 if score == LOG else 0
     for i in range(len(band.starts) - 1):

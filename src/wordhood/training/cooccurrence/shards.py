@@ -31,17 +31,17 @@ class Index(NamedTuple):
     """Each word's first entry in `positions`, then the end."""
 
 
-class Tally(NamedTuple):
-    """Working space for one row, and what turns its whole-number totals into counts."""
+class RowAccumulator(NamedTuple):
+    """Sums one row's pairs in whole numbers, and holds the factors that make counts of them."""
 
     totals: Array
     bits: Array
     weights: Array
     full_weight: int
-    """0 leaves the totals as they are, to be added to those of other shards."""
+    """The total that makes a count of 1. With 0 they stay whole, to be added to other shards'."""
 
     @classmethod
-    def of(cls, weights: Array, full_weight: int) -> "Tally":
+    def of(cls, weights: Array, full_weight: int) -> "RowAccumulator":
         bits = np.zeros((2, weights.size // 64 + 1), np.uint64)
         return cls(np.zeros(weights.size, np.int64), bits, weights, full_weight)
 
@@ -52,7 +52,7 @@ class Tally(NamedTuple):
 
 
 def make_index(streams: Iterable[Array], tokens: int, words: int, workers: Workers) -> Index:
-    """`streams` come from so many `tokens` in all."""
+    """Join the streams, made from `tokens` tokens in all, and index each word's positions."""
     # Pages that are never written take no memory.
     stream, ends = np.empty(3 * tokens // 2 + 1, np.int32), [1]
     stream[0], occurrences = BREAK, np.zeros(words, np.int64)
@@ -70,31 +70,33 @@ def make_index(streams: Iterable[Array], tokens: int, words: int, workers: Worke
     return Index(stream, positions, starts)
 
 
-def count_rows(index: Index, rows: slice, sides: Array, by_distance: Array, tally: Tally) -> Band:
+def count_rows(
+    index: Index, rows: slice, sides: Array, by_distance: Array, accumulator: RowAccumulator
+) -> Band:
     occurrences = np.diff(index.starts[rows.start : rows.stop + 1])
     pairs = occurrences * sides.size * np.count_nonzero(by_distance)
-    band = tally.band(rows, np.minimum(pairs, tally.totals.size).sum())
-    _count(*index, sides, by_distance, tally, band)
+    band = accumulator.band(rows, np.minimum(pairs, accumulator.totals.size).sum())
+    _count(*index, sides, by_distance, accumulator, band)
     return band.used()
 
 
-def added(bands: Iterable[Band], tally: Tally) -> Band:
+def added(bands: Iterable[Band], accumulator: RowAccumulator) -> Band:
     """The sum of the same rows of several shards, a few at a time."""
     waiting: list[Band] = []
     for band in bands:
         if sum(other.values.size for other in waiting[1:]) > _CELLS_AT_ONCE:
-            waiting = [_sum(waiting, tally._replace(full_weight=0))]
+            waiting = [_sum(waiting, accumulator._replace(full_weight=0))]
         waiting.append(band)
-    return _sum(waiting, tally)
+    return _sum(waiting, accumulator)
 
 
-def _sum(bands: list[Band], tally: Tally) -> Band:
+def _sum(bands: list[Band], accumulator: RowAccumulator) -> Band:
     firsts = offsets([band.values.size for band in bands])
     starts = np.array([band.starts for band in bands]) + firsts[:-1, None]
     columns = np.concatenate([band.columns for band in bands])
     values = np.concatenate([band.values for band in bands])
-    out = tally.band(bands[0].rows, firsts[-1])
-    _add(starts, columns, values, tally, out)
+    out = accumulator.band(bands[0].rows, firsts[-1])
+    _add(starts, columns, values, accumulator, out)
     return out.used()
 
 
@@ -121,10 +123,10 @@ def _count(
     starts: Array,
     sides: Array,
     by_distance: Array,
-    tally: Tally,
+    accumulator: RowAccumulator,
     band: Band,
 ) -> None:
-    columns, totals = band.columns, tally.totals
+    columns, totals = band.columns, accumulator.totals
     for i in range(len(band.starts) - 1):
         word, cells = band.first + i, band.starts[i]
         for occurrence in range(starts[word], starts[word + 1]):
@@ -140,25 +142,27 @@ def _count(
                     columns[np.uint64(cells)] = other
                     cells += totals[np.uint32(other)] == 0
                     totals[np.uint32(other)] += by_distance[np.uint64(distance)]
-        _finish_row(tally, band, i, cells)
+        _finish_row(accumulator, band, i, cells)
 
 
 @kernel
-def _add(starts: Array, columns: Array, values: Array, tally: Tally, band: Band) -> None:
+def _add(
+    starts: Array, columns: Array, values: Array, accumulator: RowAccumulator, band: Band
+) -> None:
     for i in range(len(band.starts) - 1):
         cells = band.starts[i]
         for shard in range(len(starts)):
             for cell in range(starts[shard, i], starts[shard, i + 1]):
                 other = band.columns[np.uint64(cells)] = columns[np.uint64(cell)]
-                cells += tally.totals[np.uint32(other)] == 0
-                tally.totals[np.uint32(other)] += values[np.uint64(cell)]
-        _finish_row(tally, band, i, cells)
+                cells += accumulator.totals[np.uint32(other)] == 0
+                accumulator.totals[np.uint32(other)] += values[np.uint64(cell)]
+        _finish_row(accumulator, band, i, cells)
 
 
 @kernel
-def _finish_row(tally: Tally, band: Band, i: int, stop: int) -> None:
+def _finish_row(accumulator: RowAccumulator, band: Band, i: int, stop: int) -> None:
     """Move the totals of the columns that the row has listed into the band."""
-    totals, bits, weights, full_weight = tally
+    totals, bits, weights, full_weight = accumulator
     _sort_distinct(band.columns[band.starts[i] : stop], bits)
     scale = weights[band.first + i] / full_weight
     for cell in range(band.starts[i], stop):

@@ -12,7 +12,7 @@ from wordhood.arrays import Array, Spool, offsets, release
 from wordhood.runtime.checkpoints import Parts
 from wordhood.runtime.workers import Workers
 from wordhood.training.cooccurrence import shards
-from wordhood.training.cooccurrence.shards import Index, Tally
+from wordhood.training.cooccurrence.shards import Index, RowAccumulator
 from wordhood.training.linalg.sparse import Band, SparseRows
 from wordhood.training.options import MethodOptions, WindowOptions
 from wordhood.training.sample import Sample
@@ -22,13 +22,13 @@ _LEAST_BANDS = 16
 _MOST_SHARD_LOADS = 256
 
 
-class _Text(NamedTuple):
+class _SubsampledText(NamedTuple):
     sample: Sample
     options: MethodOptions
     keep: Array
     """The chance that each word stays, or its weight."""
     loads: list[tuple[Array, int]]
-    """Each with its random key."""
+    """The sample's loads, each with the random key that subsamples it."""
 
     def streams(self, shard: range, workers: Workers) -> Iterator[Array]:
         stream = self.sample.streamer(self.options, self.keep)
@@ -40,7 +40,7 @@ class _Text(NamedTuple):
 
 
 class PairCounter:
-    """A sample, subsampled as the options say."""
+    """Counts the pairs of words in a sample, which it subsamples as the options say."""
 
     def __init__(self, sample: Sample, options: MethodOptions, workers: Workers) -> None:
         workers.report("Counting", 0)
@@ -49,18 +49,18 @@ class PairCounter:
             threshold = options.subsample * sample.counts.sum()
             keep = np.minimum(1, np.sqrt(threshold / np.maximum(sample.counts, 1)))
         self.weights = keep if options.subsampling == "weighted" else np.ones(sample.size)
-        """What each occurrence of each word counts for."""
+        """The weight of an occurrence of each word."""
 
         generator = np.random.default_rng(options.seed)
         loads = [(load, new_key(generator)) for load in sample.loads()]
-        self._text, self._all = _Text(sample, options, keep, loads), range(len(loads))
+        self._text, self._all = _SubsampledText(sample, options, keep, loads), range(len(loads))
         step = _shard_loads(sample, workers)
         self._shards = [self._all[first : first + step] for first in self._all[::step]]
         self._index = self._text.indexed(self._all, workers) if len(self._shards) <= 1 else None
 
     @cached_property
     def occurrences(self) -> Array:
-        """How often each word is left, in sentences of more than one."""
+        """Each word's count after subsampling, without sentences of a single word."""
         if self._index:
             return np.diff(self._index.starts)
         occurrences = np.zeros(self.weights.size, np.int64)
@@ -84,11 +84,14 @@ class PairCounter:
         parts = list(workers.jobs(job, counted, stage="Counting", at_once=1))
 
         def count_band(number: int) -> Band:
-            rows, tally = bands[number], Tally.of(self.weights, distance_weights.max())
+            rows, accumulator = (
+                bands[number],
+                RowAccumulator.of(self.weights, distance_weights.max()),
+            )
             if self._index:
-                band = shards.count_rows(self._index, rows, *window, tally)
+                band = shards.count_rows(self._index, rows, *window, accumulator)
             else:
-                band = shards.added(_rows_of(parts, rows), tally)
+                band = shards.added(_rows_of(parts, rows), accumulator)
             workers.report("Counting" if self._index else "Adding up counts", number / len(bands))
             return band.kept(workers.budget)
 
@@ -96,7 +99,7 @@ class PairCounter:
 
 
 def _shard_loads(sample: Sample, workers: Workers) -> int:
-    """A power of two, so that a resumed run with a little more or less room cuts the same."""
+    """How many loads make a shard. A power of two, so that a resumed run likely cuts the same."""
     loads, cluster = len(sample.loads()), workers.resources.cluster
     load_bytes = shards.INDEX_BYTES * sample.longest_load + 1
     if cluster and cluster.memory:
@@ -111,7 +114,7 @@ def _shard_loads(sample: Sample, workers: Workers) -> int:
 
 
 def _cut(pairs: Array, width: int) -> list[slice]:
-    """Bands of about equal work, for rows with so many pairs."""
+    """Cut rows into bands of about equal work, given the number of `pairs` in each row."""
     cost = offsets(np.minimum(pairs, width) + pairs // 8 + 1)
     marks = np.arange(0, cost[-1], min(_BAND_PAIRS, cost[-1] // _LEAST_BANDS + 1))
     edges = np.unique(np.append(np.searchsorted(cost, marks), pairs.size)).tolist()
@@ -119,7 +122,7 @@ def _cut(pairs: Array, width: int) -> list[slice]:
 
 
 def _count_shard(
-    text: _Text,
+    text: _SubsampledText,
     sides: Array,
     distance_weights: Array,
     bands: list[slice],
@@ -134,7 +137,9 @@ def _count_shard(
         starts.append(np.zeros(1))
 
         def count_band(rows: slice) -> Band:
-            return shards.count_rows(index, rows, sides, distance_weights, Tally.of(text.keep, 0))
+            return shards.count_rows(
+                index, rows, sides, distance_weights, RowAccumulator.of(text.keep, 0)
+            )
 
         for band in workers.map(count_band, bands):
             starts.append(band.starts[1:] + values.size)
@@ -166,7 +171,7 @@ def count_windows(sample: Sample, options: WindowOptions, workers: Workers) -> S
 
 
 def counts_key(options: WindowOptions) -> tuple[object, ...]:
-    """Over one sample, options with the same key give the same counts."""
+    """A key that is equal for options that give the same counts of one sample."""
     threshold = None if options.subsampling == "none" else options.subsample
     seed = None if "seed" in ignored(options) else options.seed
     window = options.window, options.window_weighting, options.delete_rare
@@ -174,7 +179,7 @@ def counts_key(options: WindowOptions) -> tuple[object, ...]:
 
 
 def ignored(options: MethodOptions) -> tuple[str, ...]:
-    """What makes no difference to the counts."""
+    """Which of "seed" and "order" make no difference to the counts."""
     return () if options.subsampling in ("dirty", "clean") else ("seed", "order")
 
 

@@ -20,22 +20,22 @@ _SAFE_SHRINKAGE = 1e-2
 
 
 class Basis:
-    def __init__(self, home: Operator, capacity: int, workers: Workers) -> None:
-        """Its vectors are as long as `home` is high. Blocks lie where `home` keeps its stripes."""
-        self._home, self._workers = home, workers
-        self.length, self.size = home.height, 0
+    def __init__(self, operator: Operator, capacity: int, workers: Workers) -> None:
+        """Room for `capacity` vectors of `operator.height` numbers, on the operator's device."""
+        self._operator, self._workers = operator, workers
+        self.length, self.size = operator.height, 0
         self._cuts, self._panels = self._make_panels(capacity)
         self._generator = np.random.default_rng(0)
 
     def state(self) -> Parts:
-        filled = (self._home.fetch(panel[: self.size]) for panel in self._panels)
+        filled = (self._operator.fetch(panel[: self.size]) for panel in self._panels)
         panels = {f"panel {i}": panel for i, panel in enumerate(filled)}
         return panels | {"size": self.size, "generator": self._generator.bit_generator.state}
 
     def restore(self, state: Parts) -> None:
         self.size, self._generator.bit_generator.state = state["size"], state["generator"]
         for i, panel in enumerate(self._panels):
-            panel[: self.size] = self._home.put(state[f"panel {i}"])
+            panel[: self.size] = self._operator.put(state[f"panel {i}"])
             release(panel, state[f"panel {i}"])
 
     def random(self, count: int) -> Array:
@@ -70,7 +70,9 @@ class Basis:
             squares, axes = np.linalg.eigh(gram)
             before = squares[-1] + np.square(removed).sum(axis=0).max()
             vanished = squares <= 1e-12 * before
-            self._turn(block, self._rounded(axes / np.sqrt(np.where(vanished, np.inf, squares))))
+            self._transform(
+                block, self._rounded(axes / np.sqrt(np.where(vanished, np.inf, squares)))
+            )
             if squares[0] > _SAFE_SHRINKAGE**2 * before:
                 break
             fresh = self.random(int(vanished.sum())) / np.sqrt(self.length)
@@ -82,10 +84,10 @@ class Basis:
         self.size = span.stop
 
     def combinations(self, coefficients: Array) -> Array:
-        """The vectors with these (size, n) coefficients, as columns."""
+        """Combine the basis vectors with (size, n) coefficients. Returns (length, n)."""
         out = np.empty((self.length, coefficients.shape[1]), np.float32)
         rounded = self._rounded(coefficients)
-        fetch = self._home.fetch
+        fetch = self._operator.fetch
         self._each(lambda panel, cut: _write(out, cut, fetch(panel[: self.size].T @ rounded)))
         return out
 
@@ -102,13 +104,13 @@ class Basis:
         return cuts, [panel.reshape(capacity, -1) for panel in flat]
 
     def _rounded(self, array: Array) -> Array:
-        return self._home.put(array.astype(np.float32))
+        return self._operator.put(array.astype(np.float32))
 
     def _precise(self, part: Array) -> Array:
         return part.astype(np.float64)
 
-    def _turn(self, block: Array, turn: Array) -> None:
-        self._each(lambda _, cut: _write(block, cut, block[cut] @ turn))
+    def _transform(self, block: Array, transform: Array) -> None:
+        self._each(lambda _, cut: _write(block, cut, block[cut] @ transform))
 
     def _each(self, task: Callable[[Array, slice], Any]) -> list[Any]:
         def run(number: int) -> Any:
@@ -119,7 +121,7 @@ class Basis:
         return self._workers.run(run, range(len(self._panels)))
 
     def _sum(self, task: Callable[[Array, slice], Array]) -> Array:
-        return np.add.reduce(list(map(self._home.fetch, self._each(task))), dtype=np.float64)
+        return np.add.reduce(list(map(self._operator.fetch, self._each(task))), dtype=np.float64)
 
 
 def _write(array: Array, rows: slice, values: Array) -> None:

@@ -1,4 +1,4 @@
-"""The sparse product and the basis of block Lanczos, on the card."""
+"""The sparse product and the basis of block Lanczos, on a GPU."""
 
 import numpy as np
 import triton
@@ -7,19 +7,20 @@ import triton.language as tl
 from wordhood.arrays import Array, offsets
 from wordhood.runtime.gpu import LAUNCH, Gpu, Tensor, fetch
 from wordhood.runtime.workers import Workers
-from wordhood.training.linalg import basis, sparse
+from wordhood.training.linalg.basis import Basis
+from wordhood.training.linalg.sparse import STRIPE, Operator, SparseRows
 
-_STRIPE = tl.constexpr(sparse.STRIPE)
+_STRIPE = tl.constexpr(STRIPE)
 _CELLS = tl.constexpr(64)
 _ROWS = 2
 # The interpreter takes its time for each program, however small. Rows do not affect each other.
 _INTERPRETED_ROWS = 256
 
 
-class SparseRows(sparse.Operator):
-    """`times_stripe` takes tensors on the card."""
+class GpuSparseRows(Operator):
+    """`times_stripe` takes tensors on a GPU."""
 
-    def __init__(self, matrix: sparse.SparseRows, gpu: Gpu) -> None:
+    def __init__(self, matrix: SparseRows, gpu: Gpu) -> None:
         self._matrix, self._gpu = matrix, gpu
         self.height, self.width = matrix.height, matrix.width
         self._starts = gpu.put(offsets(np.concatenate([np.diff(b.starts) for b in matrix.bands])))
@@ -53,11 +54,11 @@ class SparseRows(sparse.Operator):
         return fetch(tensor)
 
 
-class Basis(basis.Basis):
+class GpuBasis(Basis):
     """One panel, multiplied by PyTorch."""
 
     def _make_panels(self, capacity: int) -> tuple[list[slice], list[Tensor]]:
-        return [slice(0, self.length)], [self._home.zeros((capacity, self.length))]
+        return [slice(0, self.length)], [self._operator.zeros((capacity, self.length))]
 
     def _precise(self, part: Tensor) -> Tensor:
         return part.double()
@@ -73,7 +74,7 @@ def multiply(
     height: tl.tensor,
     count: tl.constexpr,
 ) -> None:
-    """`count` rows. No atomic additions, so each sum has one order."""
+    """Multiply `count` sparse rows by a stripe. Without atomic additions, sums keep one order."""
     rows = tl.program_id(0).to(tl.int64) * count + tl.arange(0, count)
     first, stop = (
         tl.load(starts + rows, rows < height, 0),

@@ -42,7 +42,7 @@ class Factors(NamedTuple):
             contexts=self.right if with_contexts else None,
             singular_values=self.values,
             figures={"residual": self.residual},
-            notices=[short] * (rank < dim),
+            notices=[short] if rank < dim else [],
         )
 
 
@@ -63,11 +63,11 @@ def truncated_svd(matrix: Operator, transpose: Operator, dim: int, workers: Work
         raise TrainingError(NOTHING_TO_LEARN)
     kind = Basis
     if (gpu := workers.resources.gpu) and isinstance(matrix, SparseRows):
-        from wordhood.training.linalg import gpu as algebra
+        from wordhood.training.linalg.gpu import GpuBasis, GpuSparseRows
 
         assert isinstance(transpose, SparseRows)
-        matrix, transpose = algebra.SparseRows(matrix, gpu), algebra.SparseRows(transpose, gpu)
-        kind = algebra.Basis
+        matrix, transpose = GpuSparseRows(matrix, gpu), GpuSparseRows(transpose, gpu)
+        kind = GpuBasis
     with single_threaded_blas():
         if 2 * matrix.width > matrix.height:
             left, squares, residual = _leading_eigenpairs(matrix, transpose, dim, kind, workers)
@@ -75,7 +75,7 @@ def truncated_svd(matrix: Operator, transpose: Operator, dim: int, workers: Work
             right, squares, residual = _leading_eigenpairs(transpose, matrix, dim, kind, workers)
             left = matrix.times(right, workers)
             left *= inverse(np.sqrt(np.abs(squares))).astype(np.float32)
-    values = _settle(left, squares)
+    values = _fix_signs(left, squares)
     captured = np.einsum("ij,ij,j->i", left, left, np.square(values, dtype=np.float32))
     left[(captured < _LEAST_CAPTURED**2 * whole) | (whole == 0)] = 0
     right = transpose.times(left, workers)
@@ -83,8 +83,8 @@ def truncated_svd(matrix: Operator, transpose: Operator, dim: int, workers: Work
     return Factors(left, values, right, residual)
 
 
-def dense_svd(tall: Array, turn: Array, dim: int, workers: Workers) -> Factors:
-    """The leading triplets of `tall @ turn`, which has few columns. `right` is left empty."""
+def dense_svd(tall: Array, transform: Array, dim: int, workers: Workers) -> Factors:
+    """The leading triplets of `tall @ transform`, which has few columns. `right` is left empty."""
     panels = [tall[start : start + _PANEL_ROWS] for start in range(0, len(tall), _PANEL_ROWS)]
 
     def gram(panel: Array) -> Array:
@@ -92,14 +92,14 @@ def dense_svd(tall: Array, turn: Array, dim: int, workers: Workers) -> Factors:
         return precise.T @ precise
 
     with single_threaded_blas():
-        squares, vectors = np.linalg.eigh(turn.T @ sum(workers.map(gram, panels)) @ turn)
+        squares, vectors = np.linalg.eigh(transform.T @ sum(workers.map(gram, panels)) @ transform)
         squares, vectors = squares[: -dim - 1 : -1], vectors[:, : -dim - 1 : -1]
-        to_left = (turn @ vectors * inverse(np.sqrt(np.abs(squares)))).astype(np.float32)
+        to_left = (transform @ vectors * inverse(np.sqrt(np.abs(squares)))).astype(np.float32)
         left = np.concatenate(workers.run(lambda panel: panel @ to_left, panels))
-    return Factors(left, _settle(left, squares), np.empty((0, dim)), 0.0)
+    return Factors(left, _fix_signs(left, squares), np.empty((0, dim)), 0.0)
 
 
-def _settle(left: Array, squares: Array) -> Array:
+def _fix_signs(left: Array, squares: Array) -> Array:
     """Fix the signs of `left`, zero its columns past the rank, and return the singular values."""
     values = np.sqrt(np.where(squares > _RESOLUTION * squares[0], squares, 0))
     signs = np.where(left.max(axis=0) >= -left.min(axis=0), 1, -1) * (values > 0)
@@ -112,7 +112,7 @@ def _capacity(dim: int, block: int) -> int:
 
 
 def working_memory(rows: int, dim: int) -> int:
-    """The working space for a matrix of so many rows. The basis may go to disk."""
+    """The bytes needed to factor a matrix of so many rows, without the basis, which can spill."""
     side = min(rows, max(_DENSE_ROWS, _capacity(dim, STRIPE) + STRIPE))
     return 16 * rows * STRIPE + 40 * side**2 + rows * side // 8
 
@@ -135,7 +135,7 @@ def _leading_eigenpairs(
 
 
 def _may_hide_ties(values: Array, block: int) -> bool:
-    """A Krylov space holds at most `block` copies of one eigenvalue, however many there are."""
+    """Whether an eigenvalue occurs `block` times. Lanczos would miss any further copies of it."""
     tops, bottoms = values[: max(0, values.size - block + 1)], values[block - 1 :]
     above_cut = bottoms > values[-1] * (1 + TOLERANCE) + _RESOLUTION * values[0]
     return bool(np.any((tops - bottoms <= 2 * TOLERANCE * tops) & above_cut))

@@ -32,7 +32,7 @@ class Band(NamedTuple):
         return slice(self.first, self.first + len(self.starts) - 1)
 
     def used(self) -> "Band":
-        """Without the room that it did not need."""
+        """The band with its arrays cut to the cells that were filled."""
         cells = self.starts[-1]
         return self._replace(columns=self.columns[:cells], values=self.values[:cells])
 
@@ -105,7 +105,7 @@ class SparseRows(Operator):
         self.each(lambda b: _multiply(b.starts, b.columns, b.values, dense, out[b.rows]), workers)
 
     def top(self, height: int) -> "SparseRows":
-        """The first rows."""
+        """The matrix of the first `height` rows."""
         bands = [band for band in self.bands if band.first < height]
         last = bands[-1]._replace(starts=bands[-1].starts[: height - bands[-1].first + 1])
         return SparseRows([*bands[:-1], last.used()], self.width)

@@ -6,12 +6,12 @@ from functools import partial
 from wordhood.options import default
 from wordhood.training.method import Method
 from wordhood.training.sgd import gradient, negative_sampling
-from wordhood.training.sgd.negative_sampling import SamplingOptions
+from wordhood.training.sgd.negative_sampling import SgnsOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class CbowOptions(SamplingOptions):
-    add_context: bool = default(SamplingOptions, "add_context", True)
+class CbowOptions(SgnsOptions):
+    add_context: bool = default(SgnsOptions, "add_context", True)
 
 
 METHOD = Method(

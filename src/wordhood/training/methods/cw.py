@@ -55,24 +55,24 @@ class CwOptions(gradient.GradientOptions, SmoothingOptions):
     EPOCHS = 2, 10, 30
 
 
-class Network(NamedTuple):
-    """The weights are the words' rows, one for padding, and then these layers."""
+class CwNetwork(NamedTuple):
+    """The network's layout. Weights are the words' rows, a row for padding, then the layers."""
 
     noise: Array
     reach: int
     units: int
-    """Rounded up to fours. Spare units are all zeros, and stay so."""
+    """Hidden units, rounded up to a multiple of four. Spare ones are all zeros, and stay so."""
     around: tiles.Pattern
-    """Each unit has a row for each surrounding position."""
+    """The first layer: each hidden unit has a row for each surrounding position."""
     centre: tiles.Pattern
-    """Then each has a row for the centre, which meets the real words and then the random ones."""
+    """Next, each unit has a row for the centre word, be it the real or the random one."""
     scalars: int
-    """Then come the units' biases and their weights in the score, from this row of the layers."""
+    """The row of the layers at which the units' biases and output weights begin."""
 
 
-class Scratch(NamedTuple):
-    around: tiles.Scratch
-    centre: tiles.Scratch
+class CwBuffers(NamedTuple):
+    around: tiles.TileBuffers
+    centre: tiles.TileBuffers
     windows: Array
     """(tokens, 2 * reach * width): the surrounding vectors of each, and later their steps."""
     sums: Array
@@ -112,8 +112,8 @@ def make_learner(counts: Array, run: descent.Descent, options: CwOptions) -> des
         work=_work,
         weights=weights,
         damping=np.append(of_words, np.full(layer_rows, _LAYER_RATE)).astype(np.float32),
-        network=Network(alias_table(noise), reach, units, *patterns, scalars),
-        make_scratch=lambda: Scratch(
+        network=CwNetwork(alias_table(noise), reach, units, *patterns, scalars),
+        make_scratch=lambda: CwBuffers(
             tiles.make_scratch(patterns[0]),
             tiles.make_scratch(patterns[1]),
             aligned_zeros((TILE, 2 * reach * width)),
@@ -130,38 +130,42 @@ def make_learner(counts: Array, run: descent.Descent, options: CwOptions) -> des
 
 @kernel
 def _work(
-    board: Array, shift: descent.Shift, text: descent.Text, network: Network, scratch: Scratch
+    counters: Array,
+    state: descent.ThreadState,
+    text: descent.TiledText,
+    network: CwNetwork,
+    scratch: CwBuffers,
 ) -> bool:
     while True:
-        number, tile, slot = descent.next_tile(board, shift)
+        number, tile, slot = descent.next_tile(counters, state)
         if number < 0:
             return number == rounds.FINISHED
-        _step(shift, slot, text, number, tile, network, scratch)
-        rounds.complete(board)
+        _step(state, slot, text, number, tile, network, scratch)
+        rounds.complete(counters)
 
 
 @kernel
 def _step(
-    shift: descent.Shift,
+    state: descent.ThreadState,
     slot: int,
-    text: descent.Text,
+    text: descent.TiledText,
     number: int,
     tile: int,
-    network: Network,
-    scratch: Scratch,
+    network: CwNetwork,
+    scratch: CwBuffers,
 ) -> None:
-    """The slot's steps: layers, real centres, random centres, positions, padding."""
+    """Write a tile's steps to its slot: layers, real and random centres, positions, padding."""
     weights, reach, units, start = (
-        shift.weights,
+        state.weights,
         network.reach,
         network.units,
         text.starts[number, tile],
     )
-    targets, steps = shift.ledger.targets[slot], shift.ledger.steps[slot]
+    targets, steps = state.buffer.targets[slot], state.buffer.steps[slot]
     padding, width = len(network.noise), weights.shape[1]
     layers = len(weights) - padding - 1
     for i in range(targets.size):
-        targets[i], shift.ledger.sources[slot, i] = padding + 1 + i if i < layers else padding, i
+        targets[i], state.buffer.sources[slot, i] = padding + 1 + i if i < layers else padding, i
     for i in range(TILE):
         targets[layers + i] = text.rows[start + i]
         targets[layers + TILE + i] = draw(
@@ -169,7 +173,7 @@ def _step(
         )
     for i in range(TILE + 2 * reach):
         targets[layers + 2 * TILE + i] = text.rows[start - reach + i]
-    shift.ledger.entries[slot, 0] = targets.size
+    state.buffer.entries[slot, 0] = targets.size
 
     row_bytes, window_bytes = 4 * width, 8 * reach * width
     for i in range(2 * TILE):
@@ -242,8 +246,8 @@ def _step(
 
 
 @kernel
-def _neighbour(text: descent.Text, start: int, token: int, place: int, reach: int) -> int:
-    """The entry, after the layers', at a place in a token's window. Past its sentence, padding."""
+def _neighbour(text: descent.TiledText, start: int, token: int, place: int, reach: int) -> int:
+    """Which step after the layers' belongs to a place in a token's window, or to padding."""
     position = token + place + (place >= reach)
     inside = text.sentences[start - reach + position] == text.sentences[start + token]
     return 2 * TILE + (position if inside else TILE + 2 * reach)
@@ -251,7 +255,7 @@ def _neighbour(text: descent.Text, start: int, token: int, place: int, reach: in
 
 @kernel
 def _unit_outputs(
-    scratch: Scratch, biases: int, units: int, tokens: int, is_random: int
+    scratch: CwBuffers, biases: int, units: int, tokens: int, is_random: int
 ) -> tuple[Any, Any]:
     """For a group of units and one of tokens: the hard tanh, and its slope."""
     around = load(address(scratch.around.scores, (units * _GROUPS + tokens) * LANES))
@@ -265,7 +269,7 @@ def _unit_outputs(
 
 @kernel
 def _rank(
-    scratch: Scratch, biases: int, units: int, scales: int, rate: float
+    scratch: CwBuffers, biases: int, units: int, scales: int, rate: float
 ) -> tuple[float, float]:
     """Turn scores into the gradient's factors. Returns the loss and the examples' weight."""
     zero = losses = examples = splat(0)

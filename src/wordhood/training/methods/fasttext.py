@@ -11,15 +11,15 @@ from wordhood.runtime.workers import Workers
 from wordhood.training.method import Fit, Method
 from wordhood.training.sample import Sample
 from wordhood.training.sgd import gradient, negative_sampling
-from wordhood.training.sgd.negative_sampling import Ngrams, SamplingOptions
+from wordhood.training.sgd.negative_sampling import Ngrams, SgnsOptions
 from wordhood.vectors.ngrams import ngram_buckets
 from wordhood.vectors.postprocess import NO_SUBWORDS
 from wordhood.vectors.subwords import Subwords
 
 
 @dataclass(frozen=True, kw_only=True)
-class FasttextOptions(SamplingOptions):
-    smoothing: float = default(SamplingOptions, "smoothing", 0.5)
+class FasttextOptions(SgnsOptions):
+    smoothing: float = default(SgnsOptions, "smoothing", 0.5)
     architecture: Literal["skipgram", "cbow"] = option("skipgram", "What predicts what.")
     min_ngram: int = option(3, "Characters in the shortest n-grams.", low=1, high=20)
     max_ngram: int = option(6, "Characters in the longest n-grams.", low=1, high=20)
@@ -52,7 +52,7 @@ def fit(sample: Sample, options: FasttextOptions, workers: Workers) -> Fit:
     found = negative_sampling.fit(
         sample, options, workers, cbow=options.architecture == "cbow", ngrams=ngrams
     )
-    notices = found.notices + [NO_SUBWORDS] * options.add_context
+    notices = [*found.notices, NO_SUBWORDS] if options.add_context else found.notices
     return replace(found, subwords=Subwords(table, used, *hashing), notices=notices)
 
 

@@ -36,7 +36,7 @@ _AHEAD = 4
 _CLIP = 100
 _HALVINGS = 3
 _HOPELESS = 100
-"""Once it has diverged, the loss falls about as one over the number of epochs."""
+"""Give up at a loss of this many times the untrained one for each epoch: it will not recover."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class GloveOptions(gradient.GradientOptions, ContextOptions, WindowOptions):
 
 
 def fit(sample: Sample, options: GloveOptions, workers: Workers) -> Fit:
-    """Large counts can make the default rate diverge. Training then begins again at half of it."""
+    """Train, and begin again at half the rate if large counts make the default one diverge."""
     generator = np.random.default_rng([options.seed, 1])
     counts = window_counts.count_windows(sample, options, workers)
     trained = counts.row_sums(workers) > 0
@@ -117,7 +117,7 @@ def _train(
     options: GloveOptions,
     workers: Workers,
 ) -> list[float | None]:
-    """The mean loss of each epoch, or only the last loss if there is no way back from it."""
+    """Run all epochs and return the mean loss of each, or only the last loss on divergence."""
     cells, rate = sum(block.size for block in blocks), np.float32(options.learning_rate)
     shifts = np.concatenate([generator.permutation(_PARTS) for _ in range(options.passes)])
     # The loss of each block of each diagonal so far.
@@ -194,7 +194,7 @@ def _grid_row(counts: SparseRows, part: int, x_max: float, workers: Workers) -> 
 
 @kernel
 def _log(value: float) -> float:
-    """To nine digits, from correctly rounded operations only, unlike the system's logarithm."""
+    """A logarithm to nine digits that, unlike the system's, has the same bits everywhere."""
     fraction, exponent = math.frexp(value)
     ratio = (fraction - 0.7071067811865476) / (fraction + 0.7071067811865476)
     square = ratio * ratio
@@ -273,7 +273,7 @@ def memory(sample: Sample, options: GloveOptions) -> int:
 
 
 def least_memory(sample: Sample, options: GloveOptions) -> int:
-    """The weights and the result, or before them a row of the grid."""
+    """The larger of a row of the grid, and of the weights together with the result."""
     grid_row = _CELL.itemsize * footprint.expected_cells(sample.counts, options.window) // _PARTS
     weights = sample.size * (16 * padded(options.dim) + 128)
     return max(grid_row, weights + 2 * footprint.rows(sample, options))

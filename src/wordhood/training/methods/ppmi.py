@@ -22,7 +22,7 @@ def fit(sample: Sample, options: PpmiOptions, workers: Workers) -> Fit:
 
 
 def least_memory(sample: Sample, options: PpmiOptions) -> int:
-    """The scores are the model, so they are all in memory, as are their squares for a while."""
+    """The bytes of the scores, which cannot spill since they are the model, and their squares."""
     return 24 * footprint.expected_cells(sample.counts, options.window)
 
 

@@ -31,8 +31,8 @@ class TsccaOptions(FactorOptions, FrequentContextOptions):
     square_root: bool = option(True, "Take the square roots of the counts that are correlated.")
 
 
-class _Across(Operator):
-    """Positions on one side by positions on the other. Block (i, j) is `blocks[i + j]`."""
+class _BlockHankel(Operator):
+    """The covariance of left with right window positions. Block (i, j) is `blocks[i + j]`."""
 
     def __init__(self, blocks: list[SparseRows]) -> None:
         self._blocks, self._window = blocks, (len(blocks) + 1) // 2
@@ -62,10 +62,10 @@ class _Covariances:
         self._whitening = inverse(np.sqrt(self.variances))
         self._is_context = np.arange(sample.size) < contexts
         self.scales = np.sqrt(self._whitening) if options.square_root else self._whitening
-        """What whitens a word's one-hot vector."""
+        """The factor that whitens each word's one-hot vector."""
 
     def at(self, offset: int, rows: int) -> tuple[SparseRows, SparseRows]:
-        """The first `rows` words by the context words `offset` later: as counted, and whitened."""
+        """Raw and whitened counts of the first `rows` words with the contexts `offset` later."""
         weights = (np.arange(abs(offset) + 1) == abs(offset)).astype(np.int64)
         counts = self._counter.count(weights, (np.sign(offset),), rows)
         columns = self._is_context.astype(np.float64)
@@ -96,7 +96,9 @@ def fit(sample: Sample, options: TsccaOptions, workers: Workers) -> Fit:
             counted[offset] = plain.top(contexts)
 
     apart = range(2, 2 * window + 1)
-    across, back = (_Across([white[side * gap].top(contexts) for gap in apart]) for side in (1, -1))
+    across, back = (
+        _BlockHankel([white[side * gap].top(contexts) for gap in apart]) for side in (1, -1)
+    )
     first = truncated_svd(across, back, dim, workers)
     # For each position around a token: the whitened projection, and its half of the state.
     axes = {-1 - i: part for i, part in enumerate(np.split(first.left, window))}

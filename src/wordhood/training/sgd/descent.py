@@ -1,7 +1,8 @@
 """Gradient descent over a text, with the same bytes on any number of threads.
 
 Work goes in rounds. First, tiles from all over the text compute their steps from the same frozen
-weights. Then the steps are added to the weights in tile order. A `Learner` says what a tile does.
+weights. Then the steps are added to the weights in tile order. A tile is `TILE` consecutive tokens,
+and a `Learner` says how its steps are computed.
 """
 
 import math
@@ -33,8 +34,10 @@ _BATCH_WORK = 2e9
 
 @dataclass(frozen=True, kw_only=True)
 class Learner:
+    """What a method gives `Descent`: its weights, its kernel, and the size of a tile's work."""
+
     work: Callable[..., bool]
-    """A kernel of (board, shift, text, network, scratch) that works on each `next_tile`."""
+    """A kernel of (counters, state, text, network, scratch) that steps each `next_tile`."""
     weights: Array
     """Every parameter, in rows of one width."""
     damping: Array
@@ -48,19 +51,21 @@ class Learner:
     draws: int
     """How many random words a tile draws."""
     steps: int
+    """The most step vectors that a tile computes."""
     entries: int
-    """The most steps that a tile makes, and rows that they move."""
+    """The most rows of the weights that those steps move."""
     multiplications: int
+    """Roughly the arithmetic of one tile."""
 
 
-class Text(NamedTuple):
-    """One load, subsampled and padded."""
+class TiledText(NamedTuple):
+    """One of the sample's `loads`, subsampled, padded and dealt into rounds of tiles."""
 
     rows: Array
     sentences: Array
     """A number for each token's sentence. Gaps and padding are NaN, which equals nothing."""
     scales: Array
-    """What each token counts for."""
+    """The weight of each token, which is under 1 only with weighted subsampling."""
     starts: Array
     """(rounds, tiles): the first token of each tile."""
     rates: Array
@@ -70,38 +75,38 @@ class Text(NamedTuple):
     """(rounds, tiles, 2): each tile's loss, and the weight of its examples."""
 
 
-class Shift(NamedTuple):
+class ThreadState(NamedTuple):
     """What one thread needs for a batch of rounds."""
 
     weights: Array
     damping: Array
     longest_step: np.float32
-    ledger: updates.Ledger
-    chains: updates.Chains
+    buffer: updates.StepBuffer
+    step_lists: updates.StepLists
     thread: int
     first_round: int
     rounds_done: int
 
 
 @dataclass
-class _Tally:
+class _Position:
     """How far training has come."""
 
     losses: list[float | None] = field(default_factory=list)
     """The mean of each finished epoch."""
     generator: Any = None
-    """Its state when this epoch began."""
+    """The random generator's state when this epoch began."""
     loads: int = 0
     loss: float = 0
     examples: float = 0
 
-    def add(self, text: Text) -> None:
+    def add(self, text: TiledText) -> None:
         self.loads += 1
         self.loss += math.fsum(text.losses[..., 0].ravel().tolist())
         self.examples += math.fsum(text.losses[..., 1].ravel().tolist())
 
-    def next_epoch(self) -> "_Tally":
-        return _Tally([*self.losses, self.loss / self.examples if self.examples else None])
+    def next_epoch(self) -> "_Position":
+        return _Position([*self.losses, self.loss / self.examples if self.examples else None])
 
 
 class Descent:
@@ -122,41 +127,47 @@ class Descent:
         self.trained = np.zeros(sample.size, bool)
         """Which words have occurred beside another."""
 
-    def run(self, learner: Learner, hire: Callable[..., Any] | None = None) -> list[float | None]:
+    def run(
+        self, learner: Learner, make_runner: Callable[..., Any] | None = None
+    ) -> list[float | None]:
         """Train the learner's weights, and return the mean loss of each epoch.
 
-        `hire` makes a crew to take the place of the CPU's.
+        `make_runner` replaces `CpuRunner`, for a GPU.
         """
         checkpoint, epochs = self._workers.resources.checkpoint("descent"), self._options.passes
-        tally = _Tally()
+        position = _Position()
         if saved := checkpoint.load():
             copy_into(learner.weights, saved["weights"])
-            self.trained[:], tally = saved["trained"], _Tally(**saved["tally"])
-            self.generator.bit_generator.state = tally.generator
+            self.trained[:], position = saved["trained"], _Position(**saved["tally"])
+            self.generator.bit_generator.state = position.generator
         del saved
-        crew = (hire or _Crew)(learner, self._tiles, self._workers)
+        runner = (make_runner or CpuRunner)(learner, self._tiles, self._workers)
 
-        def state() -> Parts:
-            return {"weights": crew.collect(), "trained": self.trained, "tally": asdict(tally)}
+        def progress() -> Parts:
+            return {
+                "weights": runner.collect(),
+                "trained": self.trained,
+                "tally": asdict(position),
+            }
 
-        for epoch in range(len(tally.losses), epochs):
-            tally.generator = self.generator.bit_generator.state
-            for text, before, after in self._texts(learner, epoch, epochs, tally.loads):
-                crew.train(text, before, after)
-                tally.add(text)
-                checkpoint.offer(state, learner.weights.nbytes)
-            tally = tally.next_epoch()
-        crew.collect()
-        return tally.losses
+        for epoch in range(len(position.losses), epochs):
+            position.generator = self.generator.bit_generator.state
+            for text, before, after in self._texts(learner, epoch, epochs, position.loads):
+                runner.train(text, before, after)
+                position.add(text)
+                checkpoint.offer(progress, learner.weights.nbytes)
+            position = position.next_epoch()
+        runner.collect()
+        return position.losses
 
     def _texts(
         self, learner: Learner, epoch: int, epochs: int, done: int
-    ) -> Iterator[tuple[Text, float, float]]:
-        """Each load after those `done`, and the shares of training before and after it."""
+    ) -> Iterator[tuple[TiledText, float, float]]:
+        """Yield an epoch's loads from number `done` on, with the progress before and after each."""
         loads = self._sample.loads(self.generator)
         keys = [new_key(self.generator) for _ in loads]
 
-        def prepare(number: int) -> tuple[Text, float, float]:
+        def prepare(number: int) -> tuple[TiledText, float, float]:
             before, after = ((epoch + n / len(loads)) / epochs for n in (number, number + 1))
             stream = self._stream(loads[number], keys[number])
             generator = np.random.default_rng(keys[number])
@@ -174,14 +185,14 @@ class Descent:
         before: float,
         after: float,
         generator: np.random.Generator,
-    ) -> Text:
+    ) -> TiledText:
         round_count = -(-int(np.count_nonzero(stream != BREAK)) // self.round_tokens)
         room, shape = round_count * self.round_tokens + learner.span, (round_count, self._tiles)
         done = before + (after - before) * np.arange(round_count) / max(round_count, 1)
         draws = np.arange(math.prod(shape), dtype=np.uint64).reshape(shape) * np.uint64(
             learner.draws
         )
-        text = Text(
+        text = TiledText(
             rows=np.zeros(room, np.int32),
             sentences=np.full(room, np.nan, np.float32),
             scales=np.zeros(room, np.float32),
@@ -196,24 +207,24 @@ class Descent:
         return text
 
 
-class _Crew:
-    """The threads that share rounds, and their working space."""
+class CpuRunner:
+    """Runs rounds on threads, and owns their working space."""
 
     def __init__(self, learner: Learner, tiles: int, workers: Workers) -> None:
         self._learner, self._workers = learner, workers
         threads, weights = min(workers.threads, tiles), learner.weights
         self._phases = tiles, threads
-        self._ledger = updates.make_ledger(
+        self._buffer = updates.make_buffer(
             threads, tiles, learner.steps, learner.entries, weights.shape[1]
         )
         self._scratch = [learner.make_scratch() for _ in range(threads)]
-        self._chains = [
-            updates.make_chains(weights, tiles * learner.entries) for _ in range(threads)
+        self._step_lists = [
+            updates.make_lists(weights, tiles * learner.entries) for _ in range(threads)
         ]
         self._batch = math.ceil(_BATCH_WORK / (tiles * learner.multiplications))
         self._rounds_done = 0
 
-    def train(self, text: Text, before: float, after: float) -> None:
+    def train(self, text: TiledText, before: float, after: float) -> None:
         total = len(text.starts)
         for first in range(0, total, self._batch):
             self._workers.report("Training", before + (after - before) * first / total)
@@ -223,38 +234,41 @@ class _Crew:
         """The weights, which here are always up to date."""
         return self._learner.weights
 
-    def _run(self, text: Text, first: int, count: int) -> None:
+    def _run(self, text: TiledText, first: int, count: int) -> None:
         learner = self._learner
-        shared = learner.weights, learner.damping, np.float32(LONGEST_STEP), self._ledger
+        shared = learner.weights, learner.damping, np.float32(LONGEST_STEP), self._buffer
 
-        def work(board: Array, thread: int) -> bool:
-            shift = Shift(*shared, self._chains[thread], thread, first, self._rounds_done)
-            return learner.work(board, shift, text, learner.network, self._scratch[thread])
+        def work(counters: Array, thread: int) -> bool:
+            state = ThreadState(*shared, self._step_lists[thread], thread, first, self._rounds_done)
+            return learner.work(counters, state, text, learner.network, self._scratch[thread])
 
         rounds.run_rounds(work, count, self._phases, self._workers)
         self._rounds_done += count
 
 
 @kernel
-def next_tile(board: Array, shift: Shift) -> tuple[int, int, int]:
-    """Merge while that is the work, then return a round, a tile and its slot in the ledger.
+def next_tile(counters: Array, state: ThreadState) -> tuple[int, int, int]:
+    """Claim the next tile, first doing any merging that is due. Returns (round, tile, slot).
 
     In place of a round there may be `FINISHED` or `WAITING`. After a tile, call `complete`.
     """
-    weights, damping, longest_step, ledger, chains, thread, first_round, rounds_done = shift
+    weights, damping, longest_step, buffer, step_lists, thread, first_round, rounds_done = state
     while True:
-        number, task = rounds.claim(board)
+        number, task = rounds.claim(counters)
         if number < 0:
             return number, 0, 0
-        if task < len(ledger.slots):
-            slot = updates.open_slot(ledger, chains, thread, rounds_done + number, task)
+        if task < len(buffer.slots):
+            slot = updates.open_slot(buffer, step_lists, thread, rounds_done + number, task)
             return first_round + number, task, slot
-        updates.merge(weights, damping, longest_step, ledger, chains, thread, rounds_done + number)
-        rounds.complete(board)
+        updates.merge(
+            weights, damping, longest_step, buffer, step_lists, thread, rounds_done + number
+        )
+        rounds.complete(counters)
 
 
 @kernel
-def _fill(stream: Array, scales: Array, reach: int, text: Text, trained: Array) -> None:
+def _fill(stream: Array, scales: Array, reach: int, text: TiledText, trained: Array) -> None:
+    """Copy a stream into `text`, and mark as `trained` the words that have one within reach."""
     at, sentence, last = reach, 0, 0
     for row in stream:
         if row >= 0:

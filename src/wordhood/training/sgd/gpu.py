@@ -1,4 +1,4 @@
-"""Runs the rounds that `Descent` lays out, for skip-gram and CBOW, on the card."""
+"""Runs the rounds that `Descent` lays out, for skip-gram and CBOW, on a GPU."""
 
 import numpy as np
 from triton import cdiv
@@ -16,7 +16,7 @@ _LAUNCH = LAUNCH | {"num_stages": 1}
 _ROUNDS_PER_REPORT = 64
 
 
-class Crew:
+class GpuRunner:
     def __init__(
         self,
         learner: descent.Learner,
@@ -44,7 +44,7 @@ class Crew:
         # CBOW predicts only the token itself.
         self._predicted = gpu.put(np.ones(1, np.float32)) if self._cbow else self._window
 
-    def train(self, text: descent.Text, before: float, after: float) -> None:
+    def train(self, text: descent.TiledText, before: float, after: float) -> None:
         put, total = self._gpu.put, len(text.starts)
         drawn = np.empty((text.keys.size, self._learner.draws), np.int32)
         _draw_pools(self._learner.network.noise, text.keys.reshape(-1), drawn)

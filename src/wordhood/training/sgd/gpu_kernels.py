@@ -1,4 +1,4 @@
-"""One round of negative sampling in Triton. `tiles.py` and `merging.py` do the same on the CPU.
+"""One round of negative sampling in Triton. `tiles.py` and `updates.py` do the same on the CPU.
 
 Tiles add their steps to `sums` as fixed-point whole numbers, so the order in which they arrive
 cannot change the total. Each row that gets a step is listed in `targets`, and any one of its
@@ -28,7 +28,7 @@ def _product(left: tl.tensor, right: tl.tensor) -> tl.tensor:
 
 @triton.jit
 def _cells(rows: tl.tensor, wanted: tl.tensor, first: tl.tensor, width: tl.constexpr) -> tl.tensor:
-    """Where some columns of those rows lie, and which of them there are."""
+    """The offsets of `_COLUMNS` columns of these rows, and a mask of those that exist."""
     columns = first + tl.arange(0, _COLUMNS)
     places = rows.to(tl.int64)[:, None] * width + columns[None, :]
     return places, wanted[:, None] & (columns < width)[None, :]
@@ -56,7 +56,7 @@ def _pair_weights(
     places: tl.tensor,
     reach: tl.constexpr,
 ) -> tl.tensor:
-    """(tokens, places), where places count from `reach` before the tile."""
+    """The weight of each pair, (tokens, places). Places count from `reach` before the tile."""
     here, there = start + tl.arange(0, TILE), start - reach + places
     inside = places < TILE + 2 * reach
     distances = tl.abs(here[:, None] - there[None, :])
@@ -105,8 +105,9 @@ def descend(
     share: tl.constexpr,
     cbow: tl.constexpr,
 ) -> None:
-    """A tile's inputs meet one block of its outputs: its positions, then its `pool` of negatives.
+    """Compute the steps for a tile's inputs and one block of its outputs.
 
+    The outputs are the tile's positions, then its `pool` of negatives.
     The weights are `size` output rows, as many input rows, and for CBOW each tile's averages.
     """
     tile, block = tl.program_id(0), tl.program_id(1)

@@ -23,7 +23,7 @@ _LONGEST_VECTOR = 1000
 
 
 class Diverged(TrainingError):
-    """The steps were too long."""
+    """The loss or the vectors grew without bound, because the learning rate was too high."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ class GradientOptions(DenseOptions):
     start_from: Model | None = option(None, "A model whose vectors to start from.", flag=Path)
 
     EPOCHS: ClassVar[tuple[int, int, int]] = 5, 20, 40
-    """The default: the fewest, the number for a million tokens, and the most."""
+    """Default epochs: the fewest, the number for a million tokens, and the most."""
 
     @property
     def passes(self) -> int:
@@ -94,7 +94,7 @@ def copy_start(
 def check_health(
     weights: Array, losses: list[float | None], untrained: float, options: GradientOptions
 ) -> None:
-    """`untrained` is the loss of weights that are all zero."""
+    """Raise if training learnt nothing or diverged. `untrained` is the loss of zero weights."""
     measured = [loss for loss in losses if loss is not None]
     if not measured:
         raise TrainingError(NOTHING_TO_LEARN)
@@ -102,7 +102,7 @@ def check_health(
         longest = row_lengths(weights).max()
     # Written so that NaN fails too.
     if not (measured[-1] < 1.1 * untrained and longest < _LONGEST_VECTOR):
-        scale = " or start from shorter vectors" * (options.start_from is not None)
+        scale = "" if options.start_from is None else " or start from shorter vectors"
         raise Diverged(
             f"Training diverged: the loss is {measured[-1]:.3g}, against {untrained:.3g} without "
             f"training, and the longest vector has length {longest:.3g}. Lower learning_rate from "
@@ -111,7 +111,7 @@ def check_health(
 
 
 def trained_only(rows: Array, dim: int, trained: Array) -> Array:
-    """A word that never had a context still holds its random start, so it is emptied."""
+    """Zero the rows of words that never had a context, which still hold their random start."""
     return np.where(trained[:, None], rows[:, :dim], np.float32(0))
 
 

@@ -31,8 +31,11 @@ _HOT_PAIRS = 192
 
 
 @dataclass(frozen=True, kw_only=True)
-class SamplingOptions(gradient.GradientOptions, NegativeOptions, ContextOptions, WindowOptions):
+class SgnsOptions(gradient.GradientOptions, NegativeOptions, ContextOptions, WindowOptions):
     negative: int = default(NegativeOptions, "negative", 5)
+
+
+SamplingOptions = SgnsOptions
 
 
 class Ngrams(NamedTuple):
@@ -44,10 +47,11 @@ class Ngrams(NamedTuple):
     """The table's first values where they are known, and NaN elsewhere. Training fills it."""
 
 
-class _Network(NamedTuple):
-    """The weights are each word's output row, each word's input row, then the n-grams' rows."""
+class _SamplingNetwork(NamedTuple):
+    """The network's layout. Weights are output rows, input rows, then the n-grams' rows."""
 
     noise: Array
+    """The alias table from which negatives are drawn."""
     prediction: tiles.Pattern
     window: tiles.Pattern
     """For CBOW: how each token's input is averaged from the positions around it."""
@@ -56,9 +60,9 @@ class _Network(NamedTuple):
     ngram_rows: Array
 
 
-class _Scratch(NamedTuple):
-    prediction: tiles.Scratch
-    window: tiles.Scratch
+class _SamplingBuffers(NamedTuple):
+    prediction: tiles.TileBuffers
+    window: tiles.TileBuffers
     composed: Array
     """For each position, the mean of its word's and its n-grams' rows."""
     averaged: Array
@@ -67,7 +71,7 @@ class _Scratch(NamedTuple):
 
 def fit(
     sample: Sample,
-    options: SamplingOptions,
+    options: SgnsOptions,
     workers: Workers,
     *,
     cbow: bool,
@@ -89,7 +93,7 @@ def fit(
         inputs[started] = ((inputs - rest) * (1 + np.diff(ngrams.starts))[:, None])[started]
 
     learner = make_learner(weights, run, sample.counts, options, cbow, ngrams)
-    losses = run.run(learner, _gpu_crew(options, workers))
+    losses = run.run(learner, _gpu_runner(options, workers))
     gradient.check_health(weights, losses, (1 + options.negative) * math.log(2), options)
     ngrams.table[:] = table[:, :dim]
     if ngrams.rows.size:
@@ -103,7 +107,7 @@ def make_learner(
     weights: Array,
     run: descent.Descent,
     counts: Array,
-    options: SamplingOptions,
+    options: SgnsOptions,
     cbow: bool,
     ngrams: Ngrams,
 ) -> descent.Learner:
@@ -126,7 +130,7 @@ def make_learner(
         work=_work,
         weights=weights,
         damping=(1 / np.maximum(1, expected / _HOT_PAIRS)).astype(np.float32),
-        network=_Network(
+        network=_SamplingNetwork(
             alias_table(noise),
             prediction,
             window,
@@ -134,7 +138,7 @@ def make_learner(
             ngrams.starts,
             ngrams.rows + 2 * counts.size,
         ),
-        make_scratch=lambda: _Scratch(
+        make_scratch=lambda: _SamplingBuffers(
             tiles.make_scratch(prediction),
             tiles.make_scratch(window),
             aligned_zeros((sources, width)),
@@ -143,22 +147,24 @@ def make_learner(
         reach=window.reach,
         span=window.positions,
         draws=pool,
-        steps=TILE + outputs + sources * cbow,
+        steps=TILE + outputs + (sources if cbow else 0),
         entries=outputs + sources * (1 + int(ngram_counts.max())),
-        multiplications=3 * (prediction.weights.size + window.weights.size * cbow) * width,
+        multiplications=3
+        * (prediction.weights.size + (window.weights.size if cbow else 0))
+        * width,
     )
 
 
-def _by_distance(options: SamplingOptions) -> Array:
+def _by_distance(options: SgnsOptions) -> Array:
     return options.distance_weights() / options.distance_weights()[1]
 
 
-def _gpu_crew(options: SamplingOptions, workers: Workers) -> Callable[..., Any] | None:
+def _gpu_runner(options: SgnsOptions, workers: Workers) -> Callable[..., Any] | None:
     if not (gpu := workers.resources.gpu):
         return None
-    from wordhood.training.sgd.gpu import Crew
+    from wordhood.training.sgd.gpu import GpuRunner
 
-    return partial(Crew, gpu=gpu, by_distance=_by_distance(options), negative=options.negative)
+    return partial(GpuRunner, gpu=gpu, by_distance=_by_distance(options), negative=options.negative)
 
 
 def _undertrained(matrix: Array, loss: float | None, negative: int) -> list[str]:
@@ -176,40 +182,44 @@ def _undertrained(matrix: Array, loss: float | None, negative: int) -> list[str]
 
 @kernel
 def _work(
-    board: Array, shift: descent.Shift, text: descent.Text, network: _Network, scratch: _Scratch
+    counters: Array,
+    state: descent.ThreadState,
+    text: descent.TiledText,
+    network: _SamplingNetwork,
+    scratch: _SamplingBuffers,
 ) -> bool:
     while True:
-        number, tile, slot = descent.next_tile(board, shift)
+        number, tile, slot = descent.next_tile(counters, state)
         if number < 0:
             return number == rounds.FINISHED
-        _step(shift, slot, text, number, tile, network, scratch)
-        rounds.complete(board)
+        _step(state, slot, text, number, tile, network, scratch)
+        rounds.complete(counters)
 
 
 @kernel
 def _step(
-    shift: descent.Shift,
+    state: descent.ThreadState,
     slot: int,
-    text: descent.Text,
+    text: descent.TiledText,
     number: int,
     tile: int,
-    network: _Network,
-    scratch: _Scratch,
+    network: _SamplingNetwork,
+    scratch: _SamplingBuffers,
 ) -> None:
-    """The slot's steps are those of the prediction's rows, then for CBOW the positions' inputs."""
-    weights, ledger, pattern, window = (
-        shift.weights,
-        shift.ledger,
+    """Write a tile's steps to its slot: the prediction's rows, then CBOW's window inputs."""
+    weights, buffer, pattern, window = (
+        state.weights,
+        state.buffer,
         network.prediction,
         network.window,
     )
-    targets, sources, rows = ledger.targets[slot], ledger.sources[slot], scratch.prediction.rows
+    targets, sources, rows = buffer.targets[slot], buffer.sources[slot], scratch.prediction.rows
     start, width, outputs = (
         text.starts[number, tile],
         weights.shape[1],
         pattern.positions + pattern.negatives,
     )
-    steps, row_bytes = address(ledger.steps, slot * ledger.steps.shape[1] * width), 4 * width
+    steps, row_bytes = address(buffer.steps, slot * buffer.steps.shape[1] * width), 4 * width
     for i in range(pattern.negatives):
         targets[pattern.positions + i] = draw(
             network.noise, text.keys[number, tile] + np.uint64(i) * GOLDEN
@@ -234,7 +244,7 @@ def _step(
         targets[outputs:],
         sources[outputs:],
     )
-    ledger.entries[slot, 0] = outputs + entries
+    buffer.entries[slot, 0] = outputs + entries
     if network.is_cbow:
         _average_windows(window, scratch, text, start)
 
@@ -262,7 +272,7 @@ def _step(
 @kernel
 def _form_inputs(
     weights: Array,
-    network: _Network,
+    network: _SamplingNetwork,
     words: Array,
     first_step: int,
     composed: Array,
@@ -303,7 +313,7 @@ def _form_inputs(
 
 @kernel
 def _average_windows(
-    window: tiles.Pattern, scratch: _Scratch, text: descent.Text, start: int
+    window: tiles.Pattern, scratch: _SamplingBuffers, text: descent.TiledText, start: int
 ) -> None:
     width = scratch.averaged.shape[1]
     for row in scratch.window.rows[TILE:]:

@@ -16,7 +16,7 @@ from wordhood.runtime.workers import Workers
 
 FINISHED, WAITING = -1, -2
 
-# Places on the board. The two counters have a cache line each.
+# Places in the shared array of counters. The first two have a cache line each.
 _CLAIMED, _DONE, _FIRST_PHASE, _PER_ROUND, _TASKS = 0, 16, 32, 33, 34
 _PATIENCE = 400_000
 _NAP_SECONDS = 5e-5
@@ -25,16 +25,16 @@ _NAP_SECONDS = 5e-5
 def run_rounds(
     work: Callable[[Array, int], bool], rounds: int, phases: tuple[int, int], workers: Workers
 ) -> None:
-    """Call `work(board, thread)` on each thread until all tasks of all rounds are done.
+    """Call `work(counters, thread)` on each thread until all tasks of all rounds are done.
 
     `phases` are the numbers of tasks in a round. `work` should `claim` and `complete` tasks for as
     long as it gets them, and return whether all are finished.
     """
-    board = aligned_zeros((_TASKS + 1,), np.int64)
-    board[_FIRST_PHASE:] = phases[0], sum(phases), rounds * sum(phases)
+    counters = aligned_zeros((_TASKS + 1,), np.int64)
+    counters[_FIRST_PHASE:] = phases[0], sum(phases), rounds * sum(phases)
 
     def take_part(thread: int) -> None:
-        while not work(board, thread):
+        while not work(counters, thread):
             workers.check()
             time.sleep(_NAP_SECONDS)
 
@@ -42,23 +42,25 @@ def run_rounds(
 
 
 @kernel
-def claim(board: Array) -> tuple[int, int]:
-    """A round and a task within it, or else `FINISHED` or `WAITING` in place of the round."""
+def claim(counters: Array) -> tuple[int, int]:
+    """Take the next task. Returns (round, task), or `FINISHED` or `WAITING` for the round."""
     while True:
-        ticket = atomic_load(board, _CLAIMED)
-        if ticket >= board[_TASKS]:
+        ticket = atomic_load(counters, _CLAIMED)
+        if ticket >= counters[_TASKS]:
             return FINISHED, 0
-        number, task = divmod(ticket, board[_PER_ROUND])
-        phase_start = ticket - task + (board[_FIRST_PHASE] if task >= board[_FIRST_PHASE] else 0)
+        number, task = divmod(ticket, counters[_PER_ROUND])
+        phase_start = (
+            ticket - task + (counters[_FIRST_PHASE] if task >= counters[_FIRST_PHASE] else 0)
+        )
         spins = 0
-        while atomic_load(board, _DONE) < phase_start:
+        while atomic_load(counters, _DONE) < phase_start:
             spins += 1
             if spins > _PATIENCE:
                 return WAITING, 0
-        if atomic_replace(board, _CLAIMED, ticket, ticket + 1):
+        if atomic_replace(counters, _CLAIMED, ticket, ticket + 1):
             return number, task
 
 
 @kernel
-def complete(board: Array) -> None:
-    atomic_increment(board, _DONE)
+def complete(counters: Array) -> None:
+    atomic_increment(counters, _DONE)

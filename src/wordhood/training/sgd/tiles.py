@@ -38,7 +38,7 @@ _PREFETCH_GROUPS = 3
 
 
 class Pattern(NamedTuple):
-    """Rows come in groups of four: the inputs, then the positions, then the negatives."""
+    """Which rows of a tile are multiplied. They come in fours: inputs, positions, negatives."""
 
     reach: int
     """Positions before the tile's first token."""
@@ -55,7 +55,7 @@ class Pattern(NamedTuple):
     link_starts: Array
 
 
-class Scratch(NamedTuple):
+class TileBuffers(NamedTuple):
     """One thread's working space."""
 
     rows: Array
@@ -68,7 +68,7 @@ class Scratch(NamedTuple):
 
 
 def make_pattern(distance_weights: Array, negative: int, pool: int) -> Pattern:
-    """`distance_weights[d]` weights a pair of tokens d apart.
+    """The pattern of a window in which `distance_weights[d]` weights a pair of tokens d apart.
 
     Each pair's `negative` draws are spread over a `pool` of negatives that the whole tile shares.
     """
@@ -90,7 +90,7 @@ def make_pattern(distance_weights: Array, negative: int, pool: int) -> Pattern:
 
 
 def full_pattern(inputs: int, outputs: int) -> Pattern:
-    """Every one of so many input rows meets every output row."""
+    """The pattern of a dense layer: every input row meets every output row."""
     blocks = [(inputs // 4 + o, group) for o in range(outputs // 4) for group in range(inputs // 4)]
     return _linked(blocks, [], 0, outputs, 0, len(blocks))
 
@@ -118,8 +118,8 @@ def _linked(
     )
 
 
-def make_scratch(pattern: Pattern) -> Scratch:
-    return Scratch(
+def make_scratch(pattern: Pattern) -> TileBuffers:
+    return TileBuffers(
         rows=aligned_zeros((4 * (len(pattern.link_starts) - 1),), np.int64),
         factors=aligned_zeros((len(pattern.blocks), LANES)),
         scores=aligned_zeros((len(pattern.blocks), LANES)),
@@ -129,7 +129,7 @@ def make_scratch(pattern: Pattern) -> Scratch:
 
 @kernel
 def weigh_pairs(
-    pattern: Pattern, scratch: Scratch, sentences: Array, scales: Array, start: int
+    pattern: Pattern, scratch: TileBuffers, sentences: Array, scales: Array, start: int
 ) -> float:
     """Weight each pair, leaving out those that cross a sentence end. Return the positive weight."""
     zero = mass = splat(0)
@@ -160,7 +160,7 @@ def weigh_pairs(
 
 
 @kernel
-def score(pattern: Pattern, scratch: Scratch, output: int, row_bytes: int) -> None:
+def score(pattern: Pattern, scratch: TileBuffers, output: int, row_bytes: int) -> None:
     """Fill in the scores of an output group's blocks."""
     rows, links = address(scratch.rows, 0), pattern.links
     for link in range(pattern.link_starts[output], pattern.link_starts[output + 1]):
@@ -169,7 +169,7 @@ def score(pattern: Pattern, scratch: Scratch, output: int, row_bytes: int) -> No
 
 
 @kernel
-def spread(pattern: Pattern, scratch: Scratch, output: int, row_bytes: int, out: int) -> None:
+def spread(pattern: Pattern, scratch: TileBuffers, output: int, row_bytes: int, out: int) -> None:
     """For each row of an output group, write the sum of its factors times its input rows."""
     first, stop = pattern.link_starts[output], pattern.link_starts[output + 1]
     factors, rows = address(scratch.factors, 0), address(scratch.rows, 0)
@@ -179,7 +179,7 @@ def spread(pattern: Pattern, scratch: Scratch, output: int, row_bytes: int, out:
 
 
 @kernel
-def gather(pattern: Pattern, scratch: Scratch, group: int, row_bytes: int, out: int) -> None:
+def gather(pattern: Pattern, scratch: TileBuffers, group: int, row_bytes: int, out: int) -> None:
     """For each row of an input group, write the sum of its factors times its output rows."""
     first, stop = pattern.link_starts[group], pattern.link_starts[group + 1]
     factors, rows = address(scratch.factors, 0), address(scratch.rows, 0)
@@ -189,7 +189,9 @@ def gather(pattern: Pattern, scratch: Scratch, group: int, row_bytes: int, out: 
 
 
 @kernel
-def descend(pattern: Pattern, scratch: Scratch, row_bytes: int, rate: float, steps: int) -> float:
+def descend(
+    pattern: Pattern, scratch: TileBuffers, row_bytes: int, rate: float, steps: int
+) -> float:
     """Write a step for each row at the address `steps`, and return the weighted loss."""
     factors, scores = address(scratch.factors, 0), address(scratch.scores, 0)
     links, starts = pattern.links, pattern.link_starts

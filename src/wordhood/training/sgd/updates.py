@@ -16,7 +16,7 @@ from wordhood.arrays import Array, aligned_zeros
 _AHEAD = 6
 
 
-class Ledger(NamedTuple):
+class StepBuffer(NamedTuple):
     """The steps of the current round. A slot holds one tile's. Each thread has its own slots."""
 
     slots: Array
@@ -30,25 +30,28 @@ class Ledger(NamedTuple):
     entries: Array
     """(slots, a cache line): how many entries each slot has."""
     merged: Array
-    """For each thread, the number of rounds in which someone has taken on its rows."""
+    """For each thread, how many rounds' merging of its rows has been claimed."""
 
 
-class Chains(NamedTuple):
+class StepLists(NamedTuple):
     """One thread's lists of the steps that belong to each row."""
 
     first: Array
     """For each row of the weights: its first step, or -1."""
     following: Array
+    """For each entry: the next one of the same row, or -1."""
     sources: Array
+    """For each entry: its step."""
     rows: Array
     heads: Array
+    """The rows that this thread is to move, and the first entry of each."""
     summed: Array
     filled: Array
     """The last round in which this thread took a slot, and how many it took."""
 
 
-def make_ledger(threads: int, tiles: int, steps: int, entries: int, width: int) -> Ledger:
-    return Ledger(
+def make_buffer(threads: int, tiles: int, steps: int, entries: int, width: int) -> StepBuffer:
+    return StepBuffer(
         slots=aligned_zeros((tiles,), np.int64),
         steps=aligned_zeros((threads * tiles, steps, width)),
         targets=aligned_zeros((threads * tiles, entries), np.int32),
@@ -58,33 +61,35 @@ def make_ledger(threads: int, tiles: int, steps: int, entries: int, width: int) 
     )
 
 
-def make_chains(weights: Array, entries: int) -> Chains:
+def make_lists(weights: Array, entries: int) -> StepLists:
     following, sources, rows, heads = (np.empty(entries + 1, np.int32) for _ in range(4))
     first, summed = np.full(len(weights), -1, np.int32), aligned_zeros(weights.shape[1:])
-    return Chains(first, following, sources, rows, heads, summed, aligned_zeros((2,), np.int64))
+    return StepLists(first, following, sources, rows, heads, summed, aligned_zeros((2,), np.int64))
 
 
 @kernel
-def open_slot(ledger: Ledger, chains: Chains, thread: int, round_: int, tile: int) -> int:
-    if chains.filled[0] != round_:
-        chains.filled[0], chains.filled[1] = round_, 0
-    slot = ledger.slots[tile] = thread * len(ledger.slots) + chains.filled[1]
-    chains.filled[1] += 1
+def open_slot(
+    buffer: StepBuffer, step_lists: StepLists, thread: int, round_: int, tile: int
+) -> int:
+    if step_lists.filled[0] != round_:
+        step_lists.filled[0], step_lists.filled[1] = round_, 0
+    slot = buffer.slots[tile] = thread * len(buffer.slots) + step_lists.filled[1]
+    step_lists.filled[1] += 1
     return slot
 
 
 @kernel
-def _link_steps(ledger: Ledger, chains: Chains, maker: int) -> int:
-    """Chain each row's steps in tile order. List the rows whose first step is `maker`'s."""
-    first, following, sources, rows, heads, _, _ = chains
-    tiles, per_tile = len(ledger.slots), ledger.steps.shape[1]
+def _link_steps(buffer: StepBuffer, step_lists: StepLists, maker: int) -> int:
+    """Link each row's steps in tile order. List and count the rows that thread `maker` began."""
+    first, following, sources, rows, heads, _, _ = step_lists
+    tiles, per_tile = len(buffer.slots), buffer.steps.shape[1]
     entry = distinct = owned = 0
     for tile in range(tiles - 1, -1, -1):
-        slot = ledger.slots[tile]
-        targets, steps = ledger.targets[slot], ledger.sources[slot]
-        for i in range(ledger.entries[slot, 0]):
+        slot = buffer.slots[tile]
+        targets, steps = buffer.targets[slot], buffer.sources[slot]
+        for i in range(buffer.entries[slot, 0]):
             prefetch(address(first, targets[np.uint64(i)]))
-        for i in range(ledger.entries[slot, 0]):
+        for i in range(buffer.entries[slot, 0]):
             row, step, at = np.uint32(targets[np.uint64(i)]), steps[np.uint64(i)], np.uint64(entry)
             previous = first[row]
             following[at], sources[at], first[row] = previous, slot * per_tile + step, entry
@@ -105,20 +110,20 @@ def merge(
     weights: Array,
     damping: Array,
     longest: float,
-    ledger: Ledger,
-    chains: Chains,
+    buffer: StepBuffer,
+    step_lists: StepLists,
     thread: int,
     round_: int,
 ) -> None:
     """Move one thread's rows by the damped sum of their steps, but no further than `longest`."""
     maker = thread
-    while not atomic_replace(ledger.merged, maker, round_, round_ + 1):
-        maker = (maker + 1) % len(ledger.merged)
-    owned = _link_steps(ledger, chains, maker)
+    while not atomic_replace(buffer.merged, maker, round_, round_ + 1):
+        maker = (maker + 1) % len(buffer.merged)
+    owned = _link_steps(buffer, step_lists, maker)
 
-    _, following, sources, rows, heads, _, _ = chains
-    steps, width = ledger.steps, weights.shape[1]
-    row_bytes, summed = 4 * width, address(chains.summed, 0)
+    _, following, sources, rows, heads, _, _ = step_lists
+    steps, width = buffer.steps, weights.shape[1]
+    row_bytes, summed = 4 * width, address(step_lists.summed, 0)
     for i in range(owned):
         later = np.uint64(min(i + _AHEAD, owned - 1))
         prefetch(address(damping, rows[later]))
