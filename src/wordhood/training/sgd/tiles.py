@@ -43,6 +43,7 @@ class Pattern(NamedTuple):
     reach: int
     """Positions before the tile's first token."""
     positions: int
+    """The tile's own, and those within reach on both sides."""
     negatives: int
     positive_blocks: int
     """The blocks of positions come before those of negatives."""
