@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 from os import PathLike
 from typing import Any, Literal
 
+from wordhood.change.contexts import Contexts
 from wordhood.change.store import Change, ChangeResult
 from wordhood.corpus.corpus import Corpus
 from wordhood.errors import (
@@ -70,8 +71,28 @@ __all__ = [
 ]
 __version__: str
 
-def align(model: Any, target: Any) -> Vectors:
-    """`model`, rotated to face `target` by the words that they share. Its cosines stay the same."""
+def align(model: Vectors | str | PathLike[str], target: Vectors | str | PathLike[str]) -> Vectors:
+    """Rotate a model so that the words it shares with another come closest to their places there.
+
+    Parameters
+    ----------
+    model
+        The vectors to rotate, or their file, folder or study.
+    target
+        Dense vectors with as many dimensions. They stay as they are.
+
+    Returns
+    -------
+    Vectors
+        All of `model`'s words, with unchanged cosines among them. Its subwords, context vectors
+        and replicates are rotated with it.
+
+    Examples
+    --------
+    >>> early = wordhood.train(corpus.where("year<1900"), dim=20)
+    >>> wordhood.align(early, vectors).words == early.words
+    True
+    """
 
 def audit(
     models: Vectors
@@ -175,7 +196,7 @@ def axis(
     high: str | PathLike[str] | Iterable[str],
     by: str | None = None,
     period: int | None = None,
-    edges: Any = None,
+    edges: str | float | Iterable[str | float] | None = None,
     equal_periods: int | None = None,
     unit: str | None = None,
     dim: int = 100,
@@ -438,7 +459,23 @@ def compare_periods(
 ) -> Ranking:
     """Rank words by how far they move from the first of some models to the last.
 
-    `controls` are as many models, trained in the same way after shuffling the dates.
+    Parameters
+    ----------
+    models
+        Two or more models in order of time: vectors, files, folders or studies, in a list or
+        by name.
+    controls
+        As many models, trained in the same way after shuffling the dates.
+    measure
+        "procrustes" is the cosine distance after alignment. "overlap" is the share of a word's
+        neighbours that differ, and also works between models of different dimensions.
+    neighbors
+        For overlap: how many neighbours, up to a tenth of the words.
+
+    Returns
+    -------
+    Ranking
+        A row for each word that all models have, the furthest moved first.
 
     Other Parameters
     ----------------
@@ -471,6 +508,13 @@ def compare_periods(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> early = wordhood.train(corpus.where("year<1900"), dim=20)
+    >>> late = wordhood.train(corpus.where("year>=1900"), dim=20)
+    >>> wordhood.compare_periods({"early": early, "late": late})[0].period
+    'late'
     """
 
 def consensus(
@@ -531,6 +575,7 @@ def contrast(
     words: str | PathLike[str] | Iterable[str],
     by: str,
     *,
+    model: Vectors | str | PathLike[str] | Contexts | None = None,
     unit: str | None = None,
     dim: int = 100,
     window: int = 5,
@@ -541,7 +586,6 @@ def contrast(
     permutations: int = 9999,
     covariates: str | Sequence[str] = (),
     groups: str | Sequence[str] = (),
-    model: Any = None,
     metadata: str | PathLike[str] | Frame | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
@@ -570,8 +614,22 @@ def contrast(
 ) -> Result:
     """Test whether the groups of the column `by` use each word differently.
 
-    `settings` are those of `ContrastOptions` and `Corpus.read`. For many calls on one corpus, give
-    the outcome of `embed_contexts` as `model`.
+    Parameters
+    ----------
+    corpus
+        A corpus, a study, or texts to read.
+    words
+        The words to test, or a file of them.
+    by
+        The metadata column that holds the groups.
+    model
+        Dense vectors to embed contexts with, instead of training some. For many calls on one
+        corpus, give the result of `wordhood.change.contexts.embed_contexts`.
+
+    Returns
+    -------
+    Result
+        A row for each word. Its parts are "neighbors", "passages", "coefficients" and "groups".
 
     Other Parameters
     ----------------
@@ -595,8 +653,6 @@ def contrast(
         A column of numbers or categories to adjust for. May be repeated.
     groups
         Compare only this value of the column. May be repeated.
-    model
-        Dense vectors to embed contexts with, instead of training some.
     metadata
         A sheet with a row for each text, and a column of file names.
     where
@@ -648,6 +704,12 @@ def contrast(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> parties = ["Democratic", "Republican"]
+    >>> wordhood.contrast(corpus, ["tax", "freedom"], "party", groups=parties)["word"]
+    ['tax', 'freedom']
     """
 
 def estimate_counts(model: Any, word: str, count: int) -> Table:
@@ -817,13 +879,37 @@ def history(
     *,
     add: Sequence[str] = (),
     k: int = 2,
-    lexicon: Any = None,
+    lexicon: str | PathLike[str] | Mapping[str, Sequence[float]] | None = None,
     encoding: str = "utf-8",
 ) -> Result:
-    """A word's similar words over time, with its contexts, frequency and emotion as parts.
+    """Follow one word over the periods: its similar words, contexts, frequency and emotion.
 
-    `change` is the result of `measure_change`, or its folder. The similar words are the `k` nearest
-    in the first and in the last period, and those of `add`. `encoding` is that of `lexicon`.
+    Parameters
+    ----------
+    change
+        The result of `measure_change`, its folder, or a study of dated texts.
+    word
+        A word that was frequent enough to be tested.
+    add
+        More words to follow the similarity to.
+    k
+        How many nearest neighbours to take from the word's first period, and from its last.
+    lexicon
+        Words rated for valence, arousal and dominance: a file, a dictionary, or "warriner".
+    encoding
+        Encoding of the lexicon's file.
+
+    Returns
+    -------
+    Result
+        A row for each similar word and period. Its parts are "contexts", "frequency" and, with
+        a lexicon, "emotion".
+
+    Examples
+    --------
+    >>> change = wordhood.measure_change(corpus, period=100, compare="none")
+    >>> wordhood.history(change, "freedom", add=["peace"]).part("frequency")["period"][1]
+    '1800-1899'
     """
 
 def load(
@@ -880,7 +966,7 @@ def measure_change(
     by: str = "year",
     *,
     period: int | None = None,
-    edges: Any = None,
+    edges: str | float | Iterable[str | float] | None = None,
     equal_periods: int | None = None,
     unit: str | None = None,
     dim: int = 100,
@@ -894,8 +980,8 @@ def measure_change(
     controls: int = 1,
     period_count: int = 50,
     neighbors: int = 1000,
-    lexicon: Any = None,
-    gold: Any = None,
+    lexicon: str | PathLike[str] | Mapping[str, Sequence[float]] | None = None,
+    gold: str | PathLike[str] | Mapping[str, float] | None = None,
     metadata: str | PathLike[str] | Frame | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
@@ -924,7 +1010,18 @@ def measure_change(
 ) -> ChangeResult:
     """Rank a corpus's words by how much their usage differs between periods, and test each.
 
-    `by` is a column of years or dates. `settings` are those of `ChangeOptions` and `Corpus.read`.
+    Parameters
+    ----------
+    corpus
+        A corpus, a study, or texts to read.
+    by
+        The metadata column that holds years, dates or the names of periods.
+
+    Returns
+    -------
+    ChangeResult
+        A row for each word, the most changed first. `history(word)` follows one word, and
+        `save(folder)` stores the ranking with every word's history.
 
     Other Parameters
     ----------------
@@ -1014,6 +1111,12 @@ def measure_change(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> change = wordhood.measure_change(corpus, edges=[1900], compare="none")
+    >>> change.part("periods")["period"]
+    ['179...-1899', '1900-20...']
     """
 
 def mend(
@@ -1066,7 +1169,21 @@ def mend(
 def open_change(
     path: str | PathLike[str], *, corpus: Corpus | str | PathLike[str] | None = None
 ) -> Change:
-    """Open a folder made by `wordhood change`. Give `corpus` if it is open, or has moved."""
+    """Open a stored ranking of change, with its histories, passages and vectors of each period.
+
+    Parameters
+    ----------
+    path
+        A folder made by `wordhood change`, or a study of dated texts.
+    corpus
+        The corpus that passages come from, if it is already open or has moved.
+
+    Examples
+    --------
+    >>> wordhood.measure_change(corpus, edges=[1900], compare="none").save("changes")
+    >>> len(wordhood.open_change("changes").passages("freedom", 1950, k=3))
+    3
+    """
 
 def reliability(
     models: Vectors
@@ -1158,7 +1275,7 @@ def run_study(
     words: str | Sequence[str] = (),
     overwrite: bool = False,
     period: int | None = None,
-    edges: Any = None,
+    edges: str | float | Iterable[str | float] | None = None,
     equal_periods: int | None = None,
     by: str | None = None,
     groups: str | None = None,

@@ -241,6 +241,9 @@ def test_undated_documents_are_counted():
         ({"gold": {"steady": "high"}}, "'steady' needs a number"),
         ({"lexicon": {"steady": [1, 2, np.nan]}}, "'steady' needs numbers"),
         ({"colour": 1}, "no option colour"),
+        ({"compare": "procrustes", "neighbors": 5}, "only to overlap"),
+        ({"controls": 2}, "controls has no effect"),
+        ({"period_count": 2}, "period_count has no effect"),
     ],
 )
 def test_mistakes_are_explained(corpus, settings, message):
@@ -303,6 +306,23 @@ def test_a_rotated_copy_shows_no_change(foreign, measure):
 def test_aligning_a_rotated_copy_restores_it(foreign):
     aligned = wordhood.align(foreign[1], foreign[0])
     np.testing.assert_allclose(aligned.matrix[:0:-1], foreign[0].matrix, atol=1e-4)
+
+
+def test_aligning_rotates_subwords_contexts_and_replicates_too(corpus, tmp_path):
+    settings = {"dim": 8, "epochs": 1, "replicates": 2, "normalize": "row", "progress": False}
+    model = wordhood.train(corpus.where("year<1910"), "fasttext", **settings)
+    rotation = stats.ortho_group.rvs(8, random_state=0)
+    target = wordhood.Vectors(model.words, model.matrix @ rotation)
+    wordhood.align(model, target).save(tmp_path / "aligned")
+    aligned = wordhood.load(tmp_path / "aligned")
+    for part in (lambda m: m["shifters"], lambda m: m.contexts, lambda m: m.replicates[1]):
+        np.testing.assert_allclose(part(aligned), part(model) @ rotation, atol=2e-3)
+    assert aligned.neighbors("shifter")["word"] == model.neighbors("shifter")["word"]
+
+
+def test_neighbors_are_refused_where_they_have_no_effect(foreign):
+    with pytest.raises(wordhood.OptionError, match="only to overlap"):
+        wordhood.compare_periods(foreign, neighbors=5)
 
 
 def test_overlap_matches_its_definition_and_a_control_is_subtracted(foreign):

@@ -108,6 +108,7 @@ def test_the_command_takes_cased_vectors_from_elsewhere(corpus, cli, tmp_path):
         ("taxx", {}, "Close spellings: 'tax'"),
         ([], {}, "at least one word"),
         ("tax", {"groups": ["left"]}, "From 2 to"),
+        ("tax", {"dim": 8}, "no effect beside a model"),
         ("tax", {"groups": ["left", "green"]}, "No document has the party 'green'"),
         ("tax", {"covariates": "party"}, "held fixed"),
         ("tax", {"covariates": "camp"}, "The groups follow from camp"),

@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from wordhood.change.timeline.emotion import read_lexicon
 from wordhood.io.datasets import fetch
 from wordhood.report.charts import figures
 
+STORED_STUDY = Path(__file__).parents[1] / "stored" / "1" / "study"
 LEXICON = {
     f"{t}{n}": (v, 5 + n % 3, 10 - v)
     for t, v in zip("abc", (9, 1, 5), strict=True)
@@ -182,6 +184,36 @@ def test_the_link_to_a_stored_corpus_survives_a_move_and_is_checked(corpus, cli,
     assert cli(*asking[:3]).status == cli(*asking, "--corpus", tmp_path / "elsewhere").status == 0
     corpus.where("year<1950").save(tmp_path / "moved/corpus")
     assert "checksum differs" in cli(*asking).err
+
+
+def test_a_lexicon_is_recorded_by_its_content(corpus, tmp_path):
+    recorded = []
+    for rating in (7, 8, 8):
+        (tmp_path / "ratings.csv").write_text(f"a1,1,2,3\nb1,4,5,6\nc1,7,{rating},9\n")
+        settings = {"lexicon": tmp_path / "ratings.csv", "compare": "none", "progress": False}
+        recorded.append(wordhood.measure_change(corpus.where("year<1910"), **settings).change.about)
+    assert recorded[0] != recorded[1] == recorded[2]
+
+
+def test_a_study_stands_for_its_corpus_model_and_change(cli, tmp_path):
+    path, quiet = tmp_path / "study", {"progress": False}
+    study = wordhood.Study(shutil.copytree(STORED_STUDY, path))
+    word = study.settings["words"][0]
+    assert (
+        wordhood.history(study, word).record() == wordhood.history(path / "change", word).record()
+    )
+    aligned = wordhood.align(study, path)
+    np.testing.assert_allclose(aligned.matrix, wordhood.load(path / "model").matrix, atol=1e-3)
+    assert max(wordhood.compare_periods([study, path], **quiet)["score"]) < 1e-4
+    assert wordhood.contrast(study, word, "year", model=study, **quiet)["word"] == [word]
+
+    assert cli("change", path, "-o", tmp_path / "again", "--compare", "none").status == 0
+    again = wordhood.open_change(tmp_path / "again")
+    assert again.about["corpus"]["path"] == "../study/corpus"
+    assert len(wordhood.open_change(tmp_path / "again", corpus=study).corpus) == len(again.corpus)
+    shutil.rmtree(path / "change")
+    with pytest.raises(wordhood.StorageError, match="years or dates as --by"):
+        wordhood.history(study, word)
 
 
 def test_the_command_takes_raw_texts_and_does_not_overwrite(cli, tmp_path):

@@ -1,21 +1,27 @@
-"""One space that knows no dates or groups, and the contexts of any word in it."""
+"""`embed_contexts`: a vector for each occurrence of a word, from the words around it.
 
-from contextlib import nullcontext
-from typing import Any, NamedTuple
+All occurrences share one space, which is fitted without dates or groups.
+"""
+
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from wordhood._native.simd import padded
 from wordhood.arrays import Array, aligned_zeros
-from wordhood.change.options import SamplingOptions, UsageOptions
+from wordhood.change.options import SpaceOptions, UsageOptions
 from wordhood.change.windows import Uses, Windows
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts, read_corpus
+from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError
+from wordhood.io.folders import checksum
+from wordhood.keywords import public
 from wordhood.runtime.blas import single_threaded_blas
+from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.training.methods.svd import SvdOptions
 from wordhood.training.train import train_sample, whole_sample
-from wordhood.vectors.load import load
+from wordhood.vectors.load import Model, one_model
 from wordhood.vectors.search.nearest import unit_rows
 from wordhood.vectors.space import is_sparse, unit
 from wordhood.vectors.vectors import Vectors
@@ -31,20 +37,22 @@ _BATCH_WORDS = 128
 _BATCH_OCCURRENCES = 200_000
 
 
-class Neighbors(NamedTuple):
+class DistinctiveWords(NamedTuple):
+    """Neighbours of one vector, with their cosines to it and to the vector it is set against."""
+
     words: list[str]
     cosines: Array
     other_cosines: Array
 
 
-def svd_options(options: SamplingOptions, words: int) -> SvdOptions:
-    """With nearly as many dimensions as words, no two words would be alike."""
+def svd_options(options: SpaceOptions, words: int) -> SvdOptions:
+    """SVD settings with at most a third as many dimensions as words, or none would be alike."""
     dim = min(options.dim, max(words // 3, 2), words)
     return SvdOptions(dim=dim, window=options.window, eigenvalue_weight=0.5, seed=options.seed)
 
 
-def fit_space(corpus: Corpus, options: SamplingOptions, least: int, workers: Workers) -> Vectors:
-    """It has every word with `least` occurrences, and rarer ones to serve as contexts."""
+def fit_space(corpus: Corpus, options: SpaceOptions, least: int, workers: Workers) -> Vectors:
+    """Train SVD vectors for every word with `least` occurrences, and rarer ones as contexts."""
     size = max(int(np.count_nonzero(corpus.counts >= least)), _USUAL_WORDS)
     tenth = int(np.sort(corpus.counts)[-10:][0])  # Even a tiny corpus needs a few words.
     choice = SvdOptions(min_count=max(min(least, FEWEST_OCCURRENCES, tenth), 1), max_words=size)
@@ -53,7 +61,7 @@ def fit_space(corpus: Corpus, options: SamplingOptions, least: int, workers: Wor
 
 
 class Contexts:
-    """Embeds each occurrence of a word by its neighbours. Words are given by corpus number."""
+    """Embeds each occurrence of a word by its neighbours. A word is its place in the corpus."""
 
     def __init__(self, corpus: Corpus, model: Vectors, window: int, workers: Workers) -> None:
         if is_sparse(model.matrix):
@@ -63,8 +71,10 @@ class Contexts:
         if known.size < 2:
             raise OptionError("The model has hardly any of the corpus's words. Choose another.")
         self.corpus, self.window = corpus, window
+        self.model_checksum: str | None = None
+        """Identifies the model, if the user gave one."""
         self.words = known[np.lexsort((rows[known], -corpus.counts[known]))]
-        """Those with a vector, by falling count."""
+        """The words that have a vector, the most frequent first."""
         vectors = unit_rows(model.space, rows[self.words])
         self.anchors = np.nan_to_num(unit(vectors - vectors[:_FITTED_WORDS].mean(axis=0)))
         """Their vectors, centred and at length 1."""
@@ -80,11 +90,11 @@ class Contexts:
         return self._windows.by_document(word, self._tables)
 
     def occurrences(self, word: int, most: int | None = None) -> tuple[Array, Array]:
-        """The place among the corpus's tokens, and the context, of each that has one."""
+        """The token position and the context vector of up to `most` occurrences of the word."""
         return self._windows.one_by_one(word, self._tables, most)
 
-    def distinguishing(self, word: int, ends: Array, k: int, least: int) -> list[Neighbors]:
-        """For each of two vectors: those of its neighbours that are furthest ahead of the other.
+    def distinguishing(self, word: int, ends: Array, k: int, least: int) -> list[DistinctiveWords]:
+        """For each of the two vectors in `ends`, the `k` neighbours that most prefer it.
 
         Neighbours are words with at least `least` occurrences.
         """
@@ -98,18 +108,21 @@ class Contexts:
             rows = rows[own[rows] > other[rows]]
             rows = rows[np.lexsort((rows, other[rows] - own[rows]))[:k]]
             names = [self.corpus.words[number] for number in self.words[rows]]
-            found.append(Neighbors(names, own[rows], other[rows]))
+            found.append(DistinctiveWords(names, own[rows], other[rows]))
         return found
 
     def batches(self, words: Array, most: int = _BATCH_OCCURRENCES) -> list[Array]:
-        """The words in turn, in pieces of a second's work or so."""
+        """Split the words into batches of about a second's work, keeping their order."""
         counts = np.minimum(self.corpus.counts[words], most)
         cost = np.cumsum(counts + _BATCH_OCCURRENCES // _BATCH_WORDS)
         cuts = np.flatnonzero(np.diff(cost // _BATCH_OCCURRENCES)) + 1
         return [batch for batch in np.split(words, cuts) if batch.size]
 
     def _fit(self, workers: Workers) -> tuple[Array, Array]:
-        """Keep the directions that tell words apart, as against documents with the same word."""
+        """Fit the tables of neighbour vectors that `Windows` averages, and the `transform`.
+
+        The tables keep the directions in which words differ more than one word's documents do.
+        """
         words, (size, dim) = self.words[:_FITTED_WORDS], self.anchors.shape
         sides = aligned_zeros((2, size, padded(2 * dim)))
         centred = self.anchors - np.average(self.anchors, 0, self.corpus.counts[self.words])
@@ -133,34 +146,71 @@ class Contexts:
         return tables, _a_la_carte(inputs, self.anchors[: words.size], weights)
 
 
+@public
 def embed_contexts(
-    corpus: Corpus,
-    model: Any = None,
+    corpus: Texts,
+    model: Model | None = None,
+    *,
     options: UsageOptions | None = None,
-    workers: Workers | None = None,
+    space: SpaceOptions,
+    reading: ReadOptions,
+    workers: Annotated[Workers, WorkOptions],
 ) -> Contexts:
-    """`model` is dense vectors or their path. Without one, a space is fitted to the corpus."""
-    options = options or UsageOptions()
+    """Prepare a corpus's contexts once, to give as `model` to many calls of `contrast`.
+
+    Parameters
+    ----------
+    corpus
+        A corpus, a study, or texts to read.
+    model
+        Dense vectors to embed contexts with. By default, SVD vectors are trained on the corpus.
+
+    Examples
+    --------
+    >>> from wordhood.change.contexts import embed_contexts
+    >>> contexts = embed_contexts(corpus, dim=20)
+    >>> wordhood.contrast(corpus, "tax", "party", model=contexts)["word"]
+    ['tax']
+    """
+    corpus = read_corpus(corpus, reading, workers)
+    if model is not None:
+        space.refuse("has no effect beside a model.", but=["window"])
+    return contexts_of(corpus, model, options or space, UsageOptions.min_count, workers)
+
+
+def contexts_of(
+    corpus: Corpus,
+    model: Model | Contexts | None,
+    options: SpaceOptions,
+    min_count: int,
+    workers: Workers,
+) -> Contexts:
+    """Embed the corpus's contexts with `model`, or else with vectors trained on the corpus."""
     if isinstance(model, Contexts):
         if model.corpus.fingerprint != corpus.fingerprint or model.window != options.window:
             raise OptionError("These contexts are of another corpus or window. Embed them again.")
         return model
-    with nullcontext(workers) if workers else Workers() as own:
-        if model is None:
-            model = fit_space(corpus, options, max(options.min_count, UsageOptions.min_count), own)
-        vectors = model if isinstance(model, Vectors) else load(model)
-        return Contexts(corpus, vectors, options.window, own)
+    if model is None:
+        vectors = fit_space(corpus, options, max(min_count, UsageOptions.min_count), workers)
+        return Contexts(corpus, vectors, options.window, workers)
+    vectors = one_model(model)
+    contexts = Contexts(corpus, vectors, options.window, workers)
+    contexts.model_checksum = checksum("\0".join(vectors.words).encode(), vectors.matrix)
+    return contexts
 
 
 def _mean_and_residuals(uses: Uses) -> tuple[Array, Array]:
-    """The residuals have length 1 together, so that no word's own change hides its direction."""
+    """A word's mean context, and each document's deviation from it.
+
+    The deviations are scaled to a total length of 1, so that a word that changed counts no more.
+    """
     mean = uses.sums.sum(axis=0) / max(int(uses.counts.sum()), 1)
     residuals = uses.sums - uses.counts[:, None].astype(np.float32) * mean
     return mean, residuals / (np.linalg.norm(residuals) + np.float32(1e-3))
 
 
 def _discriminants(profiles: Array, within: Array) -> Array:
-    """Fisher's, with more weight on the stronger ones."""
+    """Fisher's discriminant directions, as columns, with more weight on the stronger ones."""
     whitening = np.linalg.inv(np.linalg.cholesky(_ridged(within, 1e-2))).T
     white = profiles @ whitening
     strengths, directions = np.linalg.eigh(white.T @ white)
@@ -177,7 +227,7 @@ def _a_la_carte(contexts: Array, vectors: Array, weights: Array) -> Array:
 
 
 def _ridged(scatter: Array, share: float) -> Array:
-    """Without this, inverting would magnify directions that hold next to nothing."""
+    """Add a share of the mean variance to the diagonal, so that the inverse is stable."""
     return scatter + np.eye(len(scatter)) * (share * np.trace(scatter) / len(scatter) + 1e-9)
 
 

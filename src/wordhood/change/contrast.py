@@ -5,12 +5,13 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.change.contexts import Contexts, embed_contexts
+from wordhood.change.contexts import Contexts, contexts_of
 from wordhood.change.options import ContrastOptions
 from wordhood.change.periods import choose_groups
 from wordhood.change.permutation.design import Design
-from wordhood.change.permutation.regression import Fitted, Regression
+from wordhood.change.permutation.regression import Regression, TermFit
 from wordhood.change.permutation.wording import (
+    SPACE_REFERENCE,
     TEST_REFERENCES,
     TOPIC,
     UNITS,
@@ -21,7 +22,7 @@ from wordhood.corpus.concordance import passages
 from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.corpus.spelling import close_spellings
-from wordhood.errors import WordError, counted, listing, notify
+from wordhood.errors import OptionError, WordError, counted, listing, notify
 from wordhood.io.tables import WordList, chosen_words
 from wordhood.keywords import public
 from wordhood.results import Result, Table
@@ -29,17 +30,35 @@ from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.stats import DIFFERS, Z, false_discovery_rates, verdicts
+from wordhood.vectors.load import Model
 
 _NEIGHBORS = 6
 _PASSAGES = 2
 _FREQUENT = 20
 _SEARCHED = 100_000
 _DESCRIBED_GROUPS = 8
+_PARTS = {
+    "neighbors": (
+        "Neighbours that set each group apart",
+        "Some neighbours and passages set groups apart even by chance: read them only where usage "
+        "differs. elsewhere is the neighbour's similarity in the other groups.",
+    ),
+    "passages": (
+        "Passages that set each group apart",
+        "The passages are the most distinctive ones, not typical ones. Of many groups, the "
+        f"{_DESCRIBED_GROUPS} clearest get neighbours and passages.",
+    ),
+    "coefficients": (
+        "Embedding regression",
+        "Each group is set against the rest. These p-values are not corrected for their number.",
+    ),
+    "groups": ("Occurrences in each group", "units are documents, or whole units of --unit."),
+}
 
 Rows = list[dict[str, Any]]
 
 
-class _Word(NamedTuple):
+class _WordRows(NamedTuple):
     """One word's rows of each table."""
 
     main: dict[str, Any]
@@ -55,21 +74,44 @@ def contrast(
     words: WordList,
     by: str,
     *,
+    model: Model | Contexts | None = None,
     options: ContrastOptions,
     reading: ReadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Result:
     """Test whether the groups of the column `by` use each word differently.
 
-    `settings` are those of `ContrastOptions` and `Corpus.read`. For many calls on one corpus, give
-    the outcome of `embed_contexts` as `model`.
+    Parameters
+    ----------
+    corpus
+        A corpus, a study, or texts to read.
+    words
+        The words to test, or a file of them.
+    by
+        The metadata column that holds the groups.
+    model
+        Dense vectors to embed contexts with, instead of training some. For many calls on one
+        corpus, give the result of `wordhood.change.contexts.embed_contexts`.
+
+    Returns
+    -------
+    Result
+        A row for each word. Its parts are "neighbors", "passages", "coefficients" and "groups".
+
+    Examples
+    --------
+    >>> parties = ["Democratic", "Republican"]
+    >>> wordhood.contrast(corpus, ["tax", "freedom"], "party", groups=parties)["word"]
+    ['tax', 'freedom']
     """
+    if model is not None and "dim" in options.given:
+        raise OptionError("dim has no effect beside a model, which has its own. Leave one out.")
     corpus = read_corpus(corpus, reading, workers)
     asked = _known_words(corpus, chosen_words(words, "words"))
     groups, labels = choose_groups(corpus, by, options.groups)
     design = Design.of(corpus, labels, by, options.unit, options.within, options.covariates)
-    contexts = embed_contexts(corpus, options.model, options, workers)
-    comparison = _Comparison(contexts, design, groups, options)
+    contexts = contexts_of(corpus, model, options, options.min_count, workers)
+    comparison = _GroupComparison(contexts, design, groups, options)
     with single_threaded_blas():
         found = workers.run(comparison.compare, asked)
     return _result(found, by, design, contexts, options)
@@ -86,17 +128,17 @@ def _known_words(corpus: Corpus, given: list[str]) -> list[str]:
     return words
 
 
-class _Comparison:
+class _GroupComparison:
     def __init__(
         self, contexts: Contexts, design: Design, groups: list[str], options: ContrastOptions
     ) -> None:
         self._contexts, self._design, self._groups = contexts, design, groups
         self._regression = Regression(contexts, design, groups, options)
 
-    def compare(self, word: str) -> _Word:
+    def compare(self, word: str) -> _WordRows:
         number = self._contexts.corpus.index.get(word)
         if number is None:
-            return _Word({"word": word, "count": 0, "units": 0}, [], [], [], [])
+            return _WordRows({"word": word, "count": 0, "units": 0}, [], [], [], [])
         uses = self._contexts.uses(number)
         observed = self._regression.observe(uses)
         labels, size = self._design.labels[observed.blocks], len(self._groups)
@@ -107,7 +149,7 @@ class _Comparison:
         ]
         main = {"word": word, "count": observed.counts.sum(), "units": labels.size}
         if (overall := self._regression.overall(word, observed)) is None:
-            return _Word(main, groups, [], [], [])
+            return _WordRows(main, groups, [], [], [])
         each = [overall]
         if size > 2:
             alone = (self._regression.of_groups(word, observed, [n]) for n in range(size))
@@ -115,9 +157,9 @@ class _Comparison:
         terms = [*each, *self._regression.of_covariates(word, uses)]
         coefficients = [{"word": word, "term": own.term, **_figures(own)} for own in terms]
         main |= _figures(overall) | {"group": overall.term if size > 2 else None}
-        return _Word(main, groups, coefficients, *self._evidence(number, each))
+        return _WordRows(main, groups, coefficients, *self._evidence(number, each))
 
-    def _evidence(self, number: int, each: list[Fitted]) -> tuple[Rows, Rows]:
+    def _evidence(self, number: int, each: list[TermFit]) -> tuple[Rows, Rows]:
         """For each group, the neighbours and the passages that set it apart."""
         clearest = sorted(each, key=lambda fitted: fitted.outcome.p)[:_DESCRIBED_GROUPS]
         sides = [(fitted.term, fitted.coefficient.ends[::-1]) for fitted in clearest]
@@ -135,27 +177,27 @@ class _Comparison:
                 for word, own, other in zip(*near, strict=True)
             ]
             inside = np.flatnonzero(labels == self._groups.index(group))
-            leanings = vectors[inside] @ (contexts.transform @ (ends[0] - ends[1]))
-            chosen = _telling(leanings, documents[inside])
+            typicality = vectors[inside] @ (contexts.transform @ (ends[0] - ends[1]))
+            chosen = _most_distinctive(typicality, documents[inside])
             found = Table(passages(corpus, tokens[inside[chosen]], ["document"]))
             quoted += [names | row for row in found]
         return neighbors, quoted
 
 
-def _telling(leanings: Array, documents: Array) -> Array:
-    """The occurrences that lean furthest, each from another document."""
-    order = np.argsort(-leanings, kind="stable")
+def _most_distinctive(typicality: Array, documents: Array) -> Array:
+    """The places of the occurrences most typical of a group, at most one from each document."""
+    order = np.argsort(-typicality, kind="stable")
     return order[np.sort(np.unique(documents[order], return_index=True)[1])[:_PASSAGES]]
 
 
-def _figures(fitted: Fitted) -> dict[str, float]:
+def _figures(fitted: TermFit) -> dict[str, float]:
     distance, margin = fitted.coefficient.distance, Z * fitted.coefficient.error()
     ends = {"score_low": distance - margin, "score_high": distance + margin}
     return {"score": distance, **ends, "p": fitted.outcome.p}
 
 
 def _result(
-    found: list[_Word], by: str, design: Design, contexts: Contexts, options: ContrastOptions
+    found: list[_WordRows], by: str, design: Design, contexts: Contexts, options: ContrastOptions
 ) -> Result:
     names = "word", "score", "score_low", "score_high", "p", "q", "verdict", "group", "count"
     columns: dict[str, Any] = {n: [own.main.get(n) for own in found] for n in (*names, "units")}
@@ -177,40 +219,22 @@ def _result(
     flagged = [row.word for row in main if row.verdict == DIFFERS]
     tested = sum(row.p is not None for row in main)
     named = f": {listing(flagged, 10)}" if flagged else ""
-    findings = [
-        f"Usage differs by {by} for {len(flagged)} of {counted(tested, 'tested word')}{named}."
-    ]
-    dim, is_own = contexts.anchors.shape[1], options.model is None
+    findings = too_little(len(main) - tested, design, options)
+    if tested:
+        share = f"{len(flagged)} of {counted(tested, 'tested word')}"
+        findings.insert(0, f"Usage differs by {by} for {share}{named}.")
+    dim, given = contexts.anchors.shape[1], contexts.model_checksum
     adjusted = f", adjusting for {', '.join(options.covariates)}" if options.covariates else ""
     return Result(
         main,
         kind="contrast",
         parts=parts,
-        shown=["neighbors", "passages"] * bool(tested),
-        findings=findings * bool(tested) + too_little(len(main) - tested, design, options),
-        cautions=[TOPIC, *[UNITS] * (not options.unit)],
+        shown=["neighbors", "passages"] if tested else [],
+        findings=findings,
+        cautions=[TOPIC] if options.unit else [TOPIC, UNITS],
         method=(
             f"Usage was compared by {by} with embedding regression (Rodriguez et al., 2023)"
-            f"{adjusted}. {describe_test(design, dim, options, 'the groups', is_own)}"
+            f"{adjusted}. {describe_test(design, dim, options, 'the groups', given)}"
         ),
-        references=["rodriguez2023", *TEST_REFERENCES[not is_own :]],
+        references=["rodriguez2023", *([] if given else [SPACE_REFERENCE]), *TEST_REFERENCES],
     )
-
-
-_PARTS = {
-    "neighbors": (
-        "Neighbours that set each group apart",
-        "Some neighbours and passages set groups apart even by chance: read them only where usage "
-        "differs. elsewhere is the neighbour's similarity in the other groups.",
-    ),
-    "passages": (
-        "Passages that set each group apart",
-        "The passages are the most distinctive ones, not typical ones. Of many groups, the "
-        f"{_DESCRIBED_GROUPS} clearest get neighbours and passages.",
-    ),
-    "coefficients": (
-        "Embedding regression",
-        "Each group is set against the rest. These p-values are not corrected for their number.",
-    ),
-    "groups": ("Occurrences in each group", "units are documents, or whole units of --unit."),
-}

@@ -10,8 +10,9 @@ from wordhood.change.drift.drift import DESCRIPTIONS, REFERENCES, Drift, measure
 from wordhood.change.options import ChangeOptions
 from wordhood.change.periods import Periods, split_periods
 from wordhood.change.permutation.design import Design
-from wordhood.change.permutation.scan import Tested, scan_words
+from wordhood.change.permutation.scan import WordTest, scan_words
 from wordhood.change.permutation.wording import (
+    SPACE_REFERENCE,
     TEST_REFERENCES,
     TOPIC,
     UNITS,
@@ -22,11 +23,12 @@ from wordhood.change.score_change import gold_table, read_gold
 from wordhood.change.store import Change, ChangeResult, corpus_checksum
 from wordhood.change.timeline.counts import count_histories
 from wordhood.change.timeline.emotion import Emotion, read_lexicon
-from wordhood.change.timeline.folds import deal
+from wordhood.change.timeline.folds import assign_folds
 from wordhood.change.timeline.timeline import PARTS, Timeline
 from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import counted
+from wordhood.io.folders import checksum
 from wordhood.io.tables import column_name
 from wordhood.keywords import public
 from wordhood.results import Result, Table
@@ -51,8 +53,26 @@ def measure_change(
 ) -> ChangeResult:
     """Rank a corpus's words by how much their usage differs between periods, and test each.
 
-    `by` is a column of years or dates. `settings` are those of `ChangeOptions` and `Corpus.read`.
+    Parameters
+    ----------
+    corpus
+        A corpus, a study, or texts to read.
+    by
+        The metadata column that holds years, dates or the names of periods.
+
+    Returns
+    -------
+    ChangeResult
+        A row for each word, the most changed first. `history(word)` follows one word, and
+        `save(folder)` stores the ranking with every word's history.
+
+    Examples
+    --------
+    >>> change = wordhood.measure_change(corpus, edges=[1900], compare="none")
+    >>> change.part("periods")["period"]
+    ['179...-1899', '1900-20...']
     """
+    options.refuse_unused()
     encoding = reading.side_encoding
     lexicon = None if options.lexicon is None else read_lexicon(options.lexicon, encoding)
     gold = None if options.gold is None else read_gold(options.gold, encoding)
@@ -80,6 +100,10 @@ def measure_change(
         "corpus": {"checksum": corpus_checksum(corpus), "fingerprint": corpus.fingerprint},
         "software": software("numpy", "numba", "scipy"),
     }
+    # Names alone would not tell two versions of a file apart.
+    inputs = {"lexicon": lexicon, "gold": [own.values for own in gold or ()]}
+    if sums := {name: checksum(repr(own).encode()) for name, own in inputs.items() if own}:
+        about["checksums"] = sums
     parts = {
         **{name: getattr(timeline, name) for name in PARTS},
         **{f"emotion_{name}": part for name, part in (asdict(emotion) if emotion else {}).items()},
@@ -92,16 +116,16 @@ def measure_change(
 
 
 def _frequent_words(corpus: Corpus, options: ChangeOptions) -> Sample:
-    """In a corpus with no frequent word, the commonest still get a history."""
+    """The corpus with a vocabulary of the words to test. If none is frequent, its commonest."""
     least = min(options.min_count, int(corpus.counts.max()))
     return whole_sample(corpus, MethodOptions(min_count=least))
 
 
 def _test_words(
     whole: Sample, design: Design, options: ChangeOptions, workers: Workers
-) -> tuple[Timeline, list[Tested | None]]:
+) -> tuple[Timeline, list[WordTest | None]]:
     corpus, words = whole.corpus, whole.vocabulary.words
-    slots = deal(design.of_documents(), design.units, options.seed)
+    slots = assign_folds(design.of_documents(), design.units, options.seed)
     counts = count_histories(whole, slots, options.window, workers)
     model = fit_space(corpus, options, options.min_count, workers)
     contexts = Contexts(corpus, model, options.window, workers)
@@ -111,7 +135,7 @@ def _test_words(
 
 
 def _ranking(
-    corpus: Corpus, tested: dict[str, Tested | None], periods: Periods, design: Design
+    corpus: Corpus, tested: dict[str, WordTest | None], periods: Periods, design: Design
 ) -> Table:
     found = {word: own for word, own in tested.items() if own}
     ranked = sorted(found, key=lambda word: (-found[word].score, found[word].p, word))
@@ -122,7 +146,10 @@ def _ranking(
     def column(values: Any) -> list[Any]:
         return [*values, *[None] * len(others)]
 
-    unlisted, rare = len(corpus.words) - len(words), f"fewer than {FEWEST_OCCURRENCES} occurrences"
+    notes = list(design.notes)
+    if unlisted := len(corpus.words) - len(words):
+        rare = f"fewer than {FEWEST_OCCURRENCES} occurrences"
+        notes.insert(0, f"Not listed: {counted(unlisted, 'word')} with {rare}.")
     rows = [found[word] for word in ranked]
     rates = false_discovery_rates(np.array(column(row.p for row in rows), float))
     return Table(
@@ -142,8 +169,7 @@ def _ranking(
             "score is the squared distance between a word's vectors before and after its clearest "
             "split, less the part that shuffled dates reach. period is the first one after the "
             "split. Period and neighbours mean little unless usage differs.",
-            *[f"Not listed: {counted(unlisted, 'word')} with {rare}."] * bool(unlisted),
-            *design.notes,
+            *notes,
         ],
     )
 
@@ -185,23 +211,21 @@ def _result(
         f"The corpus was split into {span}. {describe_test(design, dim, options, 'dates')} The "
         "statistic was the maximum over split points."
     )
+    references = [SPACE_REFERENCE, *TEST_REFERENCES]
     if drift.tables:
+        references += [*(REFERENCES[name] for name in drift.tables), "dubossarsky2017"]
         ways = " and ".join(DESCRIPTIONS[name] for name in drift.tables)
         method += (
             f" Periods were also compared by {ways}, "
             f"against {counted(options.controls, 'run')} with shuffled dates (Dubossarsky et al., "
             "2017)."
         )
-    cited = [
-        *(REFERENCES[name] for name in drift.tables),
-        *["dubossarsky2017"] * bool(drift.tables),
-    ]
     return Result(
         ranking,
         kind="change",
         parts={"periods": periods, **drift.tables},
-        findings=[*[share] * bool(tested), *untested, *drift.findings],
+        findings=[*([share] if tested else []), *untested, *drift.findings],
         cautions=cautions,
         method=method,
-        references=[*TEST_REFERENCES, *cited],
+        references=references,
     )

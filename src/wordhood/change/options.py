@@ -1,31 +1,39 @@
 """The options of `measure_change`, `contrast` and `axis`."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from wordhood.errors import OptionError
+from wordhood.io.folders import PathLike
 from wordhood.io.tables import comma_separated
 from wordhood.options import Options, checked, default, option
 
 Comparison = Literal["procrustes", "incremental", "referencing", "overlap"]
+Ratings = PathLike | Mapping[str, Sequence[float]]
+"""A file, the name of a public lexicon, or each word's valence, arousal and dominance."""
 
 MAX_GROUPS = 250
 MAX_PERIODS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class SamplingOptions(Options):
-    unit: str | None = option(
-        None, "A column, such as author, whose documents are not independent of each other."
-    )
+class SpaceOptions(Options):
     dim: int = option(100, "Number of dimensions; fewer for a tiny vocabulary.", low=2, high=1000)
     window: int = option(5, "How many words on each side are context.", low=1, high=100)
     seed: int = option(1, "Seed of all random choices.", low=0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class UsageOptions(SamplingOptions):
+class _IndependenceOptions(Options):
+    unit: str | None = option(
+        None, "A column, such as author, whose documents are not independent of each other."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class UsageOptions(SpaceOptions, _IndependenceOptions):
     within: tuple[str, ...] = option(
         (), "Compare only documents that agree in this column, such as genre. May be repeated."
     )
@@ -41,7 +49,7 @@ class UsageOptions(SamplingOptions):
 @dataclass(frozen=True, kw_only=True)
 class PeriodOptions(Options):
     period: int | None = option(None, "Periods of this many years.", low=1, high=10**9)
-    edges: Any = option(
+    edges: str | float | Iterable[str | float] | None = option(
         None, "The years or dates at which new periods start, as in 1914,1945.", flag=str
     )
     equal_periods: int | None = option(
@@ -51,10 +59,15 @@ class PeriodOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.edges is not None:
-            given = self.edges if hasattr(self.edges, "__iter__") else [self.edges]
-            object.__setattr__(self, "edges", comma_separated(given))
+            object.__setattr__(self, "edges", self.listed_edges)
         if sum(way is not None for way in (self.period, self.edges, self.equal_periods)) > 1:
             raise OptionError("Give only one of period, edges and equal_periods.")
+
+    @property
+    def listed_edges(self) -> tuple[str, ...]:
+        if self.edges is None:
+            return ()
+        return comma_separated(self.edges if isinstance(self.edges, Iterable) else [self.edges])
 
     @property
     def cuts_periods(self) -> bool:
@@ -84,13 +97,22 @@ class DriftOptions(Options):
         ways = {checked("compare", name, Comparison) for name in names}
         object.__setattr__(self, "compare", tuple(w for w in get_args(Comparison) if w in ways))
 
+    def refuse_unused(self) -> None:
+        if "neighbors" in self.given and "overlap" not in self.compare:
+            raise OptionError("neighbors applies only to overlap. Add --compare overlap.")
+        for name in ("controls", "period_count"):
+            if name in self.given and not self.compare:
+                raise OptionError(f"{name} has no effect with --compare none. Leave one out.")
+
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeOptions(DriftOptions, UsageOptions, PeriodOptions):
-    lexicon: Any = option(
+    lexicon: Ratings | None = option(
         None, "Words rated for valence, arousal and dominance, for histories.", flag=Path
     )
-    gold: Any = option(None, "A SemEval-2020 style file to score the ranking against.", flag=Path)
+    gold: PathLike | Mapping[str, float] | None = option(
+        None, "A SemEval-2020 style file to score the ranking against.", flag=Path
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,13 +123,13 @@ class ContrastOptions(UsageOptions):
         (), "A column of numbers or categories to adjust for. May be repeated."
     )
     groups: tuple[str, ...] = option((), "Compare only this value of the column. May be repeated.")
-    model: Any = option(
+    model: PathLike | None = option(
         None, "Dense vectors to embed contexts with, instead of training some.", flag=Path
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class AxisOptions(SamplingOptions, PeriodOptions):
+class AxisOptions(SpaceOptions, _IndependenceOptions, PeriodOptions):
     replicates: int = option(
         20, "How often to retrain each period or group on resampled documents.", low=0, high=1000
     )

@@ -108,7 +108,7 @@ def _cut(
 ) -> tuple[list[str], Array, list[list[float]]]:
     span = options.period
     if options.edges is not None:
-        slots = np.searchsorted(_edges(options.edges), times, side="right")
+        slots = np.searchsorted(_edges(options.listed_edges), times, side="right")
     elif options.equal_periods:
         middles = (np.cumsum(tokens) - tokens / 2) / (tokens.sum() + 1)
         slots = middles * options.equal_periods // 1

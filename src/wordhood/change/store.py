@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from wordhood.change.options import Ratings
 from wordhood.change.periods import find_period
 from wordhood.change.timeline.emotion import Emotion, read_lexicon
 from wordhood.change.timeline.tables import describe_history
@@ -18,6 +19,7 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import Spelling, close_spellings
 from wordhood.errors import OptionError, StorageError, WordError, counted
 from wordhood.io.folders import Folder, PathLike, checksum, stored_kind, stored_part, write_folder
+from wordhood.keywords import public, public_method
 from wordhood.results import Ranking, Result, Row, Table
 from wordhood.vectors.vectors import Vectors
 
@@ -29,7 +31,10 @@ _NEAR = 10
 
 
 class Change:
-    """Get one from `open_change`. It can serve several threads at once."""
+    """A ranking of change with every word's history. Several threads can use it at once.
+
+    Get one from `open_change`.
+    """
 
     def __init__(
         self, about: Mapping[str, Any], read: Callable[[str], Any], corpus: Callable[[], Corpus]
@@ -52,7 +57,7 @@ class Change:
         return Timeline(**{name: self._read(name) for name in PARTS})
 
     def warm(self) -> None:
-        """Check and map now all that a history needs, so that the first is as quick as the rest."""
+        """Load all that a history needs now, so that the first is as quick as the rest."""
         _ = self.timeline.index, self._places, self._emotion, self._spelling, self._documents
 
     def __contains__(self, word: str) -> bool:
@@ -68,34 +73,40 @@ class Change:
         place, columns = self._places.get(self.corpus_word(word)), self._record["main"]["columns"]
         return None if place is None else Row({name: columns[name][place] for name in columns})
 
+    @public_method
     def history(
         self,
         word: str,
         *,
         add: Sequence[str] = (),
         k: int = 2,
-        lexicon: Any = None,
+        lexicon: Ratings | None = None,
         encoding: str = "utf-8",
     ) -> Result:
-        """See `wordhood.history`."""
+        """One word's history. See `wordhood.history`."""
+        if lexicon is None and encoding != "utf-8":
+            raise OptionError("encoding is that of a lexicon, and none is given. Leave it out.")
         added = [self._find(other) for other in ([add] if isinstance(add, str) else add)]
         row, emotion = self._find(word), self._emotion
         if lexicon is not None:
             emotion = Emotion.of(read_lexicon(lexicon, encoding), self.timeline, self._spelling)
         return describe_history(self.timeline, self.about, self.row(word), row, added, k, emotion)
 
-    def documents(self, period: Any) -> list[int]:
+    def documents(self, period: str | float) -> list[int]:
         """The documents of the period with that label, or of the one that holds that year."""
         return np.flatnonzero(self._documents == self._period(period)).tolist()
 
-    def passages(self, word: str, period: Any, *, near: str | None = None, k: int = 10) -> Table:
+    @public_method
+    def passages(
+        self, word: str, period: str | float, *, near: str | None = None, k: int = 10
+    ) -> Table:
         """Passages of one period with the word, and with the word `near` close by."""
         show = [self.about["by"]]
         found = quote(self.corpus, word, near, _NEAR, k, show, self.documents(period))
         found.title = f"Passages of {self.periods[self._period(period)]}"
         return found
 
-    def vectors(self, period: Any) -> Vectors:
+    def vectors(self, period: str | float) -> Vectors:
         """The period's vectors, in a space that all periods share. Rare words have none."""
         number, stored = self._period(period), self._read("period_vectors")
         if stored is None:
@@ -106,15 +117,17 @@ class Change:
         counts, words = self.timeline.counts[:, number], self.timeline.words
         return Vectors(words, stored[number], counts=counts, spelling=self._spelling)
 
+    @public_method
     def save(
         self, path: PathLike, *, corpus: PathLike | None = None, overwrite: bool = False
     ) -> None:
-        """`corpus` is where the corpus is stored. Without it, the folder gets a copy."""
+        """Store it, with a link to the stored corpus or study `corpus`, or a copy of the texts."""
         parts, link = {name: self._read(name) for name in _PARTS}, None
         if corpus is None:
             parts |= {f"corpus_{name}": part for name, part in self.corpus.parts().items()}
             parts["corpus_provenance"] = self.corpus.provenance
         else:
+            corpus = stored_part(corpus, "corpus")
             _checked(Corpus.load(corpus), self.about, corpus)
             link = Path(os.path.relpath(Path(corpus).resolve(), Path(path).resolve())).as_posix()
         about = {**self.about, "corpus": self.about["corpus"] | {"path": link}}
@@ -141,7 +154,7 @@ class Change:
         parts = list(map(self._read, _EMOTION))
         return None if parts[0] is None else Emotion(*parts)
 
-    def _period(self, wanted: Any) -> int:
+    def _period(self, wanted: str | float) -> int:
         return find_period(self.periods, self.about["bounds"], wanted)
 
     def _find(self, word: str) -> int:
@@ -158,11 +171,24 @@ class Change:
 
 
 class ChangeResult(Ranking):
+    """The ranking that `measure_change` returns. `change` also has passages and vectors."""
+
     change: Change
 
-    def history(self, word: str, **settings: Any) -> Result:
-        return self.change.history(word, **settings)
+    @public_method
+    def history(
+        self,
+        word: str,
+        *,
+        add: Sequence[str] = (),
+        k: int = 2,
+        lexicon: Ratings | None = None,
+        encoding: str = "utf-8",
+    ) -> Result:
+        """One word's history. See `wordhood.history`."""
+        return self.change.history(word, add=add, k=k, lexicon=lexicon, encoding=encoding)
 
+    @public_method
     def save(
         self, path: PathLike, *, corpus: PathLike | None = None, overwrite: bool = False
     ) -> None:
@@ -170,8 +196,28 @@ class ChangeResult(Ranking):
         self.change.save(path, corpus=corpus, overwrite=overwrite)
 
 
+@public
 def open_change(path: PathLike, *, corpus: Corpus | PathLike | None = None) -> Change:
-    """Open a folder made by `wordhood change`. Give `corpus` if it is open, or has moved."""
+    """Open a stored ranking of change, with its histories, passages and vectors of each period.
+
+    Parameters
+    ----------
+    path
+        A folder made by `wordhood change`, or a study of dated texts.
+    corpus
+        The corpus that passages come from, if it is already open or has moved.
+
+    Examples
+    --------
+    >>> wordhood.measure_change(corpus, edges=[1900], compare="none").save("changes")
+    >>> len(wordhood.open_change("changes").passages("freedom", 1950, k=3))
+    3
+    """
+    if stored_kind(path) == "study" and not stored_part(path, KIND).exists():
+        raise StorageError(
+            f"The study at {path} has not measured change over time. That needs texts of two or "
+            "more dates: run it again with a column of years or dates as --by."
+        )
     path = stored_part(path, KIND)
     folder = Folder(path, KIND)
     about = folder.manifest["about"]
@@ -183,7 +229,7 @@ def open_change(path: PathLike, *, corpus: Corpus | PathLike | None = None) -> C
             provenance = folder.read("corpus_provenance")
             return Corpus.of(lambda name: folder.read(f"corpus_{name}"), provenance)
         place = corpus or os.path.normpath(Path(path).resolve() / about["corpus"]["path"])
-        if stored_kind(place) != "corpus":
+        if stored_kind(stored_part(place, "corpus")) != "corpus":
             raise StorageError(
                 f"Passages come from the corpus, and there is none at {place}. "
                 "Say where it is now with --corpus (corpus= in Python)."
@@ -193,26 +239,8 @@ def open_change(path: PathLike, *, corpus: Corpus | PathLike | None = None) -> C
     return Change(about, folder.read, open_corpus)
 
 
-def history(
-    change: ChangeResult | Change | PathLike,
-    word: str,
-    *,
-    add: Sequence[str] = (),
-    k: int = 2,
-    lexicon: Any = None,
-    encoding: str = "utf-8",
-) -> Result:
-    """A word's similar words over time, with its contexts, frequency and emotion as parts.
-
-    `change` is the result of `measure_change`, or its folder. The similar words are the `k` nearest
-    in the first and in the last period, and those of `add`. `encoding` is that of `lexicon`.
-    """
-    opened = change if isinstance(change, ChangeResult | Change) else open_change(change)
-    return opened.history(word, add=add, k=k, lexicon=lexicon, encoding=encoding)
-
-
 def corpus_checksum(corpus: Corpus) -> str:
-    """Of the words, and of what passages show of the documents."""
+    """A checksum of the corpus's tokens, document names and metadata."""
     return checksum(corpus.fingerprint.encode(), repr((corpus.names, corpus.metadata)).encode())
 
 

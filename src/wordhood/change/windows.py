@@ -15,24 +15,25 @@ _AHEAD = 8
 
 
 class Uses(NamedTuple):
-    """A word's occurrences that have any context, summed for each document that has some."""
+    """For each document with a word: the number of its contexts there, and their sum."""
 
     documents: Array
     counts: Array
     sums: Array
 
 
-class _Found(NamedTuple):
-    """Room for one occurrence's neighbours."""
+class _WindowBuffer(NamedTuple):
+    """Scratch space for the rows and weights of one occurrence's neighbours."""
 
     addresses: Array
     weights: Array
 
 
 class Windows:
-    """`tables` have a row for each of `known` as a left neighbour, then as a right one.
+    """An index of every word's occurrences, which averages vectors over the window around each.
 
-    A neighbour counts in inverse proportion to its distance.
+    `known` are the words that have a vector. `tables` is (2, known words, dim): each one's vector
+    as a left neighbour, and as a right one. A neighbour's weight is one over its distance.
     """
 
     def __init__(self, corpus: Corpus, known: Array, window: int) -> None:
@@ -47,7 +48,7 @@ class Windows:
         _index(self._stream, self._starts.copy(), self._positions)
 
     def by_document(self, word: int, tables: Array, most: int | None = None) -> Uses:
-        """`most` thins the occurrences evenly."""
+        """Sum the word's contexts in each document, using at most `most` evenly spaced ones."""
         positions = self._of(word, most)
         documents = np.searchsorted(self._edges, positions, side="right") - 1
         is_new = np.diff(documents, prepend=-1) > 0
@@ -56,6 +57,7 @@ class Windows:
         return Uses(documents[is_new][some], counts[some], sums[some])
 
     def one_by_one(self, word: int, tables: Array, most: int | None) -> tuple[Array, Array]:
+        """The token position and the context of each occurrence that has one."""
         positions, starts = self._of(word, most), self._sentence_starts
         counts, sums = self._sum(positions, np.arange(positions.size), tables)
         breaks = np.searchsorted(starts + np.arange(starts.size), positions)
@@ -69,7 +71,7 @@ class Windows:
 
     def _sum(self, positions: Array, slots: Array, tables: Array) -> tuple[Array, Array]:
         size, room = slots.max(initial=-1) + 1, 2 * self._window
-        found = _Found(np.empty(room, np.int64), np.empty(room, np.float32))
+        found = _WindowBuffer(np.empty(room, np.int64), np.empty(room, np.float32))
         counts, sums = np.zeros(size, np.int64), np.zeros((size, tables.shape[2]), np.float32)
         _add_contexts(self._stream, positions, slots, self._rows, tables, found, counts, sums)
         return counts, sums
@@ -91,7 +93,7 @@ def _add_contexts(
     slots: Array,
     rows: Array,
     tables: Array,
-    found: _Found,
+    found: _WindowBuffer,
     counts: Array,
     sums: Array,
 ) -> None:

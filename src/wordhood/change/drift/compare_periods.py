@@ -1,12 +1,12 @@
-"""Compares models of different periods that were trained elsewhere."""
+"""`compare_periods`: how far words move between models that were trained separately."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.change.drift import distances
+from wordhood.change.drift.align import check_alignable, comparable_rows
 from wordhood.change.drift.drift import REFERENCES
 from wordhood.errors import OptionError, counted
 from wordhood.keywords import public
@@ -15,31 +15,14 @@ from wordhood.results import Ranking, Table
 from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.load import Models, named_models, shared_rows
+from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.space import Matrix, is_sparse
 from wordhood.vectors.vectors import Vectors
 
-Measure = Literal["procrustes", "overlap"]
+DistanceName = Literal["procrustes", "overlap"]
 
-_INSTEAD = "Compare their neighbours instead, with --measure overlap."
-
-
-def align(model: Any, target: Any) -> Vectors:
-    """`model`, rotated to face `target` by the words that they share. Its cosines stay the same."""
-    one, other = named_models([model, target]).values()
-    _check_alignable([one, other])
-    if is_sparse(one.matrix):
-        raise OptionError("Sparse vectors cannot be rotated. compare_periods takes them as is.")
-    own, theirs = _shared([one, other])
-    facing = np.zeros_like(one.matrix)
-    facing[own] = other.matrix[theirs]
-    with single_threaded_blas():
-        matrix = distances.turned(one.matrix, facing, own)
-    provenance = {"method": "aligned", "from": one.provenance}
-    return Vectors(
-        one.words, matrix, counts=one.counts, spelling=one.spelling, provenance=provenance
-    )
+_NEIGHBORS = 1000
 
 
 @public
@@ -47,22 +30,47 @@ def compare_periods(
     models: Models,
     *,
     controls: Models | None = None,
-    measure: Measure = "procrustes",
-    neighbors: int = 1000,
+    measure: DistanceName = "procrustes",
+    neighbors: int = _NEIGHBORS,
     loading: LoadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Ranking:
     """Rank words by how far they move from the first of some models to the last.
 
-    `controls` are as many models, trained in the same way after shuffling the dates.
+    Parameters
+    ----------
+    models
+        Two or more models in order of time: vectors, files, folders or studies, in a list or
+        by name.
+    controls
+        As many models, trained in the same way after shuffling the dates.
+    measure
+        "procrustes" is the cosine distance after alignment. "overlap" is the share of a word's
+        neighbours that differ, and also works between models of different dimensions.
+    neighbors
+        For overlap: how many neighbours, up to a tenth of the words.
+
+    Returns
+    -------
+    Ranking
+        A row for each word that all models have, the furthest moved first.
+
+    Examples
+    --------
+    >>> early = wordhood.train(corpus.where("year<1900"), dim=20)
+    >>> late = wordhood.train(corpus.where("year>=1900"), dim=20)
+    >>> wordhood.compare_periods({"early": early, "late": late})[0].period
+    'late'
     """
-    measure, k = checked("measure", measure, Measure), checked("neighbors", neighbors, int, 1)
+    measure, k = checked("measure", measure, DistanceName), checked("neighbors", neighbors, int, 1)
+    if measure != "overlap" and k != _NEIGHBORS:
+        raise OptionError("neighbors applies only to overlap. Add --measure overlap.")
     named = named_models(models, loading)
     shuffled = list(named_models(controls, loading).values()) if controls else []
     if len(named) < 2 or len(shuffled) not in (0, len(named)):
         raise OptionError("Give two or more models in order of time, and no or as many controls.")
     real, names = list(named.values()), list(named)
-    rows = _shared(real + shuffled)
+    rows = comparable_rows(real + shuffled)
     k = distances.neighbor_count(k, rows.shape[1])
     with single_threaded_blas():
         distance, steps = _moves(real, rows[: len(real)], measure, k, workers)
@@ -104,50 +112,21 @@ def compare_periods(
     )
 
 
-def _shared(models: Sequence[Vectors]) -> Array:
-    rows = shared_rows(models)
-    if rows.shape[1] < 3:
-        raise OptionError(
-            f"The models share only {counted(rows.shape[1], 'word')}. "
-            "Check that they have the same language and letter case."
-        )
-    return rows
-
-
-def _check_alignable(models: Sequence[Vectors]) -> None:
-    shapes = {"sparse" if is_sparse(model.matrix) else f"{model.dim:,}" for model in models}
-    if len(shapes) > 1:
-        raise OptionError(
-            f"Aligning needs equal dimensions, and these have {' and '.join(sorted(shapes))}. "
-            + _INSTEAD
-        )
-    if "sparse" in shapes and any(model.dim != len(model) for model in models):
-        raise OptionError(
-            "The columns of these sparse vectors are not their words, so they cannot be matched. "
-            + _INSTEAD
-        )
-    if "sparse" not in shapes and (size := _shared(models).shape[1]) <= models[0].dim:
-        raise OptionError(
-            f"{size:,} shared words cannot fix a rotation in {models[0].dim:,} dimensions. "
-            + _INSTEAD
-        )
-
-
 def _moves(
     models: list[Vectors], rows: Array, measure: str, k: int, workers: Workers
 ) -> tuple[Array, Array]:
-    """The distance from first to last, and which step between neighbours is the largest."""
+    """Each word's distance from the first model to the last, and the place of its largest step."""
     matrices = [model.matrix[own] for model, own in zip(models, rows, strict=True)]
     everything = np.arange(rows.shape[1])
     if measure == "procrustes":
-        _check_alignable(models)
+        check_alignable(models)
         if is_sparse(matrices[0]):  # Its columns are the model's own words.
             matrices = [matrix[:, own] for matrix, own in zip(matrices, rows, strict=True)]
 
     def between(one: Matrix, other: Matrix) -> Array:
         if measure == "overlap":
             return distances.overlap_distances(one, other, everything, everything, k, workers)
-        facing = one if is_sparse(one) else distances.turned(one, other, everything)
+        facing = one if is_sparse(one) else one @ distances.procrustes(one, other)
         return distances.cosine_distances(facing, other, everything).astype(np.float32)
 
     steps = list(map(between, matrices, matrices[1:]))

@@ -10,13 +10,14 @@ from wordhood.vectors.space import Matrix, Space, is_sparse, rotation
 _QUERIES = 4096
 
 
-def turned(source: Array, target: Array, rows: Array) -> Array:
-    """`source`, rotated so that these rows at length 1 come closest to those of `target`."""
-    return source @ rotation(*(unit_rows(Space.of(m), rows) for m in (source, target)))
+def procrustes(source: Array, target: Array) -> Array:
+    """The rotation that brings the rows of `source` closest to those of `target`, at length 1."""
+    rows = np.arange(len(source))
+    return rotation(unit_rows(Space.of(source), rows), unit_rows(Space.of(target), rows))
 
 
 def cosine_distances(one: Matrix, other: Matrix, rows: Array) -> Array:
-    """NaN for a word that either lacks."""
+    """One minus the cosine of each of these rows; NaN where either matrix has no vector."""
     spaces = Space.of(one), Space.of(other)
     first, second = (unit_rows(space, rows) for space in spaces)
     cosines = first.multiply(second).sum(axis=1) if is_sparse(first) else np.vecdot(first, second)
@@ -25,7 +26,7 @@ def cosine_distances(one: Matrix, other: Matrix, rows: Array) -> Array:
 
 
 def neighbor_count(wanted: int, candidates: int) -> int:
-    """With most words as neighbours, any two lists would agree."""
+    """Limit neighbours to a tenth of the words, since lists of most words always agree."""
     return min(wanted, max(candidates // 10, 1))
 
 

@@ -38,15 +38,16 @@ class Drift(NamedTuple):
 
 
 class _Spans(NamedTuple):
-    """The words that are frequent in two periods or more, with the first and last such."""
+    """The words that are frequent in two periods or more, and the first and last of those."""
 
     rows: Array
     first: Array
     last: Array
     frequent: Array
-    """(periods, words)"""
+    """(periods, words): whether the word is frequent in the period."""
 
     def pairs(self) -> Iterator[tuple[int, int, Array]]:
+        """Each pair of a first and a last period, with the places of its words in `rows`."""
         for first, last in np.unique(np.column_stack([self.first, self.last]), axis=0):
             yield first, last, np.flatnonzero((self.first == first) & (self.last == last))
 
@@ -54,6 +55,7 @@ class _Spans(NamedTuple):
 def measure_drift(
     whole: Sample, design: Design, periods: list[str], options: ChangeOptions, workers: Workers
 ) -> Drift:
+    """Train vectors for each period, with real and with shuffled dates, and compare them."""
     if not options.compare:
         return Drift({}, [], None)
     samples = samples_of(whole, design.of_documents())
@@ -105,13 +107,13 @@ def _distances(
 
 
 def _aligned(matrices: list[Array], frequent: Array) -> list[Array]:
-    """All turned to face the period with the most frequent words."""
+    """Rotate each period's matrix into the space of the period with most frequent words."""
     base, aligned = frequent.sum(axis=1).argmax(), []
     for matrix, own in zip(matrices, frequent, strict=True):
         rows = np.flatnonzero(own & frequent[base])
         if rows.size < 3 * matrix.shape[1]:  # So few could be matched whatever they meant.
             rows = np.arange(len(matrix))
-        aligned.append(distances.turned(matrix, matrices[base], rows))
+        aligned.append(matrix @ distances.procrustes(matrix[rows], matrices[base][rows]))
     return aligned
 
 

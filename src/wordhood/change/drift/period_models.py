@@ -32,7 +32,7 @@ _BAND_ROWS = 1024
 
 
 def samples_of(whole: Sample, labels: Array) -> list[Sample]:
-    """One for each label of the documents."""
+    """Split a sample by the documents' labels. A negative label is in no part."""
     stretches = document_stretches(whole.corpus)
     return [replace(whole, stretches=stretches[labels == n]) for n in range(labels.max() + 1)]
 
@@ -40,7 +40,7 @@ def samples_of(whole: Sample, labels: Array) -> list[Sample]:
 def try_training(
     method: str, sample: Sample, options: MethodOptions, workers: Workers
 ) -> Vectors | None:
-    """None if the sample has too little text to learn anything from."""
+    """Train a model, or return None if the sample has too little text."""
     if not np.diff(sample.stretches).any():
         return None
     try:
@@ -50,7 +50,7 @@ def try_training(
 
 
 def separately(samples: list[Sample], options: ChangeOptions, workers: Workers) -> list[Array]:
-    """A model for each period. They still have to be aligned."""
+    """Train an SVD model for each period. They still have to be aligned."""
     settings = svd_options(options, samples[0].size)
 
     def train(sample: Sample, own: Workers) -> Array:
@@ -82,7 +82,7 @@ def incrementally(samples: list[Sample], options: ChangeOptions, workers: Worker
 
 
 def _carried_over(model: Vectors | None, earlier: Vectors | None) -> Vectors | None:
-    """A word that skips a period keeps its vector for the next."""
+    """The start for the next period: `model`, with `earlier` vectors for the words it lacks."""
     if not (model and earlier):
         return model or earlier
     assert model.contexts is not None

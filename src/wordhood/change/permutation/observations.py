@@ -17,19 +17,24 @@ _TINY = 1e-5
 
 
 class Coefficient(NamedTuple):
+    """How a word's vector moves as a regressor goes from 0 to 1."""
+
     distance: float
     """The squared length, less what noise adds to it. It can be negative."""
     error: Callable[[], float]
-    """Works out its jackknife standard error, which a ranking does not need."""
+    """Computes the jackknife standard error of `distance`, which a ranking does not need."""
     ends: Array
     """The word's vector where the regressor is 0, and where it is 1."""
 
 
 class Observations:
-    """A mean context for each block that has the word, in order of stratum."""
+    """One word's independent observations: its mean context in each block that has it.
+
+    A block is a document or a whole unit; see `Design`. They are sorted by stratum.
+    """
 
     def __init__(self, uses: Uses, design: Design, covariates: Array | None = None) -> None:
-        """`covariates` has a row for each document."""
+        """`covariates` is (documents, terms)."""
         blocks = design.blocks[uses.documents]
         order = np.argsort(blocks, kind="stable")[np.count_nonzero(blocks < 0) :]
         self.blocks, firsts = np.unique(blocks[order], return_index=True)
@@ -114,16 +119,17 @@ class Observations:
 
 
 def run_totals(values: Array, firsts: Array) -> Array:
-    """The sum over each run of rows."""
+    """Sum consecutive rows, starting a new sum at each of `firsts`."""
     if firsts.size == len(values):
         return values
     return values.sum(axis=0)[None] if firsts.size == 1 else np.add.reduceat(values, firsts)
 
 
 def _capped(counts: Array) -> Array:
-    """Counting each occurrence once keeps a word's mean in place when it merely gets rarer.
+    """The weight of each block: its count, up to a limit.
 
-    But blocks that would outweigh the rest count for less, or bursts would hide real change.
+    Weighting by count keeps a word's mean in place when it merely gets rarer. The limit keeps a
+    burst in one block from hiding real change.
     """
     if not counts.size:
         return counts.astype(np.float32)

@@ -12,7 +12,7 @@ from wordhood.change.options import ContrastOptions
 from wordhood.change.periods import moments
 from wordhood.change.permutation.design import Design
 from wordhood.change.permutation.observations import Coefficient, Observations
-from wordhood.change.permutation.significance import Outcome, permutation_test
+from wordhood.change.permutation.significance import Significance, permutation_test
 from wordhood.change.windows import Uses
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.units import group_documents
@@ -22,19 +22,21 @@ from wordhood.io.tables import column_name, number
 _MOST_LEVELS = 50
 
 
-class Terms(NamedTuple):
+class CovariateTerms(NamedTuple):
     names: list[str]
     values: Array
     """(documents, terms)"""
 
 
-class Fitted(NamedTuple):
+class TermFit(NamedTuple):
     term: str
-    outcome: Outcome
+    outcome: Significance
     coefficient: Coefficient
 
 
 class Regression:
+    """Tests and estimates the effect of groups and covariates on any word of one corpus."""
+
     def __init__(
         self, contexts: Contexts, design: Design, groups: list[str], options: ContrastOptions
     ) -> None:
@@ -50,19 +52,19 @@ class Regression:
     def observe(self, uses: Uses) -> Observations:
         return Observations(uses, self._design, self._terms.values)
 
-    def overall(self, word: str, observed: Observations) -> Fitted | None:
-        """The test of the groups as a whole, and the one that differs most from the rest."""
+    def overall(self, word: str, observed: Observations) -> TermFit | None:
+        """Test the groups as a whole. The term is the group that differs most from the rest."""
         # With two groups, each against the rest is the same contrast.
         groups = range(len(self._groups)) if len(self._groups) > 2 else range(1, 2)
         return self.of_groups(word, observed, groups)
 
-    def of_groups(self, word: str, observed: Observations, groups: Sequence[int]) -> Fitted | None:
+    def of_groups(self, word: str, observed: Observations, groups: Sequence[int]) -> TermFit | None:
         labels = self._design.labels[observed.blocks]
         names = [self._groups[group] for group in groups]
         return self._fit(word, observed, labels, self._indicators[:, groups], names)
 
-    def of_covariates(self, word: str, uses: Uses) -> list[Fitted]:
-        """Each term in turn, holding the groups and the other terms fixed."""
+    def of_covariates(self, word: str, uses: Uses) -> list[TermFit]:
+        """Test each covariate term, holding the groups and the other terms fixed."""
         groups, found = self._indicators[self._design.of_documents(), 1:], []
         for place, name in enumerate(self._terms.names):
             others = np.column_stack([groups, np.delete(self._terms.values, place, axis=1)])
@@ -74,13 +76,13 @@ class Regression:
 
     def _fit(
         self, word: str, observed: Observations, labels: Array, contrasts: Array, names: list[str]
-    ) -> Fitted | None:
+    ) -> TermFit | None:
         outcome = permutation_test(observed, labels, contrasts, self._options, word)
         if outcome is None:
             return None
         regressor = contrasts[labels, outcome.contrast]
         coefficient = observed.coefficient(regressor, self._contexts.transform)
-        return Fitted(names[outcome.contrast], outcome, coefficient)
+        return TermFit(names[outcome.contrast], outcome, coefficient)
 
 
 def _explains(terms: Array, labels: Array) -> bool:
@@ -93,8 +95,8 @@ def _explains(terms: Array, labels: Array) -> bool:
     return bool(np.allclose(np.vecdot(sums, sums), np.bincount(labels[kept]), rtol=0, atol=1e-4))
 
 
-def covariate_terms(corpus: Corpus, names: Sequence[str]) -> Terms:
-    """Numbers and dates in standard deviations, and categories against their first."""
+def covariate_terms(corpus: Corpus, names: Sequence[str]) -> CovariateTerms:
+    """Code numbers and dates in standard deviations, and categories as dummy variables."""
     terms: dict[str, Any] = {}
     for name in map(column_name, names):
         levels, numbers = group_documents(corpus, name)
@@ -112,4 +114,6 @@ def covariate_terms(corpus: Corpus, names: Sequence[str]) -> Terms:
             )
         else:
             terms |= {f"{name}: {levels[n]}": numbers == n for n in range(1, len(levels))}
-    return Terms(list(terms), np.array(list(terms.values()), float).reshape(-1, len(corpus)).T)
+    return CovariateTerms(
+        list(terms), np.array(list(terms.values()), float).reshape(-1, len(corpus)).T
+    )

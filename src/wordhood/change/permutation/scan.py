@@ -20,19 +20,19 @@ from wordhood.runtime.workers import Workers
 _NEIGHBORS = 4
 
 
-class Tested(NamedTuple):
+class WordTest(NamedTuple):
     score: float
     p: float
     period: int
-    """The first after the clearest split."""
+    """The first period after the clearest split."""
     gained: str
     lost: str
 
 
-class Scan(NamedTuple):
-    tested: list[Tested | None]
+class WordScan(NamedTuple):
+    tested: list[WordTest | None]
     arrays: dict[str, Array]
-    """Those of a `Timeline` that hold vectors."""
+    """The fields of a `Timeline` that hold vectors."""
 
 
 def scan_words(
@@ -42,7 +42,8 @@ def scan_words(
     slots: Array,
     options: UsageOptions,
     workers: Workers,
-) -> Scan:
+) -> WordScan:
+    """Test each word for change. `slots` gives each document's period and fold."""
     brief = replace(options, permutations=FIRST_ROUND)
 
     def scan(batch: Array) -> list[tuple[Any, ...]]:
@@ -68,17 +69,18 @@ def scan_words(
         "cell_counts": np.concatenate(counts).astype(np.float32),
         "cell_vectors": np.concatenate(vectors),
     }
-    return Scan(_retested(contexts, words, list(tested), design, options, workers), arrays)
+    return WordScan(_retested(contexts, words, list(tested), design, options, workers), arrays)
 
 
 def _retested(
     contexts: Contexts,
     words: Array,
-    tested: list[Tested | None],
+    tested: list[WordTest | None],
     design: Design,
     options: UsageOptions,
     workers: Workers,
-) -> list[Tested | None]:
+) -> list[WordTest | None]:
+    """Repeat the close cases with more shuffles."""
     p_values = np.array([own.p if own else np.nan for own in tested])
     places, most = second_round(p_values, options.permutations)
     if not places.size:
@@ -95,7 +97,7 @@ def _retested(
 
 def _test(
     contexts: Contexts, word: int, uses: Uses, design: Design, options: UsageOptions
-) -> Tested | None:
+) -> WordTest | None:
     observed = Observations(uses, design)
     labels, name = design.labels[observed.blocks], contexts.corpus.words[word]
     outcome = permutation_test(observed, labels, splits(design.labels.max() + 1), options, name)
@@ -105,11 +107,11 @@ def _test(
     lost, gained = contexts.distinguishing(word, effect.ends, _NEIGHBORS, options.min_count)
     score = max(effect.distance, 0.0) * outcome.excess
     names = ", ".join(gained.words), ", ".join(lost.words)
-    return Tested(score, outcome.p, outcome.contrast + 1, *names)
+    return WordTest(score, outcome.p, outcome.contrast + 1, *names)
 
 
 def _cells(uses: Uses, slots: Array, transform: Array) -> tuple[Array, Array, Array]:
-    """The word's slots, counts and vectors, in the periods where it occurs often enough."""
+    """The word's count and vector in each fold of the periods where it occurs often enough."""
     own = slots[uses.documents]
     in_period = np.bincount(own // FOLDS + 1, uses.counts)[own // FOLDS + 1]
     kept = np.flatnonzero((own >= 0) & (in_period >= FEWEST_IN_PERIOD))

@@ -1,4 +1,4 @@
-"""The one permutation test: from a word's observations and their labels to a p-value."""
+"""The permutation test: from a word's observations and their labels to a p-value."""
 
 from typing import Any, NamedTuple
 
@@ -18,16 +18,16 @@ _ENOUGH_HITS = 20
 _PROMISING = 0.005
 _BEYOND_DOUBT = 1e-7
 # Among this many observations the tail is smooth, so fewer shuffles can show an overwhelming case.
-_MANY, _GLANCES, _OVERWHELMING = 300, (99, 199), 1e-8
+_MANY, _EARLY_STOPS, _OVERWHELMING = 300, (99, 199), 1e-8
 _TAIL_DRAWS = 50
 _SMALLEST_P = 1e-300
 _ROUNDING = 1e-4
 
 
-class Outcome(NamedTuple):
+class Significance(NamedTuple):
     p: float
     contrast: int
-    """The one with the greatest statistic."""
+    """The place of the contrast with the greatest statistic."""
     excess: float
     """The share of the statistic that lies beyond 95% of the shuffles."""
 
@@ -39,10 +39,11 @@ def permutation_test(
     options: UsageOptions,
     name: str,
     evidence: Evidence | None = None,
-) -> Outcome | None:
-    """None means too little data. `contrasts` has a row for each label.
+) -> Significance | None:
+    """Test whether a word's contexts differ by label. Return None if there is too little data.
 
-    The shuffles depend on the seed and `name` alone. `evidence` saves work on repeated calls.
+    `labels` has one for each observation, and `contrasts` is (labels, contrasts). The shuffles
+    depend on the seed and `name` alone. `evidence` saves work on repeated calls.
     """
     if observed.counts.sum() < options.min_count:
         return None
@@ -60,7 +61,9 @@ def permutation_test(
     excess = 0.0
     if p < ALPHA and statistic > 0:
         excess = float(np.clip(1 - np.quantile(draws, 1 - ALPHA) / statistic, 0, 1))
-    return Outcome(max(p, floors[best]) if p < 1 / draws.size else p, int(usable[best]), excess)
+    return Significance(
+        max(p, floors[best]) if p < 1 / draws.size else p, int(usable[best]), excess
+    )
 
 
 def second_round(p_values: Array, most: int) -> tuple[Array, int]:
@@ -75,10 +78,10 @@ def second_round(p_values: Array, most: int) -> tuple[Array, int]:
 
 
 def tail_probability(draws: Array, statistic: Any) -> Any:
-    """Extend the largest draws by an exponential tail whose scale is itself uncertain.
+    """Estimate p for a statistic that no shuffle reached, from the largest `draws`.
 
-    The statistic lies beyond them all. Tails like those of χ² fall ever faster, so this errs on
-    the high side.
+    It fits an exponential tail whose scale is itself uncertain. Tails like those of χ² fall ever
+    faster, so this errs on the high side.
     """
     top = np.sort(draws)[-_TAIL_DRAWS - 1 :]
     spread = float((top - top[0]).sum())
@@ -88,20 +91,21 @@ def tail_probability(draws: Array, statistic: Any) -> Any:
 
 
 def _p_value(shuffler: Shuffler, statistic: float, most: int, many: bool) -> tuple[float, Array]:
-    """Stopping at a fixed number of hits keeps the level exact (Besag and Clifford, 1991).
+    """Shuffle up to `most` times, and return p and the shuffles' statistics.
 
-    The fitted tail is used only where no shuffle at all reaches the statistic.
+    A hit is a shuffle that reaches the statistic. Stopping at a fixed number of them keeps the
+    level exact (Besag and Clifford, 1991). The fitted tail is used only if there are none.
     """
     bar = statistic - _ROUNDING * (1 + abs(statistic))  # Ties must count as hits.
     rounds, hits, done = list[Array](), 0, 0
     while done < most:
-        pause = next((stop - done for stop in (*_GLANCES, FIRST_ROUND) if stop > done), 10_000)
+        pause = next((stop - done for stop in (*_EARLY_STOPS, FIRST_ROUND) if stop > done), 10_000)
         size = min(most - done, shuffler.quick_draws, pause)
         rounds.append(shuffler.draw(size, bar, _ENOUGH_HITS - hits))
         hits, done = hits + int(np.count_nonzero(rounds[-1] >= bar)), done + rounds[-1].size
         if hits == _ENOUGH_HITS:
             return hits / done, np.concatenate(rounds)
-        is_due = done >= FIRST_ROUND or (many and done in _GLANCES)
+        is_due = done >= FIRST_ROUND or (many and done in _EARLY_STOPS)
         enough = _BEYOND_DOUBT if done >= FIRST_ROUND else _OVERWHELMING
         if is_due and not hits and tail_probability(np.concatenate(rounds), statistic) < enough:
             break
@@ -112,7 +116,7 @@ def _p_value(shuffler: Shuffler, statistic: float, most: int, many: bool) -> tup
 def _usable(
     observed: Observations, labels: Array, contrasts: Array, least: int
 ) -> tuple[Array, Array]:
-    """The contrasts with enough on each side, and the least p that each could honestly give.
+    """The contrasts with `least` observations on each side, and the smallest p that each allows.
 
     Shuffling changes neither, or the test would not be exact.
     """

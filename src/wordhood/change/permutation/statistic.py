@@ -25,14 +25,14 @@ _QUICK_WORK = 30_000_000
 
 
 class Evidence(NamedTuple):
-    """What stays the same under every shuffle."""
+    """A word's whitened observations and their strata, which no shuffle changes."""
 
     vectors: Array
     noise: Array
     weights: Array
     basis: Array
     starts: Array
-    """Of each stratum, then the number of observations."""
+    """The first observation of each stratum, then the number of observations."""
 
     @classmethod
     def of(cls, observed: Observations) -> "Evidence":
@@ -43,7 +43,7 @@ class Evidence(NamedTuple):
         return cls(aligned, noise.astype(np.float32), observed.weights, observed.basis, starts)
 
 
-class _Work(NamedTuple):
+class _ShuffleBuffers(NamedTuple):
     labels: Array
     contrasts: Array
     """(labels, contrasts), padded to whole vectors."""
@@ -55,10 +55,12 @@ class _Work(NamedTuple):
 
 
 class Shuffler:
+    """Computes the statistic for the given labels, and for shuffles of them within strata."""
+
     def __init__(self, evidence: Evidence, labels: Array, contrasts: Array, key: int) -> None:
         height, width = contrasts.shape
         self._evidence, self._key, self._done = evidence, np.uint64(key), 0
-        self._work = _Work(
+        self._work = _ShuffleBuffers(
             labels.astype(np.uint32),
             np.zeros((height, padded(width)), np.float32),
             aligned_zeros((height, evidence.vectors.shape[1])),
@@ -68,7 +70,7 @@ class Shuffler:
         )
         self._work.contrasts[:, :width] = contrasts
         self.quick_draws = 1 + _QUICK_WORK // (labels.size + contrasts.size)
-        """So many take a fraction of a second, after which Ctrl-C is heard."""
+        """How many shuffles take a fraction of a second, so that Ctrl-C is heard between calls."""
         _evaluate(evidence, self._work)
         self.observed = self._work.values.copy()
         """The value of each contrast under the labels as given."""
@@ -83,7 +85,13 @@ class Shuffler:
 
 @kernel
 def _draw(
-    evidence: Evidence, work: _Work, key: np.uint64, done: int, bar: float, hits: int, out: Array
+    evidence: Evidence,
+    work: _ShuffleBuffers,
+    key: np.uint64,
+    done: int,
+    bar: float,
+    hits: int,
+    out: Array,
 ) -> int:
     labels, starts = work.labels, evidence.starts
     for number in range(out.size):
@@ -101,7 +109,7 @@ def _draw(
 
 
 @kernel
-def _evaluate(evidence: Evidence, work: _Work) -> float:
+def _evaluate(evidence: Evidence, work: _ShuffleBuffers) -> float:
     width, best = work.sums.shape[1], -np.inf
     sums, row_bytes = address(work.sums, 0), 4 * width
     for offset in range(0, 4 * work.sums.size, LANE_BYTES):
@@ -129,8 +137,8 @@ def _evaluate(evidence: Evidence, work: _Work) -> float:
 
 
 @kernel
-def _sum_noise(evidence: Evidence, work: _Work, first: int) -> None:
-    """For sixteen contrasts at once."""
+def _sum_noise(evidence: Evidence, work: _ShuffleBuffers, first: int) -> None:
+    """Fill `work.noise` for the sixteen contrasts from `first` on."""
     labels, weights, basis, starts = work.labels, evidence.weights, evidence.basis, evidence.starts
     contrasts, row_bytes = address(work.contrasts, first), 4 * work.contrasts.shape[1]
     for column in range(basis.shape[1]):

@@ -4,7 +4,8 @@ from wordhood.change.options import UsageOptions
 from wordhood.change.permutation.design import Design
 from wordhood.errors import counted
 
-TEST_REFERENCES = ("hellrich2019", "khodak2018", "besag1991", "benjamini1995")
+SPACE_REFERENCE = "hellrich2019"
+TEST_REFERENCES = ("khodak2018", "besag1991", "benjamini1995")
 
 TOPIC = (
     "Usage also differs with topic, genre and spelling, so a flagged word need not differ in "
@@ -14,6 +15,7 @@ UNITS = "If documents share an author or another source, name it with --unit."
 
 
 def too_little(words: int, design: Design, options: UsageOptions) -> list[str]:
+    """A finding on why so many words were not tested, or none if all were."""
     sentence = (
         f"There is too little data for {counted(words, 'word')}. A test needs {options.min_count} "
         f"occurrences, and {options.min_units} documents or units on each side."
@@ -27,12 +29,18 @@ def too_little(words: int, design: Design, options: UsageOptions) -> list[str]:
 
 
 def describe_test(
-    design: Design, dim: int, options: UsageOptions, blind_to: str, own_space: bool = True
+    design: Design,
+    dim: int,
+    options: UsageOptions,
+    blind_to: str,
+    model_checksum: str | None = None,
 ) -> str:
     space = f"SVD space (Hellrich et al., 2019) fitted without {blind_to}"
+    if model_checksum:
+        space = f"given space (checksum {model_checksum[:12]})"
     return (
         f"Each word's contexts within {options.window} words were embedded à la carte (Khodak et "
-        f"al., 2018) in one {dim}-dimensional {space if own_space else 'given space'}, and "
+        f"al., 2018) in one {dim}-dimensional {space}, and "
         f"averaged for each document. A debiased, studentised distance was tested by permuting "
         f"{design.description}, up to {options.permutations:,} times with early stopping (Besag "
         f"and Clifford, 1991) and an exponential tail beyond that (seed {options.seed}). q is the "

@@ -9,7 +9,7 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.change.timeline.folds import FOLDS, rate
-from wordhood.change.timeline.timeline import ends
+from wordhood.change.timeline.timeline import first_and_last
 from wordhood.corpus.units import document_stretches
 from wordhood.runtime.workers import Workers
 from wordhood.stats import FEWEST_FOLDS
@@ -18,12 +18,12 @@ from wordhood.training.options import NegativeOptions, WindowOptions
 from wordhood.training.sample import Sample
 
 _FOLLOWED = 2
-"""Contexts for each measure, from each end of a word's history."""
+"""How many typical contexts to take by each measure, from a word's first and last periods."""
 _FEWEST_PAIRS = 5
 
 
-class _Period(NamedTuple):
-    """Everything has the folds along its last axis."""
+class _PeriodCounts(NamedTuple):
+    """The counts of one period. Each array has the folds along its last axis."""
 
     occurrences: Array
     tokens: Array
@@ -38,7 +38,7 @@ class _Period(NamedTuple):
 
 
 def count_histories(whole: Sample, slots: Array, window: int, workers: Workers) -> dict[str, Array]:
-    """The arrays of counts that a `Timeline` holds."""
+    """Count words and their contexts in each period, as the fields of a `Timeline`."""
     periods = range(slots.max() // FOLDS + 1)
 
     def choose(period: int, own: Workers) -> tuple[Array, Array]:
@@ -47,7 +47,9 @@ def count_histories(whole: Sample, slots: Array, window: int, workers: Workers) 
 
     chosen = workers.jobs(choose, periods, stage="Choosing contexts", at_once=4)
     counts, best = map(np.array, zip(*chosen, strict=True))
-    followed = np.concatenate([best[end, np.arange(whole.size)] for end in ends(counts.T)], axis=-1)
+    followed = np.concatenate(
+        [best[end, np.arange(whole.size)] for end in first_and_last(counts.T)], axis=-1
+    )
 
     def follow(period: int, own: Workers) -> tuple[Array, ...]:
         # Counted again, since keeping every period's pairs would take far more memory.
@@ -61,10 +63,12 @@ def count_histories(whole: Sample, slots: Array, window: int, workers: Workers) 
     return stacked | {"counts": counts.T.copy(), "followed": followed}
 
 
-def _count(whole: Sample, slots: Array, period: int, window: int, workers: Workers) -> _Period:
+def _count(
+    whole: Sample, slots: Array, period: int, window: int, workers: Workers
+) -> _PeriodCounts:
     options = WindowOptions(window=window, window_weighting="flat", subsample=0, delete_rare=False)
     stretches, shape = document_stretches(whole.corpus), (whole.size, FOLDS)
-    counted = _Period(np.zeros(shape, np.int64), np.zeros(FOLDS), [], np.zeros(shape))
+    counted = _PeriodCounts(np.zeros(shape, np.int64), np.zeros(FOLDS), [], np.zeros(shape))
     for fold in range(FOLDS):
         sample = replace(whole, stretches=stretches[slots == period * FOLDS + fold])
         counted.tokens[fold] = np.diff(sample.stretches).sum()
@@ -83,8 +87,8 @@ def _scores(observed: Array, expected: Array) -> Array:
         return np.log(np.maximum(ratios, 1))
 
 
-def _typical(period: _Period) -> Array:
-    """(words, measures, places): the best contexts, or -1. One document cannot make one."""
+def _typical(period: _PeriodCounts) -> Array:
+    """(words, measures, places): the best contexts that occur in several folds, or -1."""
     best = np.full((len(period.totals), 2, _FOLLOWED), -1, np.int32)
     if not period.pairs:
         return best
@@ -102,7 +106,7 @@ def _typical(period: _Period) -> Array:
     return best
 
 
-def _follow(period: _Period, followed: Array) -> tuple[Array, Array]:
+def _follow(period: _PeriodCounts, followed: Array) -> tuple[Array, Array]:
     """Each followed pair's count, and its score with a low and a high end."""
     contexts = np.maximum(followed, 0)
     words = np.arange(len(followed)).repeat(followed[0].size)

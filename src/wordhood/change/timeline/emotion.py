@@ -26,7 +26,7 @@ Lexicon = list[tuple[str, list[float]]]
 
 
 def read_lexicon(source: Any, encoding: str = "utf-8") -> Lexicon:
-    """A file, the name "warriner", or a mapping from words to their three ratings."""
+    """Read words with three ratings each from a file, a mapping or the public set "warriner"."""
     if isinstance(source, Mapping):
         meaning = "numbers for valence, arousal and dominance"
         return [(str(word), given_numbers(word, own, 3, meaning)) for word, own in source.items()]
@@ -49,7 +49,7 @@ class Emotion:
     """A word's rating is the mean of the rated words', weighted by their positive cosines."""
 
     rows: Array
-    """The timeline's rated words."""
+    """The rows of the timeline's words that the lexicon rates."""
     anchors: Array
     ratings: Array
     norms: Array
@@ -80,7 +80,7 @@ class Emotion:
         return emotion
 
     def induce(self, vectors: Array, row: int) -> Array:
-        """The ratings of some vectors of a word. Its own modern rating takes no part."""
+        """Rate some vectors of the word in `row`, without using that word's own rating."""
         weights = np.maximum(vectors.astype(np.float32) @ self.anchors.T, 0)
         weights[:, self.rows == row] = 0
         with np.errstate(invalid="ignore"):

@@ -1,4 +1,4 @@
-"""Deals each period's documents into folds. How the folds differ gives a history its intervals."""
+"""Splits each period's documents into random folds, which give a history its intervals."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from wordhood.stats import Estimate, Z, fold_margin, wilson_interval
 FOLDS = 10
 
 
-def deal(periods: Array, units: Array, seed: int) -> Array:
-    """Each document's period times `FOLDS` plus its fold, or -1. A unit stays together."""
+def assign_folds(periods: Array, units: Array, seed: int) -> Array:
+    """Each document's slot: its period times `FOLDS` plus its fold, or -1. Units stay whole."""
     generator, slots = np.random.default_rng(seed), np.full(periods.size, -1)
     for period in range(periods.max() + 1):
         inside = periods == period

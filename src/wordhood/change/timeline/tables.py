@@ -25,6 +25,7 @@ def describe_history(
     k: int,
     emotion: Emotion | None,
 ) -> Result:
+    """The history of the timeline's word in `row`. `verdict` is its row of the ranking."""
     word, periods, options = timeline.words[row], about["periods"], about["options"]
     others = [*timeline.main_neighbors(row, checked("k", k, int, 0, 100)), *added]
     parts = {

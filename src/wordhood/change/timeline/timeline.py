@@ -19,13 +19,13 @@ _WELL_ATTESTED = 40
 class Timeline:
     words: list[str]
     anchors: Array
-    """(words, dim): date-blind vectors at length 1."""
+    """(words, dim): each word's vector over all periods, at length 1."""
     cell_starts: Array
-    """A cell is a word in one fold of one period. Each word's first, then their number."""
+    """Each word's first cell, then the number of cells. A cell is a word in a period's fold."""
     cell_slots: Array
     cell_counts: Array
     cell_vectors: Array
-    """The à la carte vector of the mean context."""
+    """(cells, dim): the à la carte vector of each cell's mean context."""
     counts: Array
     """(words, periods)"""
     frequency: Array
@@ -53,7 +53,7 @@ class Timeline:
     def main_neighbors(self, row: int, k: int) -> list[int]:
         """The `k` nearest in the word's first period, then those in its last."""
         sums, found = self.folds(row)[0], list[int]()
-        for period in ends(self.counts[row]):
+        for period in first_and_last(self.counts[row]):
             if not sums[period].any():
                 continue
             cosines = np.vecdot(self.anchors, sums[period].sum(axis=0).astype(np.float32))
@@ -80,14 +80,18 @@ class Timeline:
         return Estimate(*np.clip([np.where(np.isnan(whole), plain, whole), low, high], -1, 1))
 
 
-def ends(counts: Array) -> tuple[Array, Array]:
+def first_and_last(counts: Array) -> tuple[Array, Array]:
     """The first and the last period, along the last axis, in which a word is well attested."""
     attested = counts >= np.minimum(_WELL_ATTESTED, counts.max(axis=-1, keepdims=True) / 2)
     return attested.argmax(axis=-1), counts.shape[-1] - 1 - attested[..., ::-1].argmax(axis=-1)
 
 
 def _products(one: tuple[Array, Array], other: tuple[Array, Array]) -> Array:
-    """Mean products: of all folds, of different folds, and then of those without each in turn."""
+    """Mean dot products between the folds of two words, as (periods, 2 + folds).
+
+    The columns are over all pairs of folds, over pairs of different folds, and over those again
+    with each fold left out.
+    """
 
     def totals(products: Array) -> Array:
         everything = products.sum(axis=(1, 2))
