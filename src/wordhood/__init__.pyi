@@ -106,7 +106,7 @@ def audit(
     drop: str | Sequence[str] = (),
     language: str | None = None,
     metric: Literal["cosine", "csls", "mutual-proximity"] = "cosine",
-    known_count: Any = None,
+    known_count: str | tuple[str, int] | None = None,
     exact_words: int = 100000,
     seed: int = 1,
     limit: int | None = None,
@@ -124,10 +124,19 @@ def audit(
     cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
-    """Audit a model or vector file, or several side by side.
+    """Test vectors for frequency effects, hubs and oddities of vocabulary.
 
-    `settings` are those of `AuditOptions` and of `load`. The part "summary" has a column for each
-    model, "meanings" has each verdict in a sentence, and the others hold what each chart shows.
+    Parameters
+    ----------
+    models
+        Vectors, a model folder, a study or a vector file; or a list or mapping of them, to compare.
+
+    Returns
+    -------
+    Result
+        A value, an interval and a verdict for each model and test. The part "summary" has a column
+        for each model, "meanings" has each verdict in a sentence, and the others hold what each
+        chart shows.
 
     Other Parameters
     ----------------
@@ -178,6 +187,12 @@ def audit(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> result = wordhood.audit("glove.txt", limit=200)
+    >>> result[1].test
+    'similarity-skew'
     """
 
 def axis(
@@ -239,8 +254,22 @@ def axis(
 ) -> Result:
     """Place words on the axis that runs from the words `low` to the words `high`.
 
-    `source` is one or more models. With `by` it is a corpus, and each period or group of that
-    column gets a model and replicates; `settings` are then those of `AxisOptions`.
+    Parameters
+    ----------
+    source
+        Vectors, a model folder or a vector file, or a list or mapping of them. With `by`, texts or
+        a corpus. A study gives its model, or with `by` its corpus.
+    words
+        The words to place: one, several, or the `Path` of a file of them.
+    low, high
+        The words at each end of the axis, given in the same way.
+    by
+        A column of dates or groups. Each period or group then gets its own model and replicates.
+
+    Returns
+    -------
+    Result
+        Each word's position in each model, period or group, and its range over the replicates.
 
     Other Parameters
     ----------------
@@ -327,6 +356,12 @@ def axis(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> result = wordhood.axis(vectors, ["tax", "liberty"], low=["war", "fear"], high="peace")
+    >>> result.columns
+    ['word', 'model', 'position', 'position_low', 'position_high', 'count']
     """
 
 def benchmarks() -> Result:
@@ -539,7 +574,12 @@ def consensus(
 
     The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
     is averaged over the runs that have it, and the words are those of the first model.
-    `settings` are those of `load`.
+    The result has no replicates, context vectors or subwords.
+
+    Parameters
+    ----------
+    models
+        Vectors, a model folder, a study or a vector file; or a list or mapping of them.
 
     Other Parameters
     ----------------
@@ -563,6 +603,11 @@ def consensus(
         Threads to use; all cores by default. The result is the same.
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
+
+    Examples
+    --------
+    >>> wordhood.consensus(vectors).words == vectors.words
+    True
     """
 
 def contrast(
@@ -712,8 +757,55 @@ def contrast(
     ['tax', 'freedom']
     """
 
-def estimate_counts(model: Any, word: str, count: int) -> Table:
-    """Estimate every word's count from its rank by Zipf's law, given the count of one word."""
+def estimate_counts(
+    model: Vectors | str | PathLike[str],
+    word: str,
+    count: int,
+    *,
+    limit: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | None = None,
+    counts: str | PathLike[str] | Mapping[str, Any] | None = None,
+    vocabulary: str | PathLike[str] | None = None,
+    member: str | None = None,
+    encoding: str = "utf-8",
+    drop_invalid: bool = False,
+    accept_truncated: bool = False,
+) -> Table:
+    """Estimate every word's count from its rank by Zipf's law, given the count of one word.
+
+    Parameters
+    ----------
+    model
+        Vectors, a model folder, a study or a vector file, with its words in order of frequency.
+    word
+        A word whose count is known.
+    count
+        How often that word occurs.
+
+    Other Parameters
+    ----------------
+    limit
+        Load only the first so many words.
+    word_list
+        Load only the words in this file.
+    counts
+        A file with each word's count, to attach.
+    vocabulary
+        The word of each row, for a file that holds only numbers.
+    member
+        Which file to read, in a zip archive that has several.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    drop_invalid
+        Leave out rows with NaN or infinity, instead of stopping.
+    accept_truncated
+        Keep the whole rows of a file that is cut short.
+
+    Examples
+    --------
+    >>> wordhood.estimate_counts("glove.txt", "the", 60_000)["estimated_count"][:3]
+    [60000.0, 30000.0, 20000.0]
+    """
 
 def evaluate(
     models: Vectors
@@ -1135,9 +1227,16 @@ def mend(
     drop_invalid: bool = False,
     accept_truncated: bool = False,
 ) -> Vectors:
-    """A copy with words dropped, and then each remedy applied in turn, to the replicates too.
+    """Return a copy with words dropped and then each remedy applied, to the replicates too.
 
-    `settings` are those of `MendOptions` and of `load`. `audit` shows what a remedy does.
+    A remedy discards context and subword vectors. `audit` shows what it does to the rest.
+
+    Parameters
+    ----------
+    model
+        Vectors, a model folder, a study or a vector file.
+    remedy
+        "center", "all-but-the-top" or "remove-frequency", or several to apply in turn.
 
     Other Parameters
     ----------------
@@ -1164,6 +1263,12 @@ def mend(
         Leave out rows with NaN or infinity, instead of stopping.
     accept_truncated
         Keep the whole rows of a file that is cut short.
+
+    Examples
+    --------
+    >>> mended = wordhood.mend(vectors, "center")
+    >>> bool(abs(mended.matrix.mean(axis=0)).max() < 1e-4)
+    True
     """
 
 def open_change(
@@ -1194,8 +1299,14 @@ def reliability(
     *,
     k: int = 10,
     top: int = 1000,
-    words: Any = None,
-    nouns: Any = None,
+    words: str | PathLike[str] | Iterable[str] | None = None,
+    nouns: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]]
+    | None = None,
     word: str | Sequence[str] = (),
     runs: int | None = None,
     limit: int | None = None,
@@ -1215,8 +1326,16 @@ def reliability(
 ) -> Result:
     """Compare the neighbours of a model's replicates, or of several models or vector files.
 
-    `settings` are those of `ReliabilityOptions` and of `load`. The parts are "frequency", "words",
-    "pairs" and, if a `word` is given, "neighbors".
+    Parameters
+    ----------
+    models
+        Vectors, a model folder or a study with replicates; or a list or mapping of any models.
+
+    Returns
+    -------
+    Result
+        Each measure of agreement, with its interval. The parts are "frequency", "words", "pairs"
+        and, if a `word` is given, "neighbors".
 
     Other Parameters
     ----------------
@@ -1261,6 +1380,11 @@ def reliability(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> wordhood.reliability(vectors, k=2, top=100)["measure"]
+    ['r@1', 'r@2', 'j@2', 'j@2, one run left out', 'overlap@2']
     """
 
 def run_study(
@@ -1578,11 +1702,11 @@ def survival(
     | Frame
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
-    words: str | Sequence[str],
+    words: str | PathLike[str] | Iterable[str],
     *,
     k: int = 10,
     methods: str | Sequence[str] = ("svd", "sgns", "glove"),
-    windows: Any = (5, 2, 10),
+    windows: int | str | Sequence[int] = (5, 2, 10),
     dim: int | None = None,
     min_count: int = 5,
     seed: int = 1,
@@ -1619,10 +1743,21 @@ def survival(
     cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Result:
-    """Give the rank of each word's neighbours in other models.
+    """Give the rank of each word's neighbours in models of other methods and windows.
 
-    `source` is a list or mapping of models, or else a corpus on which to train them. `settings` are
-    those of `SurvivalOptions`, and of `load` or `Corpus.read`.
+    Parameters
+    ----------
+    source
+        Texts, a corpus or a study, on which each method is trained with each window. Or a list or
+        mapping of models, vector files or studies, of which the first sets the neighbours.
+    words
+        A word, several, or the `Path` of a file of them.
+
+    Returns
+    -------
+    Result
+        For each neighbour, its rank in each other model, the share of those that have it in their
+        top `k`, and a verdict.
 
     Other Parameters
     ----------------
@@ -1703,6 +1838,11 @@ def survival(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> wordhood.survival([vectors, "glove.txt"], "tax", k=3).columns
+    ['query', 'word', 'similarity', 'survival', 'verdict', 'in glove.txt']
     """
 
 def sweep(

@@ -26,7 +26,7 @@ def test_positions_and_ranges_match_the_formula(corpus, method):
         return vectors[model.index["a7"]] @ unit(high - low)
 
     result = wordhood.axis(model, ["a7", "absent"], low=[*LOW, "unknown"], high=HIGH)
-    again = [position(model.replicates[number]) for number in range(4)]
+    again = [position(matrix) for matrix in (model.matrix, *model.replicates)]
     found = result[0].position, result[0].position_low, result[0].position_high
     assert found == pytest.approx((position(model.matrix), min(again), max(again)), abs=1e-3)
     assert result[1].position is None
@@ -43,9 +43,24 @@ def test_a_word_crosses_the_axis_over_time():
     assert "1940-1959" in figures(result)[0].svg()
 
 
-def test_a_word_at_both_ends_is_refused(model):
-    with pytest.raises(wordhood.OptionError, match="Both ends"):
-        wordhood.axis(model, "c1", low=LOW, high="A1")
+@pytest.mark.parametrize(("dim", "replicates"), [(2, 1), (3, 2), (12, 1), (12, 3)])
+def test_every_range_is_possible_and_has_width(planted, dim, replicates):
+    model = wordhood.train(planted, dim=dim, replicates=replicates)
+    for row in wordhood.axis(model, model.words, low=LOW, high=HIGH):
+        assert -1 <= row.position_low <= row.position <= row.position_high <= 1
+        assert row.position_low < row.position_high
+
+
+def test_mistakes_are_explained(corpus, model):
+    for source, settings, message in [
+        (model, {"high": "A1"}, "Both ends"),
+        (model, {"replicates": 3}, "replicates applies to texts"),
+        (corpus, {}, "with --by"),
+        (corpus, {"by": "party", "limit": 9}, "limit applies to vector files"),
+        (corpus, {"by": "party", "unit": "speaker", "replicates": 0}, "no effect"),
+    ]:
+        with pytest.raises(wordhood.OptionError, match=message):
+            wordhood.axis(source, "c1", **{"low": LOW, "high": HIGH} | settings)
 
 
 def test_a_group_without_authors_has_positions_but_no_range():
@@ -71,3 +86,12 @@ def test_groups_and_foreign_files_are_placed_from_the_command_line(corpus, cli, 
     done = cli("axis", tmp_path / "right.vec", *poles)
     assert by_word(wordhood.Table.from_rows(done.rows))["tax"].position > 0.3
     assert "unmeasured" in done.err
+
+
+def test_a_study_gives_its_model_or_with_a_column_its_corpus(study):
+    def positions(source, **settings):
+        return wordhood.axis(source, "a7", low=LOW, high=HIGH, **settings)["position"]
+
+    assert positions(study) == positions(wordhood.load(study))
+    periods = {"by": "year", "equal_periods": 2, "replicates": 0, "dim": 6}
+    assert positions(study, **periods) == positions(wordhood.Corpus.load(study), **periods)

@@ -145,16 +145,41 @@ def test_without_counts_frequency_is_an_estimate_from_rank():
         audit(vectors, known_count="absent=3")
     with pytest.raises(OptionError, match="dog=243500"):
         audit(vectors, known_count="dog")
+    with pytest.raises(OptionError, match=r"no effect.*real counts"):
+        audit(model_of(noise()), known_count="w1=3")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_interval_is_possible_and_has_width(seed):
+    generator = np.random.default_rng(seed)
+    size, dim = generator.integers(25, 50), generator.choice([1, 2, 20])
+    # From pure noise to vectors that hold little but frequency.
+    trend = np.linspace(1, -seed % 2 - 1, size)[:, None] * [0, 3, 100, 1e4][seed // 2]
+    matrix = noise(size, dim, seed) + trend
+    result = wordhood.audit(model_of(matrix, contexts=-matrix))
+    for row in (row for row in result[:13] if row.value is not None):
+        is_share = row.test in ("frequency-encoded", "frequency-classifier")
+        most = np.inf if row.test in ("hubs", "power-law", "power-law-sampled") else 1
+        assert (0 if is_share else -most) <= row.value <= most, row
+        # Hubs are counted exactly. Where vectors hardly vary, other values can be exact too.
+        if row.low is not None or (row.test != "hubs" and dim > 1 and seed < 4 and row.value):
+            assert (0 if is_share else -most) <= row.low <= row.value <= row.high <= most, row
+            assert row.low < row.high, row
+    for row in result.parts["frequency-encoded"]:
+        assert 0 <= row.low <= row.accuracy <= row.high <= 1
+        assert row.high - row.low > 0.05
 
 
 @pytest.mark.parametrize("order", [{}, {"key": str.lower}, {"reverse": True}])
 def test_an_alphabetical_file_gets_no_estimate(order):
     words = ["".join(letters) for letters in np.random.default_rng(0).choice([*"abcXYZ"], (200, 9))]
     vectors = Vectors(sorted(words, **order), noise(200))
-    result = wordhood.audit(vectors, known_count=(words[0], 5))
+    result = wordhood.audit(vectors)
     measured = {row.test for row in result if row.code and row.value is not None}
     assert measured == {"similarity-skew", "hubs"}
     assert "alphabetical" in result.notes[0]
+    with pytest.raises(OptionError, match=r"no effect.*alphabetical"):
+        wordhood.audit(vectors, known_count=(words[0], 5))
     with pytest.raises(OptionError, match="alphabetical"):
         wordhood.estimate_counts(vectors, words[0], 5)
 

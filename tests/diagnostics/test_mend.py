@@ -125,6 +125,7 @@ def test_remedies_that_cannot_apply_are_explained():
         (vectors, "csls", {}, "--metric csls"),
         (vectors, "all-but-the-top", {"components": 30}, "below the 30"),
         (vectors, "center", {"components": 2}, "applies only"),
+        (vectors, "center", {"language": "german"}, "only to dropping foreign-words"),
         (vectors.replace(matrix=csr_array(noise(50))), "center", {}, "sparse"),
         (
             vectors.replace(words=sorted(vectors), counts=None),
@@ -135,3 +136,13 @@ def test_remedies_that_cannot_apply_are_explained():
     ]:
         with pytest.raises(OptionError, match=message):
             wordhood.mend(model, remedy, **options)
+
+
+def test_parts_that_do_not_fit_the_new_space_are_named(planted):
+    model = wordhood.train(planted, "fasttext", dim=4, epochs=1, buckets=100)
+    for make in (lambda: wordhood.mend(model, "center"), lambda: wordhood.consensus([model] * 2)):
+        with pytest.warns(wordhood.Notice) as notices:
+            made = make()
+        said = " ".join(str(notice.message) for notice in notices)
+        assert ("no context vectors" in said, "no subwords" in said) == (True, True)
+        assert (made.words, made.counts.tolist()) == (model.words, model.counts.tolist())

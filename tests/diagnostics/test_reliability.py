@@ -2,10 +2,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from support import nearest, overlap, planted_texts, unit
+from support import nearest, overlap
 
 import wordhood
-from wordhood import Notice, OptionError, Vectors, WordError
+from wordhood import OptionError, Vectors, WordError
 from wordhood.diagnostics.reliability.anchors import capitalised_words
 from wordhood.report.charts import figures
 
@@ -64,6 +64,26 @@ def test_words_are_matched_by_spelling_and_a_missing_anchor_scores_zero():
     first = result.parts["words"][0]
     assert (first["r@1"], first["j@10"], first.overlap, first.missing) == (0, 0, 0, 1)
     assert "lacks 1 word" in " ".join(result.cautions)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05, 0.5, 100])
+@pytest.mark.parametrize("words", [2, 5, 30])
+def test_every_interval_is_possible_and_has_width(noise, words):
+    result = wordhood.reliability([run(seed, noise) for seed in range(3)], words=WORDS[:words])
+    bands = [row for row in result.parts["frequency"] if row.words > 1]
+    found = [(row.low, row.value, row.high) for row in result]
+    for low, value, high in found + [(b.overlap_low, b.overlap, b.overlap_high) for b in bands]:
+        assert 0 <= low <= value <= high <= 1
+        assert high - low > 0.05
+
+
+def test_intervals_cover_a_share_near_1_from_few_words():
+    runs, generator = [run(seed, 0.02) for seed in (1, 2)], np.random.default_rng(0)
+    truth = np.mean(np.equal(*(nearest(own.matrix, 1) for own in runs)))
+    samples = (generator.choice(WORDS, 8, replace=False).tolist() for _ in range(20))
+    rows = [wordhood.reliability(runs, k=1, words=words)[0] for words in samples]
+    assert 0.85 < truth < 1
+    assert sum(row.low <= truth <= row.high for row in rows) >= 19
 
 
 def test_noise_in_rare_words_shows_by_frequency():
@@ -134,56 +154,6 @@ def test_mistakes_are_explained(model):
         wordhood.reliability(model, word="absent")
 
 
-def test_a_consensus_recovers_the_space_that_its_runs_share():
-    runs = [run(seed) for seed in range(20)]
-    one, other = wordhood.consensus(runs[:10]), wordhood.consensus(runs[10:])
-    single = 1 - overlap(nearest(runs[0].matrix), nearest(runs[10].matrix))
-    assert 1 - overlap(nearest(one.matrix), nearest(other.matrix)) < single / 2
-    assert np.abs(one.matrix @ one.matrix.T - unit(TRUTH) @ unit(TRUTH).T).mean() < 0.035
-    assert wordhood.consensus(runs[:10], threads=1).matrix.tobytes() == one.matrix.tobytes()
-
-
-def test_a_consensus_averages_a_word_over_the_runs_that_have_it():
-    part = run(2, noise=0).select(range(299, 49, -1))
-    merged = wordhood.consensus([run(1, noise=0), part])
-    assert merged.matrix @ merged.matrix.T == pytest.approx(unit(TRUTH) @ unit(TRUTH).T, abs=1e-4)
-    with pytest.warns(Notice, match="Left out 50 words"):
-        wordhood.consensus([part, run(1)])
-
-
-def test_a_consensus_of_replicates_is_stored_and_claims_no_reliability(cli, model_folder, tmp_path):
-    assert (
-        cli("consensus", model_folder, "-o", tmp_path / "m", "--json").rows[0]["consensus_of"] == 7
-    )
-    rows = cli("neighbors", tmp_path / "m", "A1", "--json").rows
-    assert {(row["word"][0], row["verdict"]) for row in rows} == {("a", "unmeasured")}
-    assert "single model" in cli("consensus", tmp_path / "m", "-o", tmp_path / "n").err
-    with pytest.raises(OptionError, match="dimensions"):
-        wordhood.consensus([run(0), model_folder])
-
-
-def test_survival_gives_each_neighbours_rank_in_the_other_models():
-    runs = {"one": run(1), "two": run(2), "three": run(3)}
-    result = wordhood.survival(runs, WORDS[0], k=5)
-    lists = {name: list(nearest(own.matrix, 299, [0])[0]) for name, own in runs.items()}
-    places = np.array([[lists[name].index(row) + 1 for row in lists["one"][:5]] for name in runs])
-    assert [result["in two"], result["in three"]] == places[1:].tolist()
-    assert result["survival"] == (places[1:] <= 5).mean(axis=0).tolist()
-    assert figures(result)[0].svg().startswith("<svg")
-
-
-def test_a_neighbour_that_needs_a_wide_window_does_not_survive(cli, tmp_path):
-    # `far` shares only distant contexts with `word`, and `twin` shares all.
-    frames = " word n1 n2 d1 d2 d3 d4. twin n1 n2 d1 d2 d3 d4. far m1 m2 d1 d2 d3 d4."
-    wordhood.Corpus.from_texts([t + frames * 5 for t in planted_texts(10)]).save(tmp_path / "c")
-    flags = "--methods", "ppmi", "--windows", "6,1,2", "--json"
-    rows = {row["word"]: row for row in cli("survival", tmp_path / "c", "word", *flags).rows}
-    assert (rows["twin"]["verdict"], rows["twin"]["in ppmi 1"]) == ("survives", 1)
-    assert (rows["far"]["verdict"], rows["far"]["survival"]) == ("fragile", 0)
-    assert "occurs 0 times" in cli("survival", tmp_path / "c", "absent").err
-    assert "whole number" in cli("survival", tmp_path / "c", "word", "--windows", "wide").err
-
-
 @pytest.fixture
 def files(tmp_path):
     paths = [tmp_path / "1.txt", tmp_path / "2.txt"]
@@ -203,14 +173,6 @@ def test_every_analysis_reads_vector_files_with_the_options_of_load(cli, files):
     assert "--against" in cli("survival", files[0], WORDS[0]).err
 
 
-@pytest.mark.parametrize("name", ["book.txt", "sheet.csv"])
-def test_survival_still_trains_on_a_file_of_text(tmp_path, name):
-    heading = {"book.txt": "Chapter 1", "sheet.csv": "text,year"}[name]
-    (tmp_path / name).write_text("\n".join([heading, *(f"{t},1900" for t in planted_texts(2))]))
-    result = wordhood.survival(tmp_path / name, "a1", methods="ppmi", windows=(2, 3))
-    assert "in ppmi 3" in result.columns
-
-
 @pytest.mark.parametrize("flag", ["--words", "--nouns"])
 def test_the_encoding_applies_to_the_list_of_words(cli, tmp_path, flag):
     words = ["größe", *WORDS[1:]]
@@ -227,11 +189,3 @@ def test_a_smaller_vocabulary_is_not_taken_for_seed_noise(model):
     assert set(result["noise"]) == {"settings"}
     assert "share 21 words" in " ".join(result.cautions)
     assert "would share 50%" in " ".join(result.cautions)
-
-
-def test_a_model_that_lacks_the_query_does_not_make_its_neighbours_fragile():
-    models = {"one": run(1), "part": run(1).select(range(1, 300))}
-    assert set(wordhood.survival(models, WORDS[0])["verdict"]) == {"unmeasured"}
-    result = wordhood.survival(models | {"same": run(1)}, WORDS[0])
-    assert set(result["verdict"]) == {"survives"}
-    assert "is not in part" in result.cautions[0]

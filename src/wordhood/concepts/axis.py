@@ -23,8 +23,10 @@ from wordhood.vectors.queries.support import UNMEASURED, extremes
 from wordhood.vectors.space import Space, unit
 from wordhood.vectors.vectors import Vectors
 
+_NEEDS_BY = "To train on texts, name a column of dates or groups with --by."
 
-class Lists(NamedTuple):
+
+class AxisWords(NamedTuple):
     words: list[str]
     low: list[str]
     high: list[str]
@@ -45,21 +47,44 @@ def axis(
 ) -> Result:
     """Place words on the axis that runs from the words `low` to the words `high`.
 
-    `source` is one or more models. With `by` it is a corpus, and each period or group of that
-    column gets a model and replicates; `settings` are then those of `AxisOptions`.
+    Parameters
+    ----------
+    source
+        Vectors, a model folder or a vector file, or a list or mapping of them. With `by`, texts or
+        a corpus. A study gives its model, or with `by` its corpus.
+    words
+        The words to place: one, several, or the `Path` of a file of them.
+    low, high
+        The words at each end of the axis, given in the same way.
+    by
+        A column of dates or groups. Each period or group then gets its own model and replicates.
+
+    Returns
+    -------
+    Result
+        Each word's position in each model, period or group, and its range over the replicates.
+
+    Examples
+    --------
+    >>> result = wordhood.axis(vectors, ["tax", "liberty"], low=["war", "fear"], high="peace")
+    >>> result.columns
+    ['word', 'model', 'position', 'position_low', 'position_high', 'count']
     """
-    lists = Lists(
+    lists = AxisWords(
         chosen_words(words, "words"), chosen_words(low, "low"), chosen_words(high, "high")
     )
     if by is None:
         is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
-        for_texts = {*options.given, *reading.given} - {*loading.given}
-        if is_stored or isinstance(source, Corpus) or for_texts:
-            raise OptionError("To train on texts, name a column of dates or groups with --by.")
+        if is_stored or isinstance(source, Corpus):
+            raise OptionError(_NEEDS_BY)
+        for given in (options, reading):
+            given.refuse(f"applies to texts. {_NEEDS_BY}", but=loading.given)
         return _place(named_models(cast(Models, source), loading), lists, "model", "")
     from wordhood.concepts.group_models import train_groups
 
     loading.refuse("applies to vector files, and these are texts.", but=reading.given)
+    if options.unit and not options.replicates:
+        raise OptionError("unit says what replicates resample, so it has no effect without them.")
     corpus = read_corpus(cast(Texts, source), reading, workers)
     trained = train_groups(corpus, by, [word for own in lists for word in own], options, workers)
     result = _place(trained.models, lists, trained.column, trained.method)
@@ -68,13 +93,15 @@ def axis(
     return result
 
 
-def _place(models: Mapping[str, Vectors], lists: Lists, column: str, training: str) -> Result:
+def _place(models: Mapping[str, Vectors], lists: AxisWords, column: str, training: str) -> Result:
     usable = {
         name: model
         for name, model in models.items()
         if all(max(_rows(model, pole)) >= 0 for pole in (lists.low, lists.high))
     }
-    kept = Lists(lists.words, *(_shared(pole, usable, column) for pole in (lists.low, lists.high)))
+    kept = AxisWords(
+        lists.words, *(_shared(pole, usable, column) for pole in (lists.low, lists.high))
+    )
     columns: dict[str, list[Any]] = {}
     for name, model in models.items():
         rows = [_rows(model, own) for own in kept]
@@ -106,13 +133,13 @@ def _place(models: Mapping[str, Vectors], lists: Lists, column: str, training: s
 
 
 def _rows(model: Vectors, words: list[str]) -> Array:
-    """-1 for a word without a vector."""
+    """Each word's row, or -1 if it has no vector."""
     rows = map(model.find, words)
     return np.array([-1 if row is None or model.empty[row] else row for row in rows])
 
 
 def _shared(pole: list[str], models: Mapping[str, Vectors], column: str) -> list[str]:
-    """The axis must be the same everywhere, or positions could not be compared."""
+    """The words of one end that every model has. Positions compare only on the same axis."""
     if not models:
         raise WordError(
             f"No {column} has vectors for words of both lists. Check the spelling, or add words."
@@ -130,12 +157,17 @@ def _measure(model: Vectors, rows: list[Array]) -> dict[str, Any]:
     again = np.reshape([_positions(space, rows) for space in spaces], (-1, rows[0].size))
     positions = _positions(model.space, rows)
     again[:, np.isnan(positions)] = np.nan
+    # A range includes the model's own position, but needs a replicate too.
+    again = np.vstack([again, np.where(np.isnan(again).all(axis=0), np.nan, positions)])
     counts = [None if model.counts is None or row < 0 else model.counts[row] for row in rows[0]]
     return {"position": positions, **extremes("position", again), "count": counts}
 
 
 def _positions(space: Space, rows: list[Array]) -> Array:
-    """A resample may lack some words of a list, and goes by the others."""
+    """Each word's position, or NaN. `rows` are those of the words and of the two ends.
+
+    A replicate that lacks some words of an end uses the rest.
+    """
     known = [(own >= 0) & (space.norms[own] > 0) for own in rows]
     positions = np.full(rows[0].size, np.nan, np.float32)
     if all(own.any() for own in known):
@@ -143,17 +175,17 @@ def _positions(space: Space, rows: list[Array]) -> Array:
             unit(space.vectors(own[has].tolist())) for own, has in zip(rows, known, strict=True)
         )
         positions[known[0]] = np.vecdot(words, unit(high.mean(axis=0) - low.mean(axis=0)))
-    return positions
+    return positions.clip(-1, 1)
 
 
 def _notes(
-    table: Table, models: Mapping[str, Vectors], lists: Lists, kept: Lists, column: str
+    table: Table, models: Mapping[str, Vectors], lists: AxisWords, kept: AxisWords, column: str
 ) -> list[str]:
     notes = ["position is a cosine: negative towards the first list, positive towards the second."]
     replicates = [model.replicates for model in models.values() if model.replicates]
     if replicates:
         described = replicates[0].describe() if len(models) == 1 else f"each {column}'s replicates"
-        notes.append(f"The range is from the least to the greatest over {described}.")
+        notes.append(f"The range covers the position itself and those in {described}.")
         notes += dict.fromkeys(caveat for own in replicates for caveat in own.caveats())
     if len(replicates) < len(models) and column == "model":
         notes.append(UNMEASURED)

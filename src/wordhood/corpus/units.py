@@ -1,18 +1,16 @@
 """Sorts documents into groups, and into the units that count as independent evidence."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.corpus.checks import identical_documents
 from wordhood.corpus.select import column
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import counted, notify
 from wordhood.io.tables import column_name
-
-if TYPE_CHECKING:
-    from wordhood.corpus.corpus import Corpus
 
 
 class Groups(NamedTuple):
@@ -22,14 +20,14 @@ class Groups(NamedTuple):
     """For each document, its value's place in `labels`, or -1 if it has none."""
 
 
-def group_documents(corpus: "Corpus", name: str) -> Groups:
+def group_documents(corpus: TokenizedTexts, name: str) -> Groups:
     cells = column(corpus, name)
     labels = sorted(set(cells) - {None})
     places = {label: place for place, label in enumerate(labels)}
     return Groups(labels, np.array([places.get(cell, -1) for cell in cells], np.int64))
 
 
-def document_stretches(corpus: "Corpus") -> Array:
+def document_stretches(corpus: TokenizedTexts) -> Array:
     """(documents, 2): the range of tokens of each."""
     edges = corpus.document_edges
     return np.column_stack([edges[:-1], edges[1:]])
@@ -57,7 +55,9 @@ class Units:
     """For each document, whether it is in the unit of those without a value."""
 
     @classmethod
-    def of(cls, corpus: "Corpus", name: str | None, copies: list[list[int]] | None = None) -> Self:
+    def of(
+        cls, corpus: TokenizedTexts, name: str | None, copies: list[list[int]] | None = None
+    ) -> Self:
         """`copies` are the sets of documents that are one text; by default the identical ones."""
         name = None if name is None or column_name(name) == "document" else name
         labels, own = (

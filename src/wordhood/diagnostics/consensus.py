@@ -1,4 +1,4 @@
-"""`consensus`: the mean of several runs, once they are turned to face each other."""
+"""`consensus`: the mean of several runs, once they are aligned."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from wordhood.arrays import Array
+from wordhood.diagnostics.mend import notify_lost_parts
 from wordhood.errors import OptionError, counted, listing, notify
 from wordhood.keywords import public
 from wordhood.runtime.blas import single_threaded_blas
@@ -29,7 +30,17 @@ def consensus(
 
     The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
     is averaged over the runs that have it, and the words are those of the first model.
-    `settings` are those of `load`.
+    The result has no replicates, context vectors or subwords.
+
+    Parameters
+    ----------
+    models
+        Vectors, a model folder, a study or a vector file; or a list or mapping of them.
+
+    Examples
+    --------
+    >>> wordhood.consensus(vectors).words == vectors.words
+    True
     """
     named = named_models(models, loading)
     first, *others = named.values()
@@ -44,6 +55,7 @@ def consensus(
         notify(
             f"Left out {counted(len(lost), 'word')} that the first model lacks: {listing(lost)}."
         )
+    notify_lost_parts(first, "The consensus")
     mean = runs[0]()
     with single_threaded_blas():
         for done in range(_ROUNDS):
@@ -89,7 +101,7 @@ def _check(models: dict[str, Vectors]) -> None:
 
 
 def _runs(first: Vectors, model: Vectors) -> list[Callable[[], Array]]:
-    """Each makes a run's unit vectors of the first model's words, when they are needed."""
+    """For the model and each replicate, a function that gives unit vectors of `first`'s words."""
     rows = np.array([model.index.get(word, -1) for word in first.words])
 
     def units(space: Space) -> Array:

@@ -2,20 +2,25 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.stats import rankdata
 
 from wordhood.arrays import Array
 from wordhood.errors import OptionError, WordError, counted
+from wordhood.keywords import public
 from wordhood.results import Table
 from wordhood.vectors.languages import disorder
-from wordhood.vectors.load import one_model
+from wordhood.vectors.load import Model, one_model
+from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
 
 COUNTS, ESTIMATE = "counts", "estimated from rank"
+
+KnownCount = str | tuple[str, int]
+"""A word with its count, as in "dog=243500" or ("dog", 243500)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +32,11 @@ class Frequencies:
     counts: Array | None
     """For each of `rows`; a Zipf estimate if `source` says so."""
     source: str | None
+    """`COUNTS`, `ESTIMATE`, or None if frequency is unknown."""
     note: str = ""
 
     @classmethod
-    def of(cls, vectors: Vectors, known_count: Any = None) -> Self:
+    def of(cls, vectors: Vectors, known_count: KnownCount | None = None) -> Self:
         rows = np.flatnonzero(~vectors.empty)
         if vectors.counts is not None and vectors.counts[rows].any():
             known = rows[vectors.counts[rows] > 0]
@@ -62,16 +68,34 @@ class Frequencies:
 
 
 def stratified(places: Array, size: int, generator: np.random.Generator) -> Array:
-    """One from each of `size` equal runs of `places`, in order; all, if there are no more."""
+    """Draw one of `places` from each of `size` equal runs, or take all if there are no more."""
     if places.size <= size:
         return places
     edges = np.arange(size + 1) * places.size // size
     return places[generator.integers(edges[:-1], edges[1:])]
 
 
-def estimate_counts(model: Any, word: str, count: int) -> Table:
-    """Estimate every word's count from its rank by Zipf's law, given the count of one word."""
-    vectors = one_model(model).replace(counts=None)
+@public
+def estimate_counts(model: Model, word: str, count: int, *, loading: LoadOptions) -> Table:
+    """Estimate every word's count from its rank by Zipf's law, given the count of one word.
+
+    Parameters
+    ----------
+    model
+        Vectors, a model folder, a study or a vector file, with its words in order of frequency.
+    word
+        A word whose count is known.
+    count
+        How often that word occurs.
+
+    Examples
+    --------
+    >>> wordhood.estimate_counts("glove.txt", "the", 60_000)["estimated_count"][:3]
+    [60000.0, 30000.0, 20000.0]
+    """
+    if loading.counts is not None:
+        raise OptionError("counts would have no effect, since they are what is estimated here.")
+    vectors = one_model(model, loading).replace(counts=None)
     found = Frequencies.of(vectors, (word, count))
     if found.counts is None:
         raise OptionError(found.note)
@@ -83,7 +107,7 @@ def estimate_counts(model: Any, word: str, count: int) -> Table:
     return Table(columns, title="Counts estimated from rank", notes=[found.note])
 
 
-def _zipf_constant(vectors: Vectors, known: Any) -> int:
+def _zipf_constant(vectors: Vectors, known: KnownCount) -> int:
     word, count = parse_known_count(known)
     row = vectors.find(word)
     if row is None:
@@ -91,8 +115,7 @@ def _zipf_constant(vectors: Vectors, known: Any) -> int:
     return (row + 1) * count
 
 
-def parse_known_count(known: Any) -> tuple[str, int]:
-    """From "dog=243500", or a pair."""
+def parse_known_count(known: KnownCount) -> tuple[str, int]:
     text = "=".join(map(str, known)) if isinstance(known, tuple | list) else str(known)
     match = re.fullmatch(r"(.+?)\s*[=:]\s*([1-9]\d{0,14}|[1-9]\d{0,2}(?:[,_ ]\d{3}){1,4})", text)
     if not match:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.diagnostics.frequency import Frequencies
-from wordhood.diagnostics.vocabulary import CHECKS, Kind, language_of
+from wordhood.diagnostics.vocabulary import KINDS, Kind, language_of
 from wordhood.errors import OptionError, counted, listing, notify
 from wordhood.keywords import public
 from wordhood.options import Options, option
@@ -48,9 +48,22 @@ class MendOptions(Options):
 def mend(
     model: Model, remedy: str | Sequence[str] = (), *, options: MendOptions, loading: LoadOptions
 ) -> Vectors:
-    """A copy with words dropped, and then each remedy applied in turn, to the replicates too.
+    """Return a copy with words dropped and then each remedy applied, to the replicates too.
 
-    `settings` are those of `MendOptions` and of `load`. `audit` shows what a remedy does.
+    A remedy discards context and subword vectors. `audit` shows what it does to the rest.
+
+    Parameters
+    ----------
+    model
+        Vectors, a model folder, a study or a vector file.
+    remedy
+        "center", "all-but-the-top" or "remove-frequency", or several to apply in turn.
+
+    Examples
+    --------
+    >>> mended = wordhood.mend(vectors, "center")
+    >>> bool(abs(mended.matrix.mean(axis=0)).max() < 1e-4)
+    True
     """
     if not options.remedy and not options.drop:
         raise OptionError(f"Give a remedy ({', '.join(TRANSFORMS)}), or words to drop.")
@@ -59,18 +72,28 @@ def mend(
             f"{name} is a way to rank neighbours, and changes no vector. "
             f"Use it as neighbors --metric {name}."
         )
+    if options.language and "foreign-words" not in options.drop:
+        raise OptionError("language applies only to dropping foreign-words.")
     vectors = without_kinds(one_model(model, loading), options)
-    if options.remedy and vectors.subwords:
-        notify("Once mended, the model can make no vectors for unknown words.")
+    if options.remedy:
+        notify_lost_parts(vectors, "The mended model")
     for name in options.remedy:
         vectors = transformed(vectors, name, options.components)
     return vectors
 
 
+def notify_lost_parts(source: Vectors, result: str) -> None:
+    """Name the parts of `source` that cannot follow its word vectors into a new space."""
+    if source.contexts is not None:
+        notify(f"{result} has no context vectors.")
+    if source.subwords:
+        notify(f"{result} has no subwords, so it can make no vectors for unknown words.")
+
+
 def without_kinds(vectors: Vectors, options: MendOptions) -> Vectors:
     kept = np.ones(len(vectors), bool)
     for kind in options.drop:
-        rows = CHECKS[kind].find(vectors, language_of(vectors, options.language))
+        rows = KINDS[kind].find(vectors, language_of(vectors, options.language))
         examples = f": {listing([repr(vectors.words[row]) for row in rows])}" if rows else ""
         notify(f"Dropped {counted(len(rows), 'word')} as {kind}{examples}.")
         kept[rows] = False
@@ -85,7 +108,7 @@ def transformed(vectors: Vectors, name: str, components: int | None) -> Vectors:
             f"{name} would fill every cell of this sparse model. Use csls or mutual-proximity, "
             "or train svd."
         )
-    removed = (components or max(1, round(vectors.dim / 100))) * (name == "all-but-the-top")
+    removed = (components or max(1, round(vectors.dim / 100))) if name == "all-but-the-top" else 0
     if removed >= vectors.dim:
         raise OptionError(f"components must be below the {vectors.dim} dimensions, got {removed}.")
     percentiles = _percentiles(vectors) if name == "remove-frequency" else None
@@ -96,9 +119,9 @@ def transformed(vectors: Vectors, name: str, components: int | None) -> Vectors:
             return matrix
         with single_threaded_blas():
             if percentiles is not None:
-                return _less(matrix, rows, 0, _frequency_direction(matrix, rows, percentiles))
+                return _subtracted(matrix, rows, 0, _frequency_direction(matrix, rows, percentiles))
             mean = _summed(rows, lambda own: matrix[own].sum(axis=0, dtype=np.float64)) / rows.size
-            return _less(matrix, rows, mean, _components(matrix, rows, mean, removed))
+            return _subtracted(matrix, rows, mean, _components(matrix, rows, mean, removed))
 
     replicates, step = vectors.replicates, f"{name} ({removed})" if removed else name
     return vectors.replace(
@@ -114,7 +137,7 @@ def transformed(vectors: Vectors, name: str, components: int | None) -> Vectors:
 
 
 def _percentiles(vectors: Vectors) -> Array:
-    """For each row; NaN if unknown."""
+    """Each row's frequency percentile, or NaN if it is unknown."""
     frequencies, percentiles = Frequencies.of(vectors), np.full(len(vectors), np.nan)
     if frequencies.percentiles is None:
         raise OptionError(f"remove-frequency needs frequencies. {frequencies.note}")
@@ -127,7 +150,7 @@ def _percentiles(vectors: Vectors) -> Array:
 
 
 def _frequency_direction(matrix: Array, rows: Array, percentiles: Array) -> Array:
-    """(1, dim): the covariance of unit vectors with frequency. Without it, none is left."""
+    """(1, dim): the direction in which unit vectors covary with frequency."""
     rows = rows[~np.isnan(percentiles[rows])]
     centred = percentiles - percentiles[rows].mean()
     return np.nan_to_num(unit(_summed(rows, lambda own: centred[own] @ unit(matrix[own]))))[None]
@@ -141,8 +164,8 @@ def _components(matrix: Array, rows: Array, mean: Array, number: int) -> Array:
     return np.linalg.eigh(scatter).eigenvectors[:, -number:].T
 
 
-def _less(matrix: Array, rows: Array, mean: Any, directions: Array) -> Array:
-    """Words with no vector stay without one."""
+def _subtracted(matrix: Array, rows: Array, mean: Any, directions: Array) -> Array:
+    """Subtract `mean` from these rows and project `directions` out. Other rows stay empty."""
     out = np.zeros(matrix.shape, np.float32)
     for own in _blocks(rows):
         centred = matrix[own] - mean

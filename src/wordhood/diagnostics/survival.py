@@ -2,9 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, cast
 
 import numpy as np
@@ -13,8 +11,9 @@ from wordhood.arrays import Array
 from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.diagnostics.reliability.wording import too_few_words
-from wordhood.errors import NotVectorsError, OptionError, WordError, counted, listing
+from wordhood.errors import OptionError, WordError, counted, listing
 from wordhood.io.folders import stored_kind
+from wordhood.io.tables import WordList, chosen_words, comma_separated
 from wordhood.keywords import public
 from wordhood.options import Options, checked, option
 from wordhood.results import Result, Table
@@ -28,6 +27,15 @@ from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.space import ranks, unit
 from wordhood.vectors.vectors import Vectors
 
+_SOURCES = (
+    "A single file, folder or study is read as texts, and several (--against, or a list in Python) "
+    "as models."
+)
+_CAUTION = (
+    "This varies the method, not the texts: a neighbour can survive every setting and still rest "
+    "on one document. For that, train with --replicates 20 and see neighbors."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class SurvivalOptions(Options):
@@ -35,7 +43,7 @@ class SurvivalOptions(Options):
     methods: tuple[str, ...] = option(
         ("svd", "sgns", "glove"), "Methods to train, as in svd,sgns. The first sets the neighbours."
     )
-    windows: Any = option(
+    windows: int | str | Sequence[int] = option(
         (5, 2, 10), "Windows to train with, as in 5,2. The first sets the neighbours.", flag=str
     )
     dim: int | None = option(None, "Number of dimensions; by default each method's own.", low=1)
@@ -44,8 +52,11 @@ class SurvivalOptions(Options):
 
     def grid(self) -> dict[str, tuple[str, MethodOptions]]:
         """Every method with every window, by name."""
-        methods, grid = _split(self.methods), {}
-        windows = [int(w) if w.isdecimal() else w for w in _split(self.windows)]
+        methods, grid = comma_separated(self.methods), {}
+        given = comma_separated(np.atleast_1d(self.windows))
+        windows = [int(window) if window.isdecimal() else window for window in given]
+        if self.dim and set(methods) == {"ppmi"}:
+            raise OptionError("dim does not apply to ppmi, which has a dimension for each word.")
         for method in methods:
             for window in windows:
                 settings = {"window": checked("windows", window, int), "seed": self.seed}
@@ -58,53 +69,57 @@ class SurvivalOptions(Options):
 @public
 def survival(
     source: Models | Texts,
-    words: str | Sequence[str],
+    words: WordList,
     *,
     options: SurvivalOptions,
     reading: ReadOptions,
     loading: LoadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Result:
-    """Give the rank of each word's neighbours in other models.
+    """Give the rank of each word's neighbours in models of other methods and windows.
 
-    `source` is a list or mapping of models, or else a corpus on which to train them. `settings` are
-    those of `SurvivalOptions`, and of `load` or `Corpus.read`.
+    Parameters
+    ----------
+    source
+        Texts, a corpus or a study, on which each method is trained with each window. Or a list or
+        mapping of models, vector files or studies, of which the first sets the neighbours.
+    words
+        A word, several, or the `Path` of a file of them.
+
+    Returns
+    -------
+    Result
+        For each neighbour, its rank in each other model, the share of those that have it in their
+        top `k`, and a verdict.
+
+    Examples
+    --------
+    >>> wordhood.survival([vectors, "glove.txt"], "tax", k=3).columns
+    ['query', 'word', 'similarity', 'survival', 'verdict', 'in glove.txt']
     """
-    asked = list(dict.fromkeys([words] if isinstance(words, str) else words))
-    if not asked:
-        raise OptionError("Give at least one word.")
-    for_texts = sorted({*reading.given, *options.given} - {"k", *loading.given})
-    if models := _as_models(source, loading, try_files=not for_texts):
-        if for_texts:
-            raise OptionError(f"{for_texts[0]} applies to a corpus, and these are models.")
-        return follow(iter(models.items()), asked, options.k, trained=False)
-    loading.refuse("applies to vector files, and this is a corpus.", but=reading.given)
+    asked = chosen_words(words, "words")
+    if _is_models(source):
+        for given in (options, reading):
+            given.refuse(f"applies to a corpus. {_SOURCES}", but=["k", *loading.given])
+        models = named_models(cast(Models, source), loading)
+        return _follow(iter(models.items()), asked, options.k, trained=False)
+    loading.refuse(f"applies to vector files. {_SOURCES}", but=reading.given)
     grid = options.grid()
     corpus = read_corpus(cast(Texts, source), reading, workers)
-    return follow(_trained(corpus, asked, grid, workers), asked, options.k, trained=True)
+    return _follow(_trained(corpus, asked, grid, workers), asked, options.k, trained=True)
 
 
-def _split(values: Any) -> list[str]:
-    text = ",".join(map(str, values)) if isinstance(values, tuple | list) else str(values)
-    return list(dict.fromkeys(text.replace(",", " ").split()))
-
-
-def _as_models(source: Any, loading: LoadOptions, try_files: bool) -> dict[str, Vectors]:
-    """Nothing if `source` is a corpus or texts."""
-    given = as_list(source) if isinstance(source, Mapping | list | tuple) else [source]
-    paths = [Path(own) for own in given if isinstance(own, str | os.PathLike)]
-    is_stored = any(stored_kind(path) in ("model", "study") for path in paths)
-    if is_stored or any(isinstance(own, Vectors) for own in given):
-        return named_models(source, loading)
-    # A sheet of texts and years would read as vectors too.
-    is_sheet = any({".csv", ".tsv"} & {*map(str.lower, path.suffixes)} for path in paths)
-    if try_files and paths and paths[0].is_file() and not is_sheet:
-        with suppress(NotVectorsError):
-            models = named_models(source, loading)
-            # Lines of text that end in a number read as vectors of one dimension.
-            if all(model.dim > 1 for model in models.values()):
-                return models
-    return {}
+def _is_models(source: Models | Texts) -> bool:
+    """Decide by form alone, never by a file's content: it takes several models to compare."""
+    if isinstance(source, str | os.PathLike):
+        return stored_kind(source) == "model"
+    if not isinstance(source, Mapping | list | tuple):
+        return isinstance(source, Vectors)
+    # Unlike `Path.exists`, this does not raise for a text that is too long to be a file name.
+    return any(
+        isinstance(own, Vectors | os.PathLike) or (isinstance(own, str) and os.path.exists(own))  # noqa: PTH110
+        for own in as_list(source)
+    )
 
 
 def _trained(
@@ -118,7 +133,7 @@ def _trained(
         if (count := corpus.count(word)) < least:
             raise WordError(
                 f"{word!r} occurs {counted(count, 'time')}, and min_count is {least}. "
-                "Check the spelling, or lower min_count."
+                f"Check the spelling, or lower min_count. {_SOURCES}"
             )
     sample = whole_sample(corpus, cells[0][1])
 
@@ -128,23 +143,19 @@ def _trained(
     yield from zip(grid, workers.jobs(train, cells, stage="Training", at_once=1), strict=True)
 
 
-_CAUTION = (
-    "This varies the method, not the texts: a neighbour can survive every setting and still rest "
-    "on one document. For that, train with --replicates 20 and see neighbors."
-)
-
-
-def follow(
+def _follow(
     models: Iterator[tuple[str, Vectors]], asked: list[str], k: int, trained: bool
 ) -> Result:
+    """Look for the first model's neighbours in the others, holding one of those at a time."""
     base, first = next(models)
     lists = {word: first.replace(replicates=None).neighbors(word, k) for word in asked}
-    places, lacking = {}, dict[str, list[str]]()
+    places, lacking = {}, {word: list[str]() for word in asked}
     for name, model in models:
         ranked = [_ranks(model, word, own["word"]) for word, own in lists.items()]
         places[name] = np.concatenate(ranked)
         for word in asked:
-            lacking.setdefault(word, []).extend([name] * (not _has(model, word)))
+            if not _has(model, word):
+                lacking[word].append(name)
     if not places:
         raise OptionError("Give other models to compare with (--against), or a corpus to train on.")
     found = Table.stack(lists, "query")
@@ -159,9 +170,11 @@ def follow(
     note = (
         f"Survival is the share of the {counted(len(places), 'other model')} that have the word in "
         f"their top {k}. The last columns are its rank in each; empty if the model lacks a word."
-    ) + " Their numbers are windows." * trained
+    )
+    named = listing(list(places), 30)
+    if trained:
+        note, named = f"{note} Their numbers are windows.", f"{named} (method and window)"
     main = Table(columns, title=f"Neighbours in {base}, and their ranks elsewhere", notes=[note])
-    named = listing(list(places), 30) + " (method and window)" * trained
     left_out = [
         f"{word!r} is not in {listing(names)}, so its survival is a share of the rest."
         for word, names in lacking.items()

@@ -1,4 +1,4 @@
-"""What a vocabulary holds besides plain words of its language, and what it lacks (Culy, 2018)."""
+"""Finds the kinds of odd words that `audit` counts and `mend` drops (Culy, 2018)."""
 
 import unicodedata
 from collections import Counter
@@ -9,15 +9,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 import regex
 
-from wordhood.diagnostics.grading import NONE, UNMEASURED, Effect, Outcome
-from wordhood.errors import OptionError, listing
+from wordhood.errors import OptionError
 from wordhood.vectors.languages import LANGUAGES, guess_language, row_of
 from wordhood.vectors.vectors import Vectors
 
 Kind = Literal["punctuation", "phrases", "case-variants", "other-scripts", "foreign-words"]
 
-_NO_LANGUAGE = f"The language is not recognised. Set language to one of {', '.join(LANGUAGES)}."
-_EXAMPLES = 20
+NO_LANGUAGE = f"The language is not recognised. Set language to one of {', '.join(LANGUAGES)}."
 # Marks alone, or stuck to a word. Apostrophes and hyphens are parts of words.
 _PUNCTUATED = regex.compile(r'^[^\p{L}\p{N}]+$|^[(\[{<"“„«¿¡]|[,;:!?)\]}>"”»]$|^[^.]{4,}\.$')
 _PHRASE = regex.compile(r"[^\s_][\s_]+[^\s_]")
@@ -63,22 +61,23 @@ def _other_scripts(vectors: Vectors, _: str | None) -> list[int]:
 
 def _foreign_words(vectors: Vectors, language: str | None) -> list[int]:
     if language is None:
-        raise OptionError(_NO_LANGUAGE)
+        raise OptionError(NO_LANGUAGE)
     probes = (word for name, own in LANGUAGES.items() if name != language for word in own.probes)
     return sorted({row for word in probes if (row := row_of(vectors, word)) is not None})
 
 
-class Check(NamedTuple):
+class WordKind(NamedTuple):
     find: Callable[[Vectors, str | None], list[int]]
-    what: str
+    """Gives the rows of such words, from a model and its language."""
+    description: str
 
 
-CHECKS = {
-    "punctuation": Check(_matching(_PUNCTUATED), "Punctuation, alone or stuck to a word"),
-    "phrases": Check(_matching(_PHRASE), "Phrases"),
-    "case-variants": Check(_case_variants, "Forms that differ from a commoner one only in case"),
-    "other-scripts": Check(_other_scripts, "Words in other scripts"),
-    "foreign-words": Check(_foreign_words, "Probe words from other languages"),
+KINDS = {
+    "punctuation": WordKind(_matching(_PUNCTUATED), "Punctuation, alone or stuck to a word"),
+    "phrases": WordKind(_matching(_PHRASE), "Phrases"),
+    "case-variants": WordKind(_case_variants, "Forms that differ from a commoner one only in case"),
+    "other-scripts": WordKind(_other_scripts, "Words in other scripts"),
+    "foreign-words": WordKind(_foreign_words, "Probe words from other languages"),
 }
 
 
@@ -88,27 +87,3 @@ def language_of(vectors: Vectors, given: str | None) -> str | None:
     if given.lower() not in LANGUAGES:
         raise OptionError(f"language must be one of {', '.join(LANGUAGES)}; got {given!r}.")
     return given.lower()
-
-
-def check_vocabulary(vectors: Vectors, given_language: str | None) -> dict[str, Outcome]:
-    """Each value is a number of words."""
-    language, outcomes = language_of(vectors, given_language), {}
-    for name, (find, what) in CHECKS.items():
-        if name == "foreign-words" and language is None:
-            outcomes[name] = Outcome(UNMEASURED, _NO_LANGUAGE)
-        else:
-            words = [vectors.words[row] for row in find(vectors, language)]
-            outcomes[name] = _outcome(what, words, len(vectors))
-    outcomes["missing-function-words"] = Outcome(UNMEASURED, _NO_LANGUAGE)
-    if language:
-        listed = LANGUAGES[language].function_words
-        missing = [word for word in listed if row_of(vectors, word) is None]
-        what = f"Missing {language.capitalize()} function words"
-        outcomes["missing-function-words"] = _outcome(what, missing, len(listed))
-    return outcomes
-
-
-def _outcome(what: str, words: list[str], among: int) -> Outcome:
-    meaning = f"{what}: {listing([repr(word) for word in words]) or 'none'}."
-    rows = [{"word": word} for word in words[:_EXAMPLES]]
-    return Outcome("found" if words else NONE, meaning, Effect(len(words)), among, rows)

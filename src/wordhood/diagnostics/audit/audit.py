@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from wordhood.diagnostics.audit import wording
-from wordhood.diagnostics.audit.battery import FEWEST_WORDS, Audited, run_tests
-from wordhood.diagnostics.audit.samples import Subject
-from wordhood.diagnostics.frequency import COUNTS, Frequencies, parse_known_count
+from wordhood.diagnostics.audit.battery import FEWEST_WORDS, ModelAudit, check_vocabulary, run_tests
+from wordhood.diagnostics.audit.model import AuditedModel
+from wordhood.diagnostics.frequency import (
+    COUNTS,
+    ESTIMATE,
+    Frequencies,
+    KnownCount,
+    parse_known_count,
+)
 from wordhood.diagnostics.mend import MEASURES, TRANSFORMS, MendOptions, transformed, without_kinds
-from wordhood.diagnostics.vocabulary import check_vocabulary
-from wordhood.errors import counted
+from wordhood.errors import OptionError, counted
 from wordhood.keywords import public
 from wordhood.options import option
 from wordhood.results import Result, Table
@@ -38,7 +43,7 @@ class AuditOptions(MendOptions):
     metric: Literal["cosine", "csls", "mutual-proximity"] = option(
         "cosine", "The measure that ranks neighbours."
     )
-    known_count: Any = option(
+    known_count: KnownCount | None = option(
         None, "Without counts, estimate them by Zipf's law from one, such as dog=243500.", flag=str
     )
     exact_words: int = option(
@@ -60,12 +65,29 @@ def audit(
     loading: LoadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Result:
-    """Audit a model or vector file, or several side by side.
+    """Test vectors for frequency effects, hubs and oddities of vocabulary.
 
-    `settings` are those of `AuditOptions` and of `load`. The part "summary" has a column for each
-    model, "meanings" has each verdict in a sentence, and the others hold what each chart shows.
+    Parameters
+    ----------
+    models
+        Vectors, a model folder, a study or a vector file; or a list or mapping of them, to compare.
+
+    Returns
+    -------
+    Result
+        A value, an interval and a verdict for each model and test. The part "summary" has a column
+        for each model, "meanings" has each verdict in a sentence, and the others hold what each
+        chart shows.
+
+    Examples
+    --------
+    >>> result = wordhood.audit("glove.txt", limit=200)
+    >>> result[1].test
+    'similarity-skew'
     """
     named = named_models(models, loading)
+    if options.known_count is not None:
+        _check_known_count(named)
     with single_threaded_blas():
         audited = {}
         for name, vectors, metric in _versions(named, options):
@@ -81,12 +103,19 @@ def audit(
         Table.from_rows(wording.main_rows(audited), title="Audit", notes=notes),
         kind="audit",
         parts=wording.further_tables(audited, notes),
-        shown=["summary"] * several,
+        shown=["summary"] if several else [],
         findings=list(wording.findings(audited)),
         cautions=[_CAUTION],
         method=_method(audited, options),
         references=["culy2018", "schnabel2015", "mimno2017", *_cited(options).values()],
     )
+
+
+def _check_known_count(models: Mapping[str, Vectors]) -> None:
+    found = [Frequencies.of(model) for model in models.values()]
+    if all(own.source != ESTIMATE for own in found):
+        reason = "The model has real counts." if found[0].source == COUNTS else found[0].note
+        raise OptionError(f"known_count would have no effect, so leave it out. {reason}")
 
 
 def _versions(
@@ -97,25 +126,27 @@ def _versions(
         vectors = without_kinds(model.replace(replicates=None), options)
         yield name, vectors, options.metric
         for remedy in dict.fromkeys(options.remedy):
+            label = f"{name} + {remedy}"
             if remedy in MEASURES:
-                yield f"{name} + {remedy}", vectors, remedy
+                yield label, vectors, remedy
             else:
-                label = f"{name} + {remedy}"
                 yield label, transformed(vectors, remedy, options.components), options.metric
 
 
-def _audit_one(vectors: Vectors, metric: str, options: AuditOptions, workers: Workers) -> Audited:
+def _audit_one(
+    vectors: Vectors, metric: str, options: AuditOptions, workers: Workers
+) -> ModelAudit:
     checks = check_vocabulary(vectors, options.language)
     frequencies = Frequencies.of(vectors, options.known_count)
-    subject = Subject(vectors, frequencies, metric, options.exact_words, options.seed, workers)
+    model = AuditedModel(vectors, frequencies, metric, options.exact_words, options.seed, workers)
     notes = [frequencies.note]
     if empty := np.count_nonzero(vectors.empty):
         notes.append(f"Left out {counted(int(empty), 'word')} with no vector.")
-    if FEWEST_WORDS <= len(subject) < _ENOUGH_WORDS:
-        notes.append(f"With only {len(subject)} words, weak effects cannot be told from chance.")
+    if FEWEST_WORDS <= len(model) < _ENOUGH_WORDS:
+        notes.append(f"With only {len(model)} words, weak effects cannot be told from chance.")
     if options.known_count is not None and frequencies.source == COUNTS:
         notes.append("The model has counts, so known_count is not used.")
-    return Audited(run_tests(subject) | checks, frequencies, list(filter(None, notes)))
+    return ModelAudit(run_tests(model) | checks, frequencies, list(filter(None, notes)))
 
 
 def _cited(options: AuditOptions) -> dict[str, str]:
@@ -128,12 +159,13 @@ def _cited(options: AuditOptions) -> dict[str, str]:
     return {f"{name} ({work})": key for name, (work, key) in works.items() if name in used}
 
 
-def _method(audited: Mapping[str, Audited], options: AuditOptions) -> str:
+def _method(audited: Mapping[str, ModelAudit], options: AuditOptions) -> str:
     sources = {own.frequencies.source or "unknown" for own in audited.values()}
     steps = [*_cited(options), *sorted({"center", "remove-frequency"} & set(options.remedy))]
+    remedies = f" Remedies: {', '.join(steps)}." if steps else ""
     return (
         "The vectors were audited with the tests of Culy (2018), in wordhood's formulas, the "
         "frequency classifier of Schnabel et al. (2015) and the cone of Mimno and Thompson (2017), "
         f"on samples stratified by frequency (seed {options.seed}; frequency: "
-        f"{', '.join(sorted(sources))})." + f" Remedies: {', '.join(steps)}." * bool(steps)
+        f"{', '.join(sorted(sources))}).{remedies}"
     )

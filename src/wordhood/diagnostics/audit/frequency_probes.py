@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.diagnostics.audit.samples import Subject
+from wordhood.diagnostics.audit.grading import NONE, UNMEASURED, Effect, Measurement
+from wordhood.diagnostics.audit.model import AuditedModel
 from wordhood.diagnostics.frequency import stratified
-from wordhood.diagnostics.grading import NONE, UNMEASURED, Effect, Outcome
 from wordhood.stats import wilson_interval
 from wordhood.vectors.space import is_sparse
 
@@ -18,28 +18,28 @@ _FOLDS = 5
 _FEWEST, _MOST = 10, 1500
 
 
-def frequency_encoded(subject: Subject) -> Outcome:
-    """At the nine deciles. Words of equal count stay together, so some deciles coincide."""
-    percentiles = subject.percentiles
-    deciles = percentiles[np.arange(1, 10) * len(subject) // 10]
+def frequency_encoded(model: AuditedModel) -> Measurement:
+    """Classify words as above or below each decile of frequency, never splitting equal counts."""
+    percentiles = model.percentiles
+    deciles = percentiles[np.arange(1, 10) * len(model) // 10]
     splits = {int(np.count_nonzero(percentiles > decile)) for decile in deciles}
-    return _classify(subject, [(100 * (1 - n / len(subject)), n) for n in sorted(splits)])
+    return _classify(model, [(100 * (1 - n / len(model)), n) for n in sorted(splits)])
 
 
-def frequency_classifier(subject: Subject) -> Outcome:
-    counts = subject.frequencies.counts
+def frequency_classifier(model: AuditedModel) -> Measurement:
+    counts = model.frequencies.counts
     if counts is None:
-        return Outcome(UNMEASURED, "Its thresholds are counts, so it needs one known count.")
-    return _classify(subject, [(t, int(np.count_nonzero(counts >= t))) for t in THRESHOLDS])
+        return Measurement(UNMEASURED, "Its thresholds are counts, so it needs one known count.")
+    return _classify(model, [(t, int(np.count_nonzero(counts >= t))) for t in THRESHOLDS])
 
 
-def _classify(subject: Subject, splits: list[tuple[float, int]]) -> Outcome:
-    """Each split is a threshold, and the number of words above it."""
-    usable = [split for split in splits if _FEWEST <= split[1] <= len(subject) - _FEWEST]
+def _classify(model: AuditedModel, splits: list[tuple[float, int]]) -> Measurement:
+    """The mean accuracy over `splits`, each a threshold and the number of words above it."""
+    usable = [split for split in splits if _FEWEST <= split[1] <= len(model) - _FEWEST]
     if not usable:
-        return Outcome(UNMEASURED, f"No threshold has {_FEWEST} words on each side.")
-    samples = [_balanced(subject, above) for _, above in usable]
-    hits = subject.workers.run(lambda sample: _hits(subject, sample), samples)
+        return Measurement(UNMEASURED, f"No threshold has {_FEWEST} words on each side.")
+    samples = [_balanced(model, above) for _, above in usable]
+    hits = model.workers.run(lambda sample: _hits(model, sample), samples)
     rows: list[dict[str, Any]] = []
     for (threshold, _), sample, right in zip(usable, samples, hits, strict=True):
         low, high = wilson_interval(right, sample.size)
@@ -58,20 +58,20 @@ def _classify(subject: Subject, splits: list[tuple[float, int]]) -> Outcome:
         f"{estimate.value:.0%} of the time, where chance is 50%."
     )
     words = np.unique(np.concatenate(samples, axis=None)).size
-    return Outcome(verdict, meaning, estimate, words, rows, (0, 1))
+    return Measurement(verdict, meaning, estimate, words, rows, (0, 1))
 
 
-def _balanced(subject: Subject, above: int) -> Array:
+def _balanced(model: AuditedModel, above: int) -> Array:
     """(size, 2): as many frequent as rare words, in random order."""
-    size, generator = min(above, len(subject) - above, _MOST), subject.generator(3, above)
-    sides = np.split(np.arange(len(subject)), [above])
+    size, generator = min(above, len(model) - above, _MOST), model.generator(3, above)
+    sides = np.split(np.arange(len(model)), [above])
     return np.column_stack([generator.permutation(stratified(s, size, generator)) for s in sides])
 
 
-def _hits(subject: Subject, sample: Array) -> int:
+def _hits(model: AuditedModel, sample: Array) -> int:
     from sklearn.linear_model import LogisticRegression  # Slow to import.
 
-    units, rare = subject.units(sample.ravel()), np.arange(sample.size) % 2
+    units, rare = model.units(sample.ravel()), np.arange(sample.size) % 2
     if not is_sparse(units):
         # At a standard size, or the penalty would hide what differs between near-parallel vectors.
         units = units - units.mean(axis=0)

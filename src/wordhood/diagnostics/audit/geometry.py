@@ -4,19 +4,19 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from wordhood.arrays import Array
-from wordhood.diagnostics.audit.samples import Subject
-from wordhood.diagnostics.grading import (
+from wordhood.diagnostics.audit.grading import (
     CORRELATION_CUTS,
     EVIDENCE,
     NONE,
     UNMEASURED,
     Effect,
-    Outcome,
+    Measurement,
     by_sign,
     means_by,
     spearman,
     standard_ranks,
 )
+from wordhood.diagnostics.audit.model import AuditedModel
 from wordhood.vectors.postprocess import Processing, unprocessed
 from wordhood.vectors.space import Matrix, dense, inverse, row_lengths
 
@@ -25,14 +25,14 @@ _MOST_DIMENSIONS = 1000
 _ROUNDING = 1e-5
 
 
-def mean_dot_product(subject: Subject) -> Outcome:
-    vectors = subject.vectors
-    mean = _mean(subject, vectors.matrix)
+def mean_dot_product(model: AuditedModel) -> Measurement:
+    vectors = model.vectors
+    mean = _mean(model, vectors.matrix)
     centred = np.linalg.norm(mean) < _ROUNDING * vectors.space.lengths.mean()
-    dots = _dots(subject, vectors.matrix, mean * (not centred))
-    estimate = Effect(0.0) if centred else spearman(dots, subject.percentiles)
-    verdict, means = estimate.signed_grade(), means_by(subject.frequencies.bands(100), dots)
-    tenths = means_by(subject.frequencies.bands(10), dots)
+    dots = _dots(model, vectors.matrix, np.zeros_like(mean) if centred else mean)
+    estimate = Effect(0.0) if centred else spearman(dots, model.percentiles)
+    verdict, means = estimate.signed_grade(), means_by(model.frequencies.bands(100), dots)
+    tenths = means_by(model.frequencies.bands(10), dots)
     course = f"from {tenths[0]:.3g} in the commonest tenth to {tenths[-1]:.3g} in the rarest."
     meaning = by_sign(
         verdict,
@@ -44,17 +44,17 @@ def mean_dot_product(subject: Subject) -> Outcome:
         {"percentile": 100 - 100 * (band + 0.5) / means.size, "dot": dot}
         for band, dot in enumerate(means)
     ]
-    return Outcome(verdict, meaning, estimate, len(subject), rows, (-1, 1))
+    return Measurement(verdict, meaning, estimate, len(model), rows, (-1, 1))
 
 
-def dimension_values(subject: Subject) -> Outcome:
+def dimension_values(model: AuditedModel) -> Measurement:
     """The value is the strongest correlation of any dimension with frequency."""
-    places, dim = subject.sample(_DIMENSION_WORDS), subject.vectors.dim
+    places, dim = model.sample(_DIMENSION_WORDS), model.vectors.dim
     columns = np.arange(0, dim, -(-dim // _MOST_DIMENSIONS))
-    values = dense(subject.vectors.matrix[subject.frequencies.rows[places]][:, columns])
+    values = dense(model.vectors.matrix[model.frequencies.rows[places]][:, columns])
     correlations = np.full(columns.size, np.nan)
-    if known := subject.frequencies.percentiles is not None:
-        correlations = standard_ranks(subject.percentiles[places]) @ standard_ranks(values)
+    if known := model.frequencies.percentiles is not None:
+        correlations = standard_ranks(model.percentiles[places]) @ standard_ranks(values)
         correlations /= places.size
     quantiles = np.quantile(values, [0.05, 0.25, 0.5, 0.75, 0.95], axis=0).T
     rows = [
@@ -63,7 +63,7 @@ def dimension_values(subject: Subject) -> Outcome:
         for column, correlation, own in zip(columns, correlations, quantiles, strict=True)
     ]
     if not known:
-        return Outcome(UNMEASURED, "Frequency is unknown; the chart has the values.", rows=rows)
+        return Measurement(UNMEASURED, "Frequency is unknown; the chart has the values.", rows=rows)
     strongest = np.abs(correlations).argmax()
     estimate = Effect(correlations[strongest], 1 / np.sqrt(places.size - 1))
     # The strongest of many needs more evidence than a single one.
@@ -74,20 +74,22 @@ def dimension_values(subject: Subject) -> Outcome:
         f"Frequent words have lower values in dimension {columns[strongest] + 1}.",
         "No single dimension follows frequency.",
     )
-    return Outcome(verdict, meaning, estimate, places.size, rows, (-1, 1))
+    return Measurement(verdict, meaning, estimate, places.size, rows, (-1, 1))
 
 
-def cone(subject: Subject) -> Outcome:
+def cone(model: AuditedModel) -> Measurement:
     """The value is half the gap between words' and contexts' mean cosine with the mean word."""
-    contexts = subject.vectors.contexts
+    contexts = model.vectors.contexts
     if contexts is None:
-        return Outcome(UNMEASURED, "The model has no context vectors.")
-    done = Processing.within(subject.vectors.provenance.get("options", {}))
+        return Measurement(UNMEASURED, "The model has no context vectors.")
+    done = Processing.within(model.vectors.provenance.get("options", {}))
     if done.normalize in ("column", "both") or (done.add_context and done.normalize != "none"):
-        return Outcome(UNMEASURED, "Normalising has lost the word vectors as they were trained.")
-    words, rows = unprocessed(subject.vectors), subject.frequencies.rows
-    mean = _mean(subject, words)
-    dots = [_dots(subject, side, mean) for side in (words, contexts)]
+        return Measurement(
+            UNMEASURED, "Normalising has lost the word vectors as they were trained."
+        )
+    words, rows = unprocessed(model.vectors), model.frequencies.rows
+    mean = _mean(model, words)
+    dots = [_dots(model, side, mean) for side in (words, contexts)]
     along, against = (
         own * inverse(row_lengths(side)[rows] * np.linalg.norm(mean))
         for own, side in zip(dots, (words, contexts), strict=True)
@@ -101,20 +103,20 @@ def cone(subject: Subject) -> Outcome:
         if verdict == NONE
         else "Word vectors crowd into a cone, and context vectors point the other way"
     ) + f": their cosines with the mean word are {along.mean():z.2f} and {against.mean():z.2f}."
-    bands = subject.frequencies.bands(10)
+    bands = model.frequencies.bands(10)
     means = [
         {"vectors": side, "band": band + 1, "dot": dot}
         for side, own in zip(("words", "contexts"), dots, strict=True)
         for band, dot in enumerate(means_by(bands, own))
     ]
-    return Outcome(verdict, meaning, estimate, rows.size, means, (-1, 1))
+    return Measurement(verdict, meaning, estimate, rows.size, means, (-1, 1))
 
 
-def _mean(subject: Subject, matrix: Matrix) -> Array:
-    rows = subject.frequencies.rows
-    sums = (matrix[rows[block]].sum(axis=0, dtype=np.float64) for block in subject.blocks())
+def _mean(model: AuditedModel, matrix: Matrix) -> Array:
+    rows = model.frequencies.rows
+    sums = (matrix[rows[block]].sum(axis=0, dtype=np.float64) for block in model.blocks())
     return sum(sums, np.zeros(matrix.shape[1])) / rows.size
 
 
-def _dots(subject: Subject, matrix: Matrix, direction: Array) -> Array:
-    return (matrix @ direction.astype(np.float32))[subject.frequencies.rows]
+def _dots(model: AuditedModel, matrix: Matrix, direction: Array) -> Array:
+    return (matrix @ direction.astype(np.float32))[model.frequencies.rows]

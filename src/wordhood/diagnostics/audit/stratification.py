@@ -5,91 +5,91 @@ from typing import Any
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.diagnostics.audit.samples import Subject
-from wordhood.diagnostics.grading import (
+from wordhood.diagnostics.audit.grading import (
     GROUPS,
     NONE,
     Effect,
-    Outcome,
+    Measurement,
     by_sign,
     means_by,
     spearman,
 )
+from wordhood.diagnostics.audit.model import AuditedModel
 
 _SKEW_CUTS = 0.02, 0.1, 0.5
 _BANDS = 10
 
 
-def similarity_skew(subject: Subject) -> Outcome:
+def similarity_skew(model: AuditedModel) -> Measurement:
     """The mean cosine of all pairs follows from the length of the sum of the unit vectors."""
-    sums = np.zeros((GROUPS, subject.vectors.dim))
-    for block in subject.blocks():
-        units = subject.units(block)
+    sums = np.zeros((GROUPS, model.vectors.dim))
+    for block in model.blocks():
+        units = model.units(block)
         sums += [units[np.flatnonzero(block % GROUPS == g)].sum(axis=0) for g in range(GROUPS)]
-    total, sizes = sums.sum(axis=0), np.bincount(np.arange(len(subject)) % GROUPS)
+    total, sizes = sums.sum(axis=0), np.bincount(np.arange(len(model)) % GROUPS)
 
     def mean_cosine(summed: Array, words: Any) -> Any:
         return (np.vecdot(summed, summed) - words) / (words * (words - 1.0))
 
-    without = mean_cosine(total - sums, len(subject) - sizes)
-    estimate = Effect.jackknife(mean_cosine(total, len(subject)), without)
+    without = mean_cosine(total - sums, len(model) - sizes)
+    estimate = Effect.jackknife(mean_cosine(total, len(model)), without)
     verdict = estimate.grade(_SKEW_CUTS)
     meaning = f"Two random words have a cosine of {estimate.value:z.2f} on average" + (
         "." if verdict == NONE else ", so judge a similarity against that, not against zero."
     )
-    cosines = subject.cosines[subject.pairs].clip(-1, 1)
+    cosines = model.cosines[model.pairs].clip(-1, 1)
     pairs, edges = np.histogram(cosines, 100, (-1, 1))
     rows = [
         {"cosine": round(edge + 0.01, 2), "share": number / cosines.size}
         for edge, number in zip(edges, pairs, strict=False)
     ]
-    return Outcome(verdict, meaning, estimate, len(subject), rows, (-1, 1))
+    return Measurement(verdict, meaning, estimate, len(model), rows, (-1, 1))
 
 
-def similarity_by_frequency(subject: Subject) -> Outcome:
-    cosines, (first, second) = subject.cosines[subject.pairs], _percentiles(subject)
+def similarity_by_frequency(model: AuditedModel) -> Measurement:
+    cosines, (first, second) = model.cosines[model.pairs], _percentiles(model)
     sentences = (
         "Frequent words are more similar to each other than rare words are.",
         "Rare words are more similar to each other than frequent words are.",
         "Similarity hardly depends on how frequent two words are.",
     )
-    return _outcome(subject, cosines, first + second, cosines, sentences)
+    return _measurement(model, cosines, first + second, cosines, sentences)
 
 
-def rank_by_frequency(subject: Subject) -> Outcome:
-    ranks = subject.ranks[subject.pairs]
+def rank_by_frequency(model: AuditedModel) -> Measurement:
+    ranks = model.ranks[model.pairs]
     sentences = (
         "Frequent words come earlier in lists of neighbours than rare ones.",
         "Rare words come earlier in lists of neighbours than frequent ones.",
         "A word's place in lists of neighbours hardly depends on its frequency.",
     )
-    return _outcome(subject, -ranks, _percentiles(subject)[1], ranks, sentences)
+    return _measurement(model, -ranks, _percentiles(model)[1], ranks, sentences)
 
 
-def reciprocity_by_frequency(subject: Subject) -> Outcome:
-    gaps = np.abs(subject.ranks[subject.pairs] - subject.ranks.T[subject.pairs])
+def reciprocity_by_frequency(model: AuditedModel) -> Measurement:
+    gaps = np.abs(model.ranks[model.pairs] - model.ranks.T[model.pairs])
     sentences = (
         "The more two words differ in frequency, the less they agree on each other's rank.",
         "The more two words differ in frequency, the better they agree on each other's rank.",
         "Whether two words rank each other alike hardly depends on their frequencies.",
     )
-    return _outcome(subject, gaps, np.abs(np.subtract(*_percentiles(subject))), gaps, sentences)
+    return _measurement(model, gaps, np.abs(np.subtract(*_percentiles(model))), gaps, sentences)
 
 
-def _percentiles(subject: Subject) -> Array:
-    """(2, pairs)"""
-    return subject.percentiles[subject.search.places[subject.paired]][np.array(subject.pairs)]
+def _percentiles(model: AuditedModel) -> Array:
+    """(2, pairs): the frequency percentiles of each pair's words."""
+    return model.percentiles[model.search.places[model.paired]][np.array(model.pairs)]
 
 
-def _outcome(
-    subject: Subject, one: Array, other: Array, mapped: Array, sentences: tuple[str, str, str]
-) -> Outcome:
+def _measurement(
+    model: AuditedModel, one: Array, other: Array, mapped: Array, sentences: tuple[str, str, str]
+) -> Measurement:
     """The correlation of `one` and `other`, and a map of `mapped` by both words' frequency."""
-    estimate = spearman(one, other, *subject.pairs)
-    verdict, size = estimate.signed_grade(), subject.paired.size
-    first, second = np.array(subject.pairs) * _BANDS // size
+    estimate = spearman(one, other, *model.pairs)
+    verdict, size = estimate.signed_grade(), model.paired.size
+    first, second = np.array(model.pairs) * _BANDS // size
     rows = [
         {"band": cell // _BANDS + 1, "other_band": cell % _BANDS + 1, "mean": mean}
         for cell, mean in enumerate(means_by(first * _BANDS + second, mapped))
     ]
-    return Outcome(verdict, by_sign(verdict, *sentences), estimate, size, rows, (-1, 1))
+    return Measurement(verdict, by_sign(verdict, *sentences), estimate, size, rows, (-1, 1))

@@ -1,19 +1,22 @@
 """Chooses the words on which runs are compared."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from wordhood.arrays import Array
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts
 from wordhood.diagnostics.frequency import COUNTS, Frequencies, stratified
 from wordhood.errors import OptionError, counted, listing
 from wordhood.vectors.vectors import Vectors
 
 _BANDS = 10
 _BAND_WORDS = 200
+# After a word or a comma, so not where a sentence, a quotation or a line of verse starts.
+_INSIDE = regex.compile(r"(?<=[\p{L}\p{M}],? )\p{L}[\p{L}\p{M}]*")
+_PIECE_SENTENCES = 20_000
 
 
 class Anchors(NamedTuple):
@@ -53,14 +56,9 @@ def choose_anchors(model: Vectors, listed: list[str] | None, top: int) -> Anchor
     return Anchors(pool[:top], sampled, description, notes)
 
 
-# After a word or a comma, so not where a sentence, a quotation or a line of verse starts.
-_INSIDE = regex.compile(r"(?<=[\p{L}\p{M}],? )\p{L}[\p{L}\p{M}]*")
-_PIECE_SENTENCES = 20_000
-
-
-def capitalised_words(corpus: Any) -> list[str]:
-    """Those words, commonest first, spelled as the corpus spells them. Names are among them."""
-    corpus, forms = Corpus.read(corpus, progress=False), Counter[str]()
+def capitalised_words(texts: Texts) -> list[str]:
+    """The words that are mostly capitalised within sentences, commonest first."""
+    corpus, forms = Corpus.read(texts, progress=False), Counter[str]()
     for first in range(0, len(corpus.sentence_bytes), _PIECE_SENTENCES):
         places = corpus.sentence_bytes[first : first + _PIECE_SENTENCES]
         forms.update(_INSIDE.findall(corpus.text[places[0, 0] : places[-1, 1]].tobytes().decode()))

@@ -9,32 +9,40 @@ from typing import Annotated, Any
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Corpus, Texts
 from wordhood.diagnostics.reliability import wording
 from wordhood.diagnostics.reliability.agreement import Agreement
 from wordhood.diagnostics.reliability.anchors import Anchors, capitalised_words, choose_anchors
 from wordhood.diagnostics.reliability.runs import Runs, sets_of_runs
 from wordhood.errors import OptionError, WordError
 from wordhood.io.folders import stored_kind
-from wordhood.io.tables import read_words
+from wordhood.io.tables import WordList, read_words
 from wordhood.keywords import public
 from wordhood.options import Options, option
 from wordhood.results import Result, Table
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.stats import Z
+from wordhood.stats import student_margin
 from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
+
+_TITLES = {
+    "main": "Agreement of neighbours between runs",
+    "frequency": "By frequency, from the commonest tenth of the words to the rarest",
+    "words": "Each word",
+    "pairs": "Each pair of runs",
+    "neighbors": "Neighbours side by side",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReliabilityOptions(Options):
     k: int = option(10, "The largest neighbourhood to compare.", low=1, high=100)
     top: int = option(1000, "Average over this many of the commonest words.", low=1)
-    words: Any = option(None, "A file of words, such as nouns, to keep to.", flag=Path)
-    nouns: Any = option(
+    words: WordList | None = option(None, "A file of words, such as nouns, to keep to.", flag=Path)
+    nouns: Texts | None = option(
         None, "A corpus: keep to words that it mostly capitalises within sentences.", flag=Path
     )
     word: tuple[str, ...] = option(
@@ -53,8 +61,21 @@ def reliability(
 ) -> Result:
     """Compare the neighbours of a model's replicates, or of several models or vector files.
 
-    `settings` are those of `ReliabilityOptions` and of `load`. The parts are "frequency", "words",
-    "pairs" and, if a `word` is given, "neighbors".
+    Parameters
+    ----------
+    models
+        Vectors, a model folder or a study with replicates; or a list or mapping of any models.
+
+    Returns
+    -------
+    Result
+        Each measure of agreement, with its interval. The parts are "frequency", "words", "pairs"
+        and, if a `word` is given, "neighbors".
+
+    Examples
+    --------
+    >>> wordhood.reliability(vectors, k=2, top=100)["measure"]
+    ['r@1', 'r@2', 'j@2', 'j@2, one run left out', 'overlap@2']
     """
     sets = sets_of_runs(named_models(models, loading), options.runs)
     listed = _listed(options, loading.encoding)
@@ -80,15 +101,6 @@ def reliability(
         method=" ".join(methods),
         references=["hellrich2017", "hellrich2019", "wendlandt2018", "antoniak2018"],
     )
-
-
-_TITLES = {
-    "main": "Agreement of neighbours between runs",
-    "frequency": "By frequency, from the commonest tenth of the words to the rarest",
-    "words": "Each word",
-    "pairs": "Each pair of runs",
-    "neighbors": "Neighbours side by side",
-}
 
 
 def _listed(options: ReliabilityOptions, encoding: str) -> list[str] | None:
@@ -147,9 +159,13 @@ def _counts(model: Vectors, rows: Array) -> list[Any]:
 
 
 def _mean(values: Array) -> dict[str, float]:
-    """With a 95% interval that takes the anchors for a sample of words like them."""
-    mean = values.mean()
-    margin = Z * values.std(ddof=1) / np.sqrt(values.size) if values.size > 1 else np.nan
+    """The mean of shares, with a 95% interval that takes the anchors for a sample of words.
+
+    The spread counts two more zeros and two more ones, as in Agresti and Coull's interval, or a few
+    words that happen to agree would give an interval without width.
+    """
+    mean, spread = values.mean(), np.append(values, [0, 0, 1, 1]).std(ddof=1)
+    margin = student_margin(values.size - 1) * spread / np.sqrt(values.size)
     return {
         "value": mean,
         "low": np.maximum(mean - margin, 0),

@@ -26,15 +26,15 @@ class Runs:
     labels: list[str]
     spaces: list[Space]
     models: list[Vectors]
-    """Whose words the rows of each space are."""
+    """For each space, the model that names its rows."""
 
     def __len__(self) -> int:
         return len(self.spaces)
 
     def neighbours(self, anchors: Array, k: int, workers: Workers) -> tuple[Array, list[str]]:
-        """(runs, anchors, k) places in the list of words that comes second; -1 for none.
+        """Find the neighbours of `anchors`, which are rows of the first model, in every run.
 
-        `anchors` are rows of the first model.
+        Returns (runs, anchors, k) word numbers, with -1 for none, and the word of each number.
         """
         first = self.models[0]
         numbers, lists = dict(first.index), np.full((len(self), anchors.size, k), -1)
@@ -81,7 +81,7 @@ def _replicates_as_runs(name: str, model: Vectors, most: int | None) -> Runs:
     numbers, noise = range(len(replicates))[:most], replicates.vary
     if noise == "documents":
         noise = CORPUS if is_deterministic(model) else BOTH
-    some = f"{len(numbers)} of " * (len(numbers) < len(replicates))
+    some = f"{len(numbers)} of " if len(numbers) < len(replicates) else ""
     labels = [f"replicate {number + 1}" for number in numbers]
     spaces = [replicates.space(number) for number in numbers]
     return Runs(name, noise, some + replicates.describe(), labels, spaces, [model] * len(numbers))
@@ -117,6 +117,6 @@ def _difference(models: list[Vectors]) -> str:
 
 
 def _recipe(made: dict[str, Any], free: dict[str, None]) -> tuple[object, ...]:
-    """A consensus has the options of each model that it was made from."""
+    """How a model was made, leaving out the options in `free`. A consensus has several sets."""
     options = [own | free for own in made.get("made_from", [made.get("options", {})])]
     return made.get("method"), options, made.get("remedies"), made.get("altered")

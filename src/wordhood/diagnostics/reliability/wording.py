@@ -66,7 +66,10 @@ def findings(runs: Runs, anchors: str, tables: Tables, k: int) -> list[str]:
 
 
 def cautions(runs: Runs, tables: Tables, measured: set[str], k: int) -> list[str]:
-    """`measured` are the kinds of noise of all comparisons, one of which may fill the gap."""
+    """What not to conclude from these runs.
+
+    `measured` are the kinds of noise in the whole result. They are not said to be missing.
+    """
     filled = measured & _COUNTERPARTS.get(runs.noise, set())
     found = [_CAUTIONS[runs.noise]] if runs.noise in _CAUTIONS and not filled else []
     if runs.noise == "seed" and is_deterministic(runs.models[0]):

@@ -21,18 +21,19 @@ _SPARSE_COST = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
-    """Finds neighbours among some of the words. Both are given as places in frequency order."""
+class NeighborSearch:
+    """Finds nearest neighbours among a subset of the words, by the metric under audit."""
 
-    subject: "Subject"
+    model: "AuditedModel"
     places: Array
+    """The subset, as places in order of frequency."""
     space: Space
     rows: Array
     """The row of each of `places` in `space`."""
 
     @cached_property
     def rescore(self) -> Rescore | None:
-        metric, workers = self.subject.metric, self.subject.workers
+        metric, workers = self.model.metric, self.model.workers
         if metric == "cosine":
             return None
         if metric == "csls":
@@ -40,10 +41,10 @@ class Search:
         return MutualProximity(self.space, workers).rescore
 
     def nearest(self, queries: Array, k: int) -> Array:
-        """(queries, k). Queries and answers are positions in `places`."""
+        """The (queries, k) nearest neighbours. They and the queries are positions in `places`."""
         position = np.zeros(len(self.space.norms), np.int64)
         position[self.rows] = np.arange(self.rows.size)
-        workers, asked = self.subject.workers, self.rows[queries]
+        workers, asked = self.model.workers, self.rows[queries]
         found = nearest(
             self.space, asked, k, position, workers, among=self.rows, rescore=self.rescore
         )
@@ -51,8 +52,11 @@ class Search:
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
-    """Words are known by their place in `frequencies.rows`, so the commonest is 0."""
+class AuditedModel:
+    """A model with the audit's settings.
+
+    A word's "place" is its position in `frequencies.rows`, so the commonest word has place 0.
+    """
 
     vectors: Vectors
     frequencies: Frequencies
@@ -91,14 +95,14 @@ class Subject:
         """All places, in pieces that are small enough to copy."""
         return np.split(np.arange(len(self)), range(_BLOCK_ROWS, len(self), _BLOCK_ROWS))
 
-    def search_among(self, places: Array) -> Search:
+    def search_among(self, places: Array) -> NeighborSearch:
         if places.size == len(self):
-            return Search(self, places, self.vectors.space, self.frequencies.rows)
-        return Search(self, places, Space.of(self.units(places)), np.arange(places.size))
+            return NeighborSearch(self, places, self.vectors.space, self.frequencies.rows)
+        return NeighborSearch(self, places, Space.of(self.units(places)), np.arange(places.size))
 
     @cached_property
-    def search(self) -> Search:
-        """Among all words; but the other measures need every word's neighbours, so may sample."""
+    def search(self) -> NeighborSearch:
+        """A search among all words, or among a sample if the metric is too costly for that."""
         return self.search_among(self.sample(len(self) if self.metric == "cosine" else self.budget))
 
     @cached_property
@@ -108,7 +112,7 @@ class Subject:
 
     @cached_property
     def pairs(self) -> tuple[Array, Array]:
-        """Two different positions in `paired`: every such pair, or a sample."""
+        """The first and second word of every pair, or of a sample, as positions in `paired`."""
         size = self.paired.size
         every = size * (size - 1)
         codes = self.generator(2).choice(every, min(every, _PAIRS), replace=False)
@@ -117,7 +121,7 @@ class Subject:
 
     @cached_property
     def cosines(self) -> Array:
-        """Among the `paired` words."""
+        """The cosine of each two of the `paired` words."""
         units = self.units(self.search.places[self.paired])
         return dense(units @ units.T)
 

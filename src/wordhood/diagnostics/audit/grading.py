@@ -1,4 +1,4 @@
-"""The outcome of one test of the audit, and how a value becomes a verdict."""
+"""What one test of the audit measures, and how its value becomes a verdict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,29 +8,36 @@ import numpy as np
 from scipy.stats import rankdata
 
 from wordhood.arrays import Array
-from wordhood.stats import Z, jackknife_error
+from wordhood.stats import jackknife_error, student_margin
 
 NONE, UNMEASURED = "none", "not measured"
 CORRELATION_CUTS = 0.1, 0.3, 0.5
 GROUPS = 20
-
-_GRADES = NONE, "weak", "moderate", "strong"
+"""A jackknife deals the words into this many groups."""
 EVIDENCE = 3.5
 """A smaller number of standard errors is taken for chance, since an audit makes many tests."""
+
+_GRADES = NONE, "weak", "moderate", "strong"
+_ROUNDING = 1e-6
 
 
 class Effect(NamedTuple):
     value: float
     error: float = 0.0
-    """The standard error, with words as the units."""
+    """The standard error, with words as the units; 0 if the value is exact."""
+    freedom: float = np.inf
+    """The degrees of freedom with which the error was estimated."""
 
     @classmethod
     def jackknife(cls, value: float, without_each: Any) -> Self:
         """From the values that leaving out each group of words in turn gives."""
-        return cls(value, float(jackknife_error(without_each)))
+        return cls(value, float(jackknife_error(without_each)), len(without_each) - 1)
 
     def grade(self, cuts: Sequence[float], null: float = 0, evidence: float = EVIDENCE) -> str:
-        """`cuts` are the least weak, moderate and strong values."""
+        """The verdict, given the least weak, moderate and strong values.
+
+        It is "none" unless the value lies more than `evidence` standard errors above `null`.
+        """
         if self.value - null <= evidence * self.error:
             return NONE
         return _GRADES[sum(self.value >= cut for cut in cuts)]
@@ -43,7 +50,7 @@ class Effect(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Measurement:
     verdict: str
     meaning: str
     """The verdict in a plain sentence."""
@@ -53,10 +60,17 @@ class Outcome:
     rows: list[dict[str, Any]] = field(default_factory=list)
     """What the test's chart shows."""
     limits: tuple[float, float] = -np.inf, np.inf
+    """The least and greatest value that is possible."""
 
     def cells(self) -> dict[str, Any]:
-        value, error = self.estimate or (np.nan, np.nan)
-        low, high = np.clip(value + Z * (error or np.nan) * np.array([-1, 1]), *self.limits)
+        """The value, its 95% interval unless it is exact, and the verdict."""
+        value, error, freedom = self.estimate or Effect(np.nan)
+        low = high = np.nan
+        # Rounding can carry a correlation just past 1.
+        value = min(max(value, self.limits[0]), self.limits[1])
+        if error > _ROUNDING:
+            margin = student_margin(freedom) * error
+            low, high = np.clip([value - margin, value + margin], *self.limits)
         return {"value": value, "low": low, "high": high, "verdict": self.verdict}
 
 
@@ -71,7 +85,10 @@ def standard_ranks(values: Array) -> Array:
 
 
 def spearman(one: Array, other: Array, *members: Array) -> Effect:
-    """ρ over words, or over pairs, whose `members` are given so that the error is over words."""
+    """Spearman's ρ, with its error over words.
+
+    If the values belong to pairs of words, `members` are the first and the second word of each.
+    """
     products = standard_ranks(one) * standard_ranks(other)
     value = float(products.mean())
     if not members:
