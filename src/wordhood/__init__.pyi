@@ -203,6 +203,8 @@ def axis(
     | Mapping[str, Vectors | str | PathLike[str]]
     | Corpus
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     words: str | PathLike[str] | Iterable[str],
@@ -219,7 +221,13 @@ def axis(
     seed: int = 1,
     replicates: int = 20,
     min_count: int = 10,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -234,6 +242,7 @@ def axis(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -292,7 +301,11 @@ def axis(
     min_count
         A word needs this many occurrences in a period or group.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -321,6 +334,8 @@ def axis(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -615,6 +630,8 @@ def contrast(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     words: str | PathLike[str] | Iterable[str],
@@ -631,7 +648,13 @@ def contrast(
     permutations: int = 9999,
     covariates: str | Sequence[str] = (),
     groups: str | Sequence[str] = (),
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -646,6 +669,7 @@ def contrast(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -699,7 +723,11 @@ def contrast(
     groups
         Compare only this value of the column. May be repeated.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -728,6 +756,8 @@ def contrast(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -905,6 +935,8 @@ def explore(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]]
     | None = None,
@@ -1053,6 +1085,8 @@ def measure_change(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     by: str = "year",
@@ -1074,7 +1108,13 @@ def measure_change(
     neighbors: int = 1000,
     lexicon: str | PathLike[str] | Mapping[str, Sequence[float]] | None = None,
     gold: str | PathLike[str] | Mapping[str, float] | None = None,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -1089,6 +1129,7 @@ def measure_change(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -1153,7 +1194,11 @@ def measure_change(
     gold
         A SemEval-2020 style file to score the ranking against.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -1182,6 +1227,8 @@ def measure_change(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -1304,6 +1351,8 @@ def reliability(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]]
     | None = None,
@@ -1392,6 +1441,8 @@ def run_study(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     path: str | PathLike[str],
@@ -1438,7 +1489,13 @@ def run_study(
     context_frequency: float = 1e-05,
     square_root: bool = True,
     hidden: int = 100,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -1453,6 +1510,7 @@ def run_study(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -1569,7 +1627,11 @@ def run_study(
     hidden
         Units in the hidden layer. Only for cw.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -1598,6 +1660,8 @@ def run_study(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -1700,6 +1764,8 @@ def survival(
     | Mapping[str, Vectors | str | PathLike[str]]
     | Corpus
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     words: str | PathLike[str] | Iterable[str],
@@ -1710,7 +1776,13 @@ def survival(
     dim: int | None = None,
     min_count: int = 5,
     seed: int = 1,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -1725,6 +1797,7 @@ def survival(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -1774,7 +1847,11 @@ def survival(
     seed
         Seed of all random choices.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -1803,6 +1880,8 @@ def survival(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -1850,6 +1929,8 @@ def sweep(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     grid: str | PathLike[str] | Mapping[str, object] | None = None,
@@ -1901,7 +1982,13 @@ def sweep(
     candidates: int = 300000,
     pearson: bool = False,
     learned_metric: bool = False,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -1916,6 +2003,7 @@ def sweep(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -2041,7 +2129,11 @@ def sweep(
     learned_metric
         Also score rated pairs by a cross-validated, reweighted cosine.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -2070,6 +2162,8 @@ def sweep(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -2121,6 +2215,8 @@ def train(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
     method: str = "svd",
@@ -2155,7 +2251,13 @@ def train(
     replicates: int = 0,
     vary: Literal["documents", "seed", "order"] = "documents",
     unit: str | None = None,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -2170,6 +2272,7 @@ def train(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -2258,7 +2361,11 @@ def train(
     unit
         Resample by this metadata column, such as author, instead of by document.
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -2287,6 +2394,8 @@ def train(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map
@@ -2355,10 +2464,18 @@ def verify(
     | str
     | PathLike[str]
     | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]]
     | None = None,
-    metadata: str | PathLike[str] | Frame | None = None,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
     where: str | Sequence[str] = (),
     date_order: Literal["dmy", "mdy"] | None = None,
     date_format: str | None = None,
@@ -2373,6 +2490,7 @@ def verify(
     keep_case: bool = False,
     historical: bool = False,
     keep_boilerplate: bool = False,
+    keep_markup: bool = False,
     fold_numbers: bool = False,
     word_map: str | PathLike[str] | Mapping[str, Any] | None = None,
     phrases: str | PathLike[str] | Iterable[str] | None = None,
@@ -2395,7 +2513,11 @@ def verify(
     Other Parameters
     ----------------
     metadata
-        A sheet with a row for each text, and a column of file names.
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
     where
         Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
     date_order
@@ -2424,6 +2546,8 @@ def verify(
         Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
     keep_boilerplate
         Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
     fold_numbers
         Write every digit as 0.
     word_map

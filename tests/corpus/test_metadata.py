@@ -247,3 +247,16 @@ def test_no_known_value_is_lost_between_columns_or_sources(read):
 def test_a_sheet_of_files_describes_each_of_their_lines(read, tmp_path):
     (tmp_path / "texts" / "a.txt").write_text("one\ntwo\n")
     assert read(CLEAN, per_line=True).metadata["year"] == [1868, 1843, 1843, 1851]
+
+
+def test_row_numbers_and_ratings_never_join_files_by_accident(tmp_path):
+    for number in "123":
+        (tmp_path / f"{number}.txt").write_text(f"text{number}")
+    sheet = tmp_path / "m.csv"
+    for content in (",by\n1,C\n2,A\n3,B\n", "stars,by\n3,C\n1,A\n5,B\n", "id,nr\n1,3\n2,1\n3,2\n"):
+        sheet.write_text(content)
+        with pytest.raises(CorpusError, match="--metadata-key"):
+            Corpus.read(tmp_path, metadata=sheet)
+    assert Corpus.read(tmp_path, metadata=sheet, metadata_key="nr").metadata["id"] == [2, 3, 1]
+    sheet.write_text(",nr\n1,3\n2,1\n3,2\n")
+    assert Corpus.read(tmp_path, metadata=sheet).metadata["nr"] == [1, 2, 3]

@@ -24,7 +24,7 @@ TOKENIZER_ADVICE = (
 
 
 def check_lists(corpus: TokenizedTexts, stop_words_removed: int, split_here: bool) -> None:
-    """Name what the user listed to no effect."""
+    """Tell the user of stop words, phrases and mapped spellings that had no effect."""
     spelling = corpus.spelling
     if spelling.stop_words and not stop_words_removed:
         notify(f"No stop word occurs in the text, such as {listing(sorted(spelling.stop_words))}.")
@@ -50,6 +50,8 @@ def check_words(corpus: TokenizedTexts, broken_words: int, split_here: bool) -> 
     foreign = [(word, i) for i, word in enumerate(corpus.words) if not word.isascii()]
     if split_here:
         _check_scripts(corpus, [(word, i) for word, i in foreign if _NEEDS_TOKENIZER.search(word)])
+    else:
+        _check_tokens(corpus)
     if corpus.spelling.historical:
         return
     old = [i for word, i in foreign if _OLD.search(word)]
@@ -69,6 +71,15 @@ def check_words(corpus: TokenizedTexts, broken_words: int, split_here: bool) -> 
         notify(
             f"The text has {' and '.join(found)}. They count as other words than their plain "
             "spellings unless you use --historical (historical=True in Python)."
+        )
+
+
+def _check_tokens(corpus: TokenizedTexts) -> None:
+    long = [i for i, word in enumerate(corpus.words) if word.count(" ") > 2]
+    if 2 * corpus.counts[long].sum() > corpus.tokens.size:
+        notify(
+            f"Most tokens are several words long, such as {corpus.words[long[0]][:60]!r}. If the "
+            "lists hold sentences or paragraphs, do not read them as tokenized."
         )
 
 

@@ -1,19 +1,21 @@
 """`Corpus`: tokenised documents, with their metadata and original wording."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from wordhood.arrays import Array, pieces, release
 from wordhood.corpus import concordance, phrases
-from wordhood.corpus.options import ReadOptions
+from wordhood.corpus.options import ReadOptions, TableInMemory
 from wordhood.corpus.select import column, matching
+from wordhood.corpus.sources import SourceKind, TextSource, in_memory
 from wordhood.corpus.tokens import TokenizedTexts
+from wordhood.errors import CorpusError
 from wordhood.io.folders import PathLike, write_folder
-from wordhood.io.tables import Frame, column_name
+from wordhood.io.tables import column_name
 from wordhood.keywords import public_method, typed_like
 from wordhood.results import Table
 from wordhood.runtime.using import WorkOptions
@@ -55,7 +57,7 @@ class Corpus(TokenizedTexts):
     @staticmethod
     @typed_like(_ReadKeywords)
     def from_texts(
-        texts: Iterable[str] | Frame | Iterable[Mapping[str, Any]],
+        texts: Iterable[str] | TableInMemory,
         *,
         reading: ReadOptions,
         workers: Annotated[Workers, WorkOptions],
@@ -73,7 +75,10 @@ class Corpus(TokenizedTexts):
         >>> wordhood.Corpus.from_texts(["One document.", "Another."])
         <Corpus: 2 documents, 3 tokens, 3 words>
         """
-        return read_corpus([texts] if isinstance(texts, str) else texts, reading, workers, "texts")
+        source = in_memory(texts, tokenized=reading.tokenized)
+        if source.kind is SourceKind.TOKENS:
+            raise CorpusError("These are lists of tokens, not strings. Use Corpus.from_tokens.")
+        return read_corpus(source, reading, workers)
 
     @staticmethod
     @typed_like(_ReadKeywords)
@@ -95,7 +100,10 @@ class Corpus(TokenizedTexts):
         >>> wordhood.Corpus.from_tokens([["New York", "is", "cold", "."]]).words
         ['New York', 'is', 'cold', '.']
         """
-        return read_corpus(token_lists, reading, workers, "tokens")
+        source = in_memory(token_lists, tokenized=True)
+        if source.kind is SourceKind.TEXTS:
+            source = replace(source, kind=SourceKind.TOKENS)
+        return read_corpus(source, replace(reading, tokenized=True), workers)
 
     @public_method
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
@@ -252,17 +260,15 @@ class Corpus(TokenizedTexts):
         return int(np.count_nonzero(seen))
 
 
-Texts = Corpus | PathLike | Frame | Iterable[PathLike] | Iterable[Iterable[str]]
+Texts = Corpus | PathLike | TableInMemory | Iterable[PathLike] | Iterable[Iterable[str]]
 """A corpus, a study, files, a table in memory, strings or token lists."""
 
 
-def read_corpus(
-    source: Texts, options: ReadOptions, workers: Workers, kind: str | None = None
-) -> Corpus:
+def read_corpus(source: Texts | TextSource, options: ReadOptions, workers: Workers) -> Corpus:
     """`Corpus.read`, for a function that has its options and workers already."""
     from wordhood.corpus.read import read
 
-    texts = read(source, kind, options, workers)
+    texts = read(source, options, workers)
     if isinstance(texts, Corpus):
         corpus = texts
     else:

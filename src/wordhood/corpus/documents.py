@@ -1,4 +1,4 @@
-"""What every source of texts yields."""
+"""The documents that every reader yields, and the state that the readers share."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wordhood.corpus.options import ReadOptions
+from wordhood.errors import notify
 
 
 class Sentence(NamedTuple):
@@ -34,3 +35,20 @@ class Reading:
     """The file of each document."""
     tags: set[str] = field(default_factory=set)
     """The parts of speech met, if some were asked for."""
+    read_a_table: bool = False
+    places: dict[str, list[str]] = field(default_factory=dict)
+    """The first few places where something in `dropped` was left out."""
+
+    def drop(self, what: str, place: str, count: int = 1) -> None:
+        self.dropped[what] += count
+        places = self.places.setdefault(what, [])
+        if len(places) < 5 and place not in places:
+            places.append(place)
+
+    def report(self) -> dict[str, int]:
+        """Tell the user what was left out, and return the counts."""
+        dropped = {what: count for what, count in self.dropped.items() if count}
+        for what, count in dropped.items():
+            places = f", first in {'; '.join(self.places[what])}" if what in self.places else ""
+            notify(f"Left out {count:,} {what}{places}.")
+        return dropped

@@ -3,20 +3,24 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from wordhood.corpus.formats.registry import FORMATS
-from wordhood.errors import CorpusError, counted, listing, notify
+from wordhood.corpus.documents import Document, Reading
+from wordhood.corpus.formats.registry import FORMATS, UNREADABLE, Format
+from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.folders import PathLike, stored_kind
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, uncompressed
+from wordhood.runtime.workers import Workers
 
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|changelog", re.IGNORECASE)
 
 
 class Found:
+    """The text files among some paths. Archives stay open for as long as `stack` is."""
+
     def __init__(self, paths: Sequence[PathLike], sheet: PathLike | None, stack: ExitStack) -> None:
         """`sheet` is the metadata sheet, which is no text, and may lie in one of the archives."""
         self.files: list[Input] = []
@@ -36,6 +40,19 @@ class Found:
             )
         if len({file.name for file in self.files}) < len(self.files):
             self._tell_names_apart()
+
+    def documents(self, reading: Reading, workers: Workers) -> Iterator[Document]:
+        options = reading.options
+        for position, file in enumerate(self.files):
+            format = format_of(file)
+            if (options.lemma or options.pos) and not format.annotated:
+                raise OptionError(
+                    f"lemma and pos need VRT, CoNLL-U or TEI files, and {file.place} is not one."
+                )
+            workers.report("Reading", position / len(self.files) if len(self.files) > 1 else None)
+            for document in format.read(file, reading):
+                reading.files.append(file.name)
+                yield document
 
     def _add(self, path: Path) -> None:
         if kind := stored_kind(path):
@@ -75,6 +92,14 @@ class Found:
             replace(file, name=place.relative_to(root).as_posix())
             for file, place in zip(self.files, places, strict=True)
         ]
+
+
+def format_of(file: Input) -> Format:
+    if file.suffix in UNREADABLE:
+        raise CorpusError(
+            f"{file.place} is in a format that is not read. {UNREADABLE[file.suffix]}"
+        )
+    return FORMATS.get(file.suffix, FORMATS[".txt"])
 
 
 def _matches(path: Path) -> list[Path]:

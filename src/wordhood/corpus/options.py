@@ -1,6 +1,6 @@
 """How texts are read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,11 +13,23 @@ from wordhood.options import Options, option
 
 SIDE_FLAG = "--sheet-encoding (or --encoding, if the texts share it)"
 
+TableInMemory = Frame | Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]]
+"""A data frame, a dictionary of columns, or rows such as those of a Hugging Face dataset."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
-    metadata: PathLike | Frame | None = option(
-        None, "A sheet with a row for each text, and a column of file names.", flag=Path
+    metadata: PathLike | TableInMemory | None = option(
+        None,
+        "A sheet with a row for each text, and a column of file names. Texts in memory pair with "
+        "its rows by position.",
+        flag=Path,
+    )
+    metadata_key: str | None = option(
+        None,
+        "The sheet's column to join on: it holds the texts' names, or the values of their own "
+        "column of that name.",
+        always_recorded=False,
     )
     where: tuple[str, ...] = option(
         (), "Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated."
@@ -45,6 +57,9 @@ class ReadOptions(Options):
         False, "Modernise long s, ligatures and uͤ, and join words hyphenated over a line end."
     )
     keep_boilerplate: bool = option(False, "Keep Project Gutenberg's headers and footers.")
+    keep_markup: bool = option(
+        False, "Read HTML and other tags as part of the text.", always_recorded=False
+    )
     fold_numbers: bool = option(False, "Write every digit as 0.")
     word_map: Pairs | None = option(
         None, "A two-column file of spellings and the words to put in their place.", flag=Path
@@ -58,6 +73,8 @@ class ReadOptions(Options):
         check_encoding(self.side_encoding)
         if self.date_format is not None and (self.date_order or "%" not in self.date_format):
             raise OptionError("Give either date_order, or a date_format such as %d/%m/%y.")
+        if self.metadata_key is not None and self.metadata is None:
+            raise OptionError("metadata_key names a column of the metadata. Give that too.")
         if self.tokenized and self.tokenizer is not None:
             raise OptionError("Text that is tokenized needs no tokenizer. Give one of the two.")
 

@@ -1,20 +1,22 @@
-"""The steps from a source to a `Corpus`."""
+"""The steps from a source of texts to a corpus."""
 
 import hashlib
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from wordhood.corpus import checks, rewrite, sources
 from wordhood.corpus.documents import Document, Reading
-from wordhood.corpus.files import Found
+from wordhood.corpus.files import Found, format_of
+from wordhood.corpus.formats import plain
 from wordhood.corpus.formats.annotated import check_tags
-from wordhood.corpus.formats.records import ID_COLUMNS
 from wordhood.corpus.metadata.columns import overlaid, tidy
-from wordhood.corpus.metadata.join import join_sheet
-from wordhood.corpus.options import SIDE_FLAG, ReadOptions
+from wordhood.corpus.metadata.join import join_sheet, read_metadata
+from wordhood.corpus.options import ReadOptions
+from wordhood.corpus.prepared import check_prepared_with
+from wordhood.corpus.sources import SourceKind, TextSource
 from wordhood.corpus.spelling import Spelling, make_spelling
 from wordhood.corpus.tokenize import custom
 from wordhood.corpus.tokenize.build import build
@@ -22,70 +24,72 @@ from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError, OptionError, listing, notify, reading
 from wordhood.io.folders import stored_kind
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Line, read_sheet
 from wordhood.runtime.workers import Workers
 from wordhood.version import software
 
 
-def read(source: Any, kind: str | None, options: ReadOptions, workers: Workers) -> TokenizedTexts:
-    """See `Corpus.read`. `kind` is one of those of `sources.classify`, if the caller knows it."""
-    if kind is None and not isinstance(source, TokenizedTexts):
-        kind, source = sources.classify(source)
-    if kind == "paths":
-        source = list(source)
-        if len(source) == 1 and stored_kind(source[0]):
-            source = TokenizedTexts.load(source[0])
+def read(source: Any, options: ReadOptions, workers: Workers) -> TokenizedTexts:
+    """All of `Corpus.read` but its `where`. A corpus that is already prepared is only checked."""
+    if not isinstance(source, TokenizedTexts | TextSource):
+        source = sources.classify(source, tokenized=options.tokenized)
+    if isinstance(source, TextSource) and source.kind is SourceKind.PATHS:
+        paths = list(source.items)
+        is_stored = len(paths) == 1 and stored_kind(paths[0])
+        source = TokenizedTexts.load(paths[0]) if is_stored else replace(source, items=paths)
     if isinstance(source, TokenizedTexts):
-        corpus = _unchanged(source, options)
+        check_prepared_with(source, options, workers)
+        return source
+    if source.kind is SourceKind.TOKENS:
+        options = replace(options, tokenized=True)
+    with ExitStack() as stack:
+        return _prepare(source, options, workers, stack)
+
+
+def read_like(
+    spelling: Spelling, kind: Literal["paths", "memory", "texts"], source: Any, **settings: Any
+) -> TokenizedTexts:
+    """Split more texts as a model's were. Texts without words are allowed.
+
+    `source` holds "paths", anything that `Corpus.read` takes in "memory", or "texts": strings
+    from which not even markup is removed.
+    """
+    options = ReadOptions.of(settings | {"tokenized": spelling.tokenized})
+    if kind == "memory":
+        given = sources.in_memory(source, tokenized=spelling.tokenized)
+    elif kind == "paths":
+        given = TextSource(SourceKind.PATHS, source)
     else:
-        options = replace(options, tokenized=True) if kind == "tokens" else options
-        with ExitStack() as stack:
-            corpus = _prepare(str(kind), source, options, workers, stack)
-    return corpus
-
-
-def read_like(spelling: Spelling, kind: str, source: Any, **settings: Any) -> TokenizedTexts:
-    """Split more texts or files as a model's were. Texts without words are allowed."""
-    if spelling.own_tokenizer:
+        given, options = TextSource(SourceKind.TEXTS, source), replace(options, keep_markup=True)
+    if spelling.own_tokenizer and given.kind is not SourceKind.TOKENS:
         raise OptionError(
             "This model's corpus was split by a tokenizer of your own. Prepare these texts as a "
             "corpus with the same one, and embed that."
         )
-    if kind == "memory":
-        kind, source = sources.classify([source] if isinstance(source, str) else source)
-        kind = "texts" if kind == "paths" else kind
+    shared = Reading(options)
     with Workers() as workers, ExitStack() as stack:
         found = Found(source, None, stack) if kind == "paths" else None
-        documents = _documents(kind, source, found, Reading(ReadOptions.of(settings)), workers)
-        corpus = build(documents, spelling, workers).corpus
+        corpus = build(_documents(given, found, shared, workers), spelling, workers).corpus
+    shared.report()
     if not len(corpus):
         raise CorpusError("There are no texts.")
     return rewrite.apply_lists(corpus)[0] if spelling.phrases or spelling.stop_words else corpus
 
 
-def _unchanged(corpus: TokenizedTexts, options: ReadOptions) -> TokenizedTexts:
-    asked, used = options.record(), corpus.provenance["options"]
-    if changed := [
-        name for name in options.given if name != "where" and asked.get(name) != used.get(name)
-    ]:
-        raise OptionError(
-            f"This corpus is already prepared, so {listing(changed)} cannot apply. "
-            "Prepare it again from the texts."
-        )
-    return corpus
-
-
 def _prepare(
-    kind: str, source: Any, options: ReadOptions, workers: Workers, stack: ExitStack
+    source: TextSource, options: ReadOptions, workers: Workers, stack: ExitStack
 ) -> TokenizedTexts:
     shared, spelling = Reading(options), make_spelling(options)
     sheet_path = options.metadata if isinstance(options.metadata, str | os.PathLike) else None
-    found = Found(source, sheet_path, stack) if kind == "paths" else None
-    sheet = _sheet(options, found.sheet if found else sheet_path and Input.of(sheet_path))
+    found, sheet_file = None, Input.of(sheet_path) if sheet_path else None
+    if source.kind is SourceKind.PATHS:
+        found = Found(list(source.items), sheet_path, stack)
+        sheet_file = found.sheet
+    # The sheet is read first, so that a mistake in it shows at once.
+    sheet = read_metadata(sheet_file, options)
     inputs = workers.start(
         lambda: [_describe(file, workers) for file in found.on_disk] if found else []
     )
-    documents = _documents(kind, source, found, shared, workers)
+    documents = _documents(source, found, shared, workers)
     if options.tokenizer is not None:
         tokenizer: Any = custom.resolve(options.tokenizer)
         # A name can always be sent to a cluster, which a function cannot.
@@ -95,25 +99,24 @@ def _prepare(
     corpus, broken_words, split_here = build(documents, spelling, workers)
     if spelling.phrases or spelling.stop_words:
         corpus, shared.dropped["stop words"] = rewrite.apply_lists(corpus)
+    if options.text_column != "text" and len(corpus) and not shared.read_a_table:
+        raise OptionError("text_column applies only to tables, and these texts have no columns.")
     check_tags(shared)
-    dropped = {what: count for what, count in shared.dropped.items() if count}
-    for what, count in dropped.items():
-        notify(f"Left out {count:,} {what}.")
+    dropped = shared.report()
     if not corpus.tokens.size:
         where = f" in {listing(corpus.names)}" if corpus.names else ""
-        raise CorpusError(
-            f"There are no words{where}. Check the input{' and options' * bool(dropped)}."
-        )
+        suspects = "input and options" if dropped else "input"
+        raise CorpusError(f"There are no words{where}. Check the {suspects}.")
     checks.check_lists(corpus, shared.dropped["stop words"], split_here)
     checks.check_words(corpus, broken_words, split_here)
 
     problems: list[str] = []
     metadata = tidy(corpus.metadata, corpus.names.__getitem__, options.date_style, problems)
+    corpus = replace(corpus, metadata=metadata)
     if sheet:
-        joined = join_sheet(*sheet, corpus.names, shared.files, options.date_style, problems)
-        metadata = overlaid(metadata, joined)
-    # Token lists are sentences, which often repeat.
-    problems += checks.document_problems(corpus) if kind != "tokens" else []
+        metadata = overlaid(metadata, join_sheet(sheet, corpus, shared.files, options, problems))
+    if source.kind is not SourceKind.TOKENS:  # Token lists are sentences, which often repeat.
+        problems += checks.document_problems(corpus)
     if problems:
         notify("\n  ".join(["Please check the documents and their metadata:", *problems]))
     provenance = {
@@ -126,36 +129,17 @@ def _prepare(
 
 
 def _documents(
-    kind: str, source: Any, found: Found | None, shared: Reading, workers: Workers
+    source: TextSource, found: Found | None, shared: Reading, workers: Workers
 ) -> Iterable[Document]:
+    options = shared.options
+    formats = {format_of(file) for file in found.files} if found else set()
+    if options.per_line and not any(format.read is plain.read for format in formats):
+        raise OptionError("per_line applies only to files of plain text. Leave it out.")
     if found:
-        return sources.file_documents(found.files, shared, workers)
-    if shared.options.lemma or shared.options.pos:
-        raise OptionError("lemma and pos need CoNLL-U or TEI files.")
-    if kind == "frame":
-        return sources.frame_documents(source, shared)
-    return sources.text_documents(source) if kind == "texts" else sources.token_documents(source)
-
-
-def _sheet(options: ReadOptions, file: Any) -> tuple[list[str], list[Line], str] | None:
-    """The metadata's header, rows and name. It is read first, so that a mistake shows at once."""
-    if file:
-        header, rows = read_sheet(
-            replace(file, encoding_flag=SIDE_FLAG), options.side_encoding, _names_files
-        )
-        return header, list(rows), file.place
-    if hasattr(options.metadata, "itertuples"):
-        header, rows = sources.frame_rows(options.metadata)
-        return header, list(rows), "the metadata"
-    if options.metadata is not None:
-        raise OptionError(
-            f"metadata must be a file or a DataFrame, got {type(options.metadata).__name__}."
-        )
-    return None
-
-
-def _names_files(names: list[str]) -> bool:
-    return sum(map(bool, names)) > 1 and any(name in ID_COLUMNS for name in names)
+        return found.documents(shared, workers)
+    if options.lemma or options.pos:
+        raise OptionError("lemma and pos need VRT, CoNLL-U or TEI files.")
+    return sources.documents(source, shared)
 
 
 def _describe(file: Input, workers: Workers) -> dict[str, Any]:

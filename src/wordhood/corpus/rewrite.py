@@ -76,9 +76,9 @@ def _runs(document_starts: Array, documents: Array) -> Iterator[tuple[int, int]]
 
 
 def _trie(phrases: list[list[int]], joined: list[int], words: int) -> tuple[Array, Array, Array]:
-    """Each node's first edge, the edges as (word, next node), and the phrase that a node ends.
+    """Build a tree of the phrases, whose first nodes are the words themselves.
 
-    The first nodes are the words themselves.
+    Returns each node's first edge, the edges as (word, next node), and the phrase that a node ends.
     """
     edges: dict[tuple[int, int], int] = {}
     ends = {}
@@ -116,7 +116,7 @@ def _rewrite(
     out: Array,
     kept: Array,
 ) -> int:
-    """At each place, the longest phrase wins. Returns the number of words met so far."""
+    """Copy sentences to `out`, joining the longest phrases. Returns the distinct words so far."""
     made = 0
     for sentence in range(kept.size):
         at, stop, before = starts[sentence], starts[sentence + 1], made

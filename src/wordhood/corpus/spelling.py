@@ -74,7 +74,6 @@ class Spelling:
 
 
 def make_spelling(options: ReadOptions) -> Spelling:
-    """Read the user's lists, and spell their entries as the text will be spelled."""
     plain = Spelling(
         tokenized=options.tokenized,
         own_tokenizer=options.tokenizer is not None,
@@ -82,29 +81,31 @@ def make_spelling(options: ReadOptions) -> Spelling:
         historical=options.historical,
         fold_numbers=options.fold_numbers,
     )
+    return with_lists(plain, options)
 
+
+def with_lists(spelling: Spelling, options: ReadOptions) -> Spelling:
+    """Put in the lists that `options` has, with their entries spelled as the text will be."""
     encoding = options.side_encoding, SIDE_FLAG
-
-    def listed(source: Any) -> list[str]:
-        return [] if source is None else read_words(source, *encoding)
-
-    word_map: dict[str, str] = {}
-    for where, *pair in [] if options.word_map is None else read_pairs(options.word_map, *encoding):
-        form, word = plain.words(pair)
-        if word_map.setdefault(form, word) != word:
-            raise FormatError(
-                f"{where} maps {form!r} to {word!r}, but it already maps to {word_map[form]!r}. "
-                "Keep one."
-            )
-    mapped = replace(plain, word_map=word_map)
-    separators = r"[\s_]+" if options.tokenized else r"[\s_-]+"
-    phrases = (mapped.words(re.split(separators, line.strip())) for line in listed(options.phrases))
-    stop_words = [word for line in listed(options.stop_words) for word in _separate(line)]
-    return replace(
-        mapped,
-        phrases=frozenset(" ".join(phrase) for phrase in phrases if len(phrase) > 1),
-        stop_words=frozenset(mapped.words(stop_words)),
-    )
+    if options.word_map is not None:
+        plain, word_map = replace(spelling, word_map={}), dict[str, str]()
+        for where, *pair in read_pairs(options.word_map, *encoding):
+            form, word = plain.words(pair)
+            if word_map.setdefault(form, word) != word:
+                raise FormatError(
+                    f"{where} maps {form!r} to {word!r}, but it already maps to "
+                    f"{word_map[form]!r}. Keep one."
+                )
+        spelling = replace(spelling, word_map=word_map)
+    if options.phrases is not None:
+        separators = r"[\s_]+" if spelling.tokenized else r"[\s_-]+"
+        lines = read_words(options.phrases, *encoding)
+        phrases = [spelling.words(re.split(separators, line.strip())) for line in lines]
+        spelling = replace(spelling, phrases=frozenset(" ".join(p) for p in phrases if len(p) > 1))
+    if options.stop_words is not None:
+        words = [w for line in read_words(options.stop_words, *encoding) for w in _separate(line)]
+        spelling = replace(spelling, stop_words=frozenset(spelling.words(words)))
+    return spelling
 
 
 def _separate(line: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Chooses among the forms and lemmas of annotated tokens."""
 
-from collections.abc import Iterable
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -9,13 +9,16 @@ from wordhood.corpus.tokenize.custom import is_word
 from wordhood.errors import listing, notify
 
 
-class Token(NamedTuple):
+class TaggedToken(NamedTuple):
     form: str
     lemma: str | None
     tags: tuple[str, ...]
 
 
-def sentence(text: str, tokens: Iterable[Token], reading: Reading) -> Sentence:
+def sentence(text: str | None, tokens: list[TaggedToken], reading: Reading) -> Sentence:
+    """Keep the forms or lemmas that the options ask for. Without `text`, the forms are joined."""
+    if text is None:
+        text = re.sub(r" (?=[.,;:!?)])", "", " ".join(token.form for token in tokens))
     options, words = reading.options, []
     wanted = _wanted_tags(options.pos)
     for form, lemma, tags in tokens:

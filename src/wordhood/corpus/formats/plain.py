@@ -1,4 +1,4 @@
-"""Plain text: one document a file, or one a line."""
+"""Plain text: one document a file, a line, or a <doc> block as WikiExtractor writes them."""
 
 import io
 import re
@@ -6,29 +6,63 @@ from collections.abc import Iterator
 from itertools import chain
 
 from wordhood.corpus.documents import Document, Reading
+from wordhood.corpus.formats import markup, records, vertical
+from wordhood.errors import OptionError
 from wordhood.io.inputs import Input
 
-
-def read(file: Input, reading: Reading) -> Iterator[Document]:
-    options = reading.options
-
-    def text(pieces: Iterator[str]) -> Iterator[str]:
-        removed: list[int] = []
-        yield from pieces if options.keep_boilerplate else without_boilerplate(pieces, removed)
-        reading.dropped["characters of Project Gutenberg's headers and footers"] += sum(removed)
-
-    if not options.per_line:
-        yield Document(file.name, text(file.pieces(options.encoding)))
-        return
-    for number, line in enumerate(whole_lines(text(file.pieces(options.encoding))), 1):
-        if line.strip():
-            yield Document(f"{file.name}:{number}", [line])
-
-
+_DOC_TAG = re.compile(r"<doc\s[^\n]*=[^\n]*>\s*$", re.MULTILINE)
+_JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _START = re.compile(r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT")
 _END = re.compile(r"\W*End of (?:th(?:e|is) )?Project Gutenberg", re.IGNORECASE)
 # Anything longer, before a book or after it, is some other text in the same file.
 _LONGEST_BOILERPLATE = 40_000
+
+
+def read(file: Input, reading: Reading) -> Iterator[Document]:
+    """A file's name may not show its format, so its start is checked for markup."""
+    options = reading.options
+    rest = file.pieces(options.encoding)
+    first = next(rest, "")
+    pieces, start = chain([first], rest), first[:20_000].lstrip()
+    if start.startswith(("<", "{", "[")) and not options.keep_markup:
+        if _JSON_OBJECT.match(start):
+            return records.read_json(file, reading)
+        if vertical.is_vertical(start):
+            return vertical.read(file, reading)
+        if _DOC_TAG.match(start):
+            return _doc_blocks(whole_lines(pieces), file, reading)
+        markup.refuse_markup(start, file.place, tokenized=options.tokenized)
+    text = pieces if options.keep_boilerplate else _without_gutenberg(pieces, reading)
+    if not options.per_line:
+        return iter([Document(file.name, markup.pieces_without_html(text, reading))])
+    return (
+        Document(f"{file.name}:{number}", [markup.without_html(line, reading)])
+        for number, line in enumerate(whole_lines(text), 1)
+        if line.strip()
+    )
+
+
+def _doc_blocks(lines: Iterator[str], file: Input, reading: Reading) -> Iterator[Document]:
+    if reading.options.per_line:
+        raise OptionError(f"{file.place} marks its documents with <doc>, so per_line cannot apply.")
+    about: dict[str, str] = {}
+    name, held = None, []
+    for number, line in enumerate(chain(lines, ["</doc>"]), 1):
+        opens = line.startswith("<doc") and _DOC_TAG.match(line)
+        if not (opens or line.startswith("</doc>")):
+            held.append(line)
+            continue
+        text = markup.without_html("".join(held), reading)
+        if name or text.strip():
+            yield Document(name or f"{file.name}:{number - len(held)}", [text], about)
+        about, held = markup.attributes(line), []
+        name = about.get("id", f"{file.name}:{number}") if opens else None
+
+
+def _without_gutenberg(pieces: Iterator[str], reading: Reading) -> Iterator[str]:
+    removed: list[int] = []
+    yield from without_boilerplate(pieces, removed)
+    reading.dropped["characters of Project Gutenberg's headers and footers"] += sum(removed)
 
 
 def without_boilerplate(pieces: Iterator[str], removed: list[int]) -> Iterator[str]:

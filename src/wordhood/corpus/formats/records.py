@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from wordhood.corpus.documents import Document, Reading, Sentence
+from wordhood.corpus.documents import Document, Reading
+from wordhood.corpus.formats import cells
 from wordhood.errors import CorpusError, listing
 from wordhood.io.inputs import Input
 from wordhood.io.tables import column_name, read_sheet
@@ -23,95 +25,182 @@ ID_COLUMNS = (
     "document",
 )
 
+Record = tuple[int | str, Any]
+"""A row's number, and its cells by column."""
 
-def from_rows(
-    header: list[str],
-    rows: Iterable[tuple[int, list[Any]]],
-    place: str,
-    name: str,
-    reading: Reading,
-) -> Iterator[Document]:
-    for number, cells in rows:
-        yield _document(dict(zip(header, cells, strict=True)), place, name, number, reading)
+_ABSENT = object()
+
+
+def documents(rows: Iterable[Record], file: Input | None, reading: Reading) -> Iterator[Document]:
+    """A row without the text is counted. In memory, with no `file`, it is an empty document."""
+    wanted, table = reading.options.text_column, file.place if file else "the table"
+    named = ((number, *_text_and_metadata(row, wanted, table)) for number, row in rows)
+    sample, named = cells.sample(named, lambda row: row[1])
+    if sample and all(text is _ABSENT for text in sample):
+        raise _no_text_column(list(next(named)[2]), wanted, table)
+    reading.read_a_table = True
+    content = cells.CellReader(sample, reading)
+    for number, text, metadata in named:
+        place = f"{table}, row {number}"
+        if text is _ABSENT and file:
+            reading.drop("records with no text", place)
+            continue
+        for column, cell in metadata.items():
+            if isinstance(cell, str) and not cell.isascii():
+                metadata[column] = cells.well_formed(cell, place, reading)
+        name = next((metadata[key] for key in ID_COLUMNS if metadata.get(key) is not None), None)
+        if name is None:
+            name = f"{file.name}:{number}" if file else number
+        yield Document(str(name), content(None if text is _ABSENT else text, place), metadata)
+
+
+def flattened(row: Mapping[Any, Any]) -> dict[str, Any]:
+    """A row's cells under lower-case column names, with nested ones as "outer.inner"."""
+    flat = _unnested(row)
+    return dict(zip(_lower_case(tuple(flat)), flat.values(), strict=True))
+
+
+def _unnested(row: Mapping[Any, Any]) -> dict[Any, Any]:
+    flat = {}
+    for key, value in row.items():
+        if isinstance(value, dict):
+            flat.update((f"{key}.{inner}", cell) for inner, cell in value.items())
+        else:
+            flat[key] = value
+    return flat
+
+
+@lru_cache(256)
+def _lower_case(keys: tuple[Any, ...]) -> list[str]:
+    """Of names that differ only in case, the one in lower case stays, and the others get a (2)."""
+    names: dict[Any, str] = {}
+    taken = set()
+    for key in sorted(keys, key=lambda key: key != column_name(key)):
+        name, copies = column_name(key), 1
+        while name in taken:
+            copies += 1
+            name = f"{column_name(key)} ({copies})"
+        names[key] = name
+        taken.add(name)
+    return [names[key] for key in keys]
+
+
+@lru_cache(256)
+def _text_keys(keys: tuple[Any, ...], wanted: str) -> list[Any]:
+    if wanted in keys:
+        return [wanted]
+    return [key for key in keys if column_name(key) == column_name(wanted)]
+
+
+def _text_and_metadata(row: Any, wanted: str, table: str) -> tuple[Any, dict[str, Any]]:
+    if not isinstance(row, Mapping):
+        raise CorpusError(f"Each row of {table} must be a dictionary, got {type(row).__name__}.")
+    flat = _unnested(row)
+    keys = _text_keys(tuple(flat), wanted)
+    if len(keys) > 1:
+        raise CorpusError(
+            f"Either of {listing(keys)} in {table} could hold the text. Name one by --text-column."
+        )
+    text = flat.pop(keys[0]) if keys else _ABSENT
+    return text, dict(zip(_lower_case(tuple(flat)), flat.values(), strict=True))
+
+
+def _no_text_column(columns: list[str], wanted: str, table: str) -> CorpusError:
+    return CorpusError(
+        f"There is no column {wanted!r}, only {listing(columns, 12)}, in {table}. "
+        "Name the one with the text by --text-column."
+    )
 
 
 def read_spreadsheet(file: Input, reading: Reading) -> Iterator[Document]:
     wanted = column_name(reading.options.text_column)
     header, rows = read_sheet(file, reading.options.encoding, lambda names: wanted in names)
-    return from_rows(header, rows, file.place, file.name, reading)
+    return documents(((n, dict(zip(header, row, strict=True))) for n, row in rows), file, reading)
 
 
 def read_parquet(file: Input, reading: Reading) -> Iterator[Document]:
-    import pyarrow
-    from pyarrow.parquet import ParquetFile
+    try:
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+    except ImportError:
+        raise CorpusError(
+            f"Reading {file.place} needs pyarrow. Install it with: pip install 'wordhood[parquet]'"
+        ) from None
 
     with ExitStack() as stack:
         try:
             table = ParquetFile(file.seekable(stack))
             groups = map(table.metadata.row_group, range(table.num_row_groups))
             file.allowance().check(sum(group.total_byte_size for group in groups))
-            records = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(256))
-            for number, record in enumerate(records, 1):
-                yield _document(_named(record), file.place, file.name, number, reading)
+            rows = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(256))
+            yield from documents(enumerate(rows, 1), file, reading)
         except (pyarrow.ArrowException, OSError) as error:
             raise CorpusError(f"{file.place} is not a readable Parquet file: {error}") from error
 
 
 def read_json(file: Input, reading: Reading) -> Iterator[Document]:
-    """JSON Lines, or one list of objects."""
+    """JSON Lines, or a list of objects. An object may also wrap such a list."""
+    return documents(_json_objects(file, reading), file, reading)
 
-    def parse(text: str, first_line: int) -> Any:
+
+def _json_objects(file: Input, reading: Reading) -> Iterator[Record]:
+    """A few broken records are counted. If half are broken, the file is of another kind."""
+    whole, broken, first_fault = 0, 0, ""
+    for number, value in _json_values(file, reading.options.encoding):
+        if isinstance(value, dict):
+            whole += 1
+            yield from _unwrapped(number, value, reading.options.text_column)
+            continue
+        broken += 1
+        reading.drop("records that are not JSON objects", f"{file.place}, row {number}")
+        first_fault = first_fault or (
+            str(value)
+            if isinstance(value, CorpusError)
+            else f'{file.place}, record {number}, is not an object such as {{"text": "..."}}.'
+        )
+        if broken > whole + 100:
+            break
+    if broken and broken >= whole:
+        raise CorpusError(first_fault)
+
+
+def _json_values(file: Input, encoding: str) -> Iterator[Record]:
+    """Each line's value or error, or the items of a file that is one list."""
+
+    def parsed(text: str, first_line: int) -> Any:
         try:
             return json.loads(text, strict=False)
         except (ValueError, RecursionError) as error:
             line = first_line + getattr(error, "lineno", 1) - 1
             problem = getattr(error, "msg", "it is nested too deeply")
-            raise CorpusError(f"{file.place}, line {line}, is not valid JSON: {problem}.") from None
+            return CorpusError(f"{file.place}, line {line}, is not valid JSON: {problem}.")
 
-    def records() -> Iterator[tuple[int, Any]]:
-        lines = enumerate(file.lines(reading.options.encoding), 1)
-        for position, (number, line) in enumerate(pair for pair in lines if pair[1].strip()):
-            if not position and line.lstrip().startswith("["):
-                yield from enumerate(parse(line + "".join(rest for _, rest in lines), number), 1)
-            else:
-                yield number, parse(line.rstrip(), number)
-
-    for number, record in records():
-        if not isinstance(record, dict):
-            raise CorpusError(
-                f'{file.place}, record {number}, is not an object such as {{"text": "..."}}.'
-            )
-        yield _document(_named(record), file.place, file.name, number, reading)
+    lines = enumerate(file.lines(encoding), 1)
+    for position, (number, line) in enumerate(pair for pair in lines if pair[1].strip()):
+        value, opening = parsed(line.rstrip(), number), line.strip()
+        goes_on = opening[0] == "[" or (opening[0] == "{" and opening[-1] in "{[,")
+        if position or isinstance(value, dict) or not goes_on:
+            yield number, value
+        else:
+            rest = "".join(later for _, later in lines)
+            value = parsed(line + rest, number) if rest.strip() else value
+            yield from enumerate(value if isinstance(value, list) else [value], 1)
 
 
-def _named(record: Mapping[str, Any]) -> dict[str, Any]:
-    """Columns in lower case, with nested ones as "outer.inner"."""
-    flat: dict[str, Any] = {}
-    for key, value in record.items():
-        inner = value.items() if isinstance(value, dict) else [(None, value)]
-        flat |= {column_name(key if sub is None else f"{key}.{sub}"): cell for sub, cell in inner}
-    return flat
+def _unwrapped(number: int | str, record: dict[str, Any], wanted: str) -> Iterator[Record]:
+    """The record, or if it has no text but one list of records with text, those."""
 
+    def has_text(item: Any) -> bool:
+        return isinstance(item, dict) and bool(_text_keys(tuple(_unnested(item)), wanted))
 
-def _document(
-    record: dict[str, Any], place: str, name: str, number: int, reading: Reading
-) -> Document:
-    column = column_name(reading.options.text_column)
-    if column not in record:
-        raise CorpusError(
-            f"{place}, row {number}, has no column {column!r}, only {listing(list(record), 12)}. "
-            "Name the one with the text by --text-column."
-        )
-    text = record.pop(column)
-    content: Any = [] if text is None else [str(text)]
-    if isinstance(text, Iterable) and not isinstance(text, str):
-        tokens = list(text)
-        if not all(isinstance(token, str) for token in tokens):
-            raise CorpusError(
-                f"{place}, row {number}: {column} is neither text nor a list of tokens."
-            )
-        content = [Sentence(" ".join(tokens), tokens)]
-    own = next((record[key] for key in ID_COLUMNS if record.get(key) is not None), None)
-    return Document(
-        str(own) if own is not None else f"{name}:{number}".lstrip(":"), content, record
-    )
+    lists = []
+    if wanted not in record and not has_text(record):
+        lists = [v for v in record.values() if isinstance(v, list) and any(map(has_text, v))]
+    if len(lists) != 1:
+        yield number, record
+        return
+    shared = {key: value for key, value in record.items() if not isinstance(value, list | dict)}
+    for key in [key for key in shared if column_name(key) in ID_COLUMNS]:
+        shared[f"parent.{key}"] = shared.pop(key)
+    for position, item in enumerate(lists[0], 1):
+        yield f"{number}.{position}", shared | item if isinstance(item, dict) else {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from wordhood.corpus.documents import Document, Reading
-from wordhood.corpus.formats import conllu, plain, records, tei
+from wordhood.corpus.formats import conllu, plain, records, tei, vertical
 from wordhood.io.inputs import Input
 
 
@@ -20,6 +20,7 @@ FORMATS = {
     **dict.fromkeys(("", ".txt", ".text", ".md"), Format(plain.read)),
     **dict.fromkeys((".xml", ".tei"), Format(tei.read, annotated=True)),
     **dict.fromkeys((".conllu", ".conllup"), Format(conllu.read, annotated=True)),
+    **dict.fromkeys((".vrt", ".vert"), Format(vertical.read, annotated=True)),
     **dict.fromkeys((".jsonl", ".ndjson"), Format(records.read_json, rank=1)),
     ".parquet": Format(records.read_parquet, rank=1),
     **dict.fromkeys((".csv", ".tsv", ".xlsx"), Format(records.read_spreadsheet, rank=2)),

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from wordhood.corpus.documents import Document, Reading, Sentence
-from wordhood.corpus.formats.annotated import Token, sentence
+from wordhood.corpus.formats.annotated import TaggedToken, sentence
+from wordhood.corpus.formats.markup import refuse_wiki_dump
 from wordhood.errors import CorpusError
 from wordhood.io.inputs import Input, is_utf8
 
@@ -20,8 +21,10 @@ _BLOCKS = {
 _LINE_ENDS = {"lb", "pb", "cb", "l", "addrLine", "byline", "space", "forename", "surname"}
 _NOT_TEXT = {
     *("del", "figure", "formula", "fw", "gap", "index", "interp", "speaker"),
-    *("incident", "kinesic", "vocal"),
+    *("geo", "incident", "kinesic", "vocal"),
 }
+_NAMES = {"name", "persName", "placeName", "orgName", "rs"}
+_EVENTS = ("written", "premiere", "print")
 _PREFERRED = ("corr", "expan", "ex", "orig", "lem", "rdg")
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _DATES = (
@@ -34,6 +37,9 @@ _DATES = (
 
 # Marks that XML cannot hold: the end of a block, and a line end within a word.
 _END, _JOIN = "\x02", "\x03"
+# A gap of some letters, which damages any word that it touches, and a gap of unknown length.
+_LOST_LETTERS, _GAP = "\x04", "\x05"
+_WITH_GAP = re.compile(r"(?<![\w\x04\x05])\w*+[\x04\x05][\w\x04\x05]*")
 
 
 def read(file: Input, reading: Reading) -> Iterator[Document]:
@@ -50,6 +56,7 @@ def read(file: Input, reading: Reading) -> Iterator[Document]:
     )
     try:
         with file.open() as stream:
+            refuse_wiki_dump(stream.peek().decode(errors="replace"), file.place)
             tree = etree.parse(stream, parser)
     except etree.XMLSyntaxError as error:
         if "encoding" in error.msg.lower():
@@ -69,8 +76,8 @@ def read(file: Input, reading: Reading) -> Iterator[Document]:
         )
     for number, work in enumerate(works, 1):
         name = file.name if len(works) == 1 else f"{file.name}:{number}"
-        content = _content(work, _Walk(file.place, entities), reading)
-        yield Document(name, content, _metadata(work.find("{*}teiHeader")))
+        content = _content(work, _Walk(file.place, entities, reading), reading)
+        yield Document(name, content, _metadata(work))
 
 
 def _content(work: Element, walk: "_Walk", reading: Reading) -> Any:
@@ -83,41 +90,51 @@ def _content(work: Element, walk: "_Walk", reading: Reading) -> Any:
     # The author's notes follow the text, so that they do not interrupt its sentences.
     for note in walk.notes:
         items += [*walk.inside(note), _END]
-    in_tokens = sum(len(item.form) for item in items if isinstance(item, Token))
+    in_tokens = sum(len(item.form) for item in items if isinstance(item, TaggedToken))
     outside = sum(len(re.findall(r"\w", item)) for item in items if isinstance(item, str))
     if in_tokens > outside:
         return list(_sentences(items, reading))
     if reading.options.lemma or reading.options.pos:
         raise CorpusError(f"lemma and pos need <w> tokens, and {walk.place} has few or none.")
     blocks = "".join(item if isinstance(item, str) else item.form for item in items).split(_END)
-    return ["\n\n".join(filter(None, map(_tidy, blocks)))]
-
-
-def _tidy(text: str) -> str:
-    """Indentation in the file is not part of the text, and a blank line in it ends nothing."""
-    text = re.sub(rf"[-¬\u00ad]?\s*{_JOIN}\s*", "", text) if _JOIN in text else text
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    return ["\n\n".join(filter(None, map(walk.tidy, blocks)))]
 
 
 def _sentences(items: list[Any], reading: Reading) -> Iterator[Sentence]:
-    tokens: list[Token] = []
+    tokens: list[TaggedToken] = []
     for item in items:
-        if isinstance(item, Token):
+        if isinstance(item, TaggedToken):
             tokens.append(item)
         elif item != _END:
-            tokens += [Token(form, None, ()) for form in re.findall(r"\w+|[^\w\s\x03]", item)]
+            tokens += [
+                TaggedToken(form, None, ()) for form in re.findall(r"\w+|[^\w\s\x03-\x05]", item)
+            ]
         if tokens and (item == _END or tokens[-1].form in (".", "!", "?")):
-            text = re.sub(r" (?=[.,;:!?)])", "", " ".join(token.form for token in tokens))
-            yield sentence(text, tokens, reading)
+            yield sentence(None, tokens, reading)
             tokens = []
 
 
 class _Walk:
     """Yields the text, tokens and block ends within elements."""
 
-    def __init__(self, place: str, entities: dict[str, str]) -> None:
-        self.place, self._entities = place, entities
+    def __init__(self, place: str, entities: dict[str, str], reading: Reading) -> None:
+        self.place, self._entities, self._reading = place, entities, reading
         self.notes: list[Element] = []
+
+    def tidy(self, text: str) -> str:
+        """Join broken words, and remove damaged ones, indentation and blank lines."""
+        if _JOIN in text:
+            text = re.sub(rf"[-¬\u00ad]?\s*{_JOIN}\s*", "", text)
+        if _GAP in text or _LOST_LETTERS in text:
+            text = _WITH_GAP.sub(self._unless_damaged, text)
+        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+    def _unless_damaged(self, match: re.Match[str]) -> str:
+        parts = re.findall(r"\w+", match[0])
+        if len(parts) > 1 or (parts and _LOST_LETTERS in match[0]):
+            self._reading.drop("words with a gap in them", self.place)
+            return ""
+        return "".join(parts)
 
     def inside(self, element: Element) -> Iterator[Any]:
         yield element.text or ""
@@ -136,16 +153,28 @@ class _Walk:
         elif name == "subst":
             yield from (item for child in element for item in self._element(child))
         elif name == "note":
-            self.notes += [element] * (element.get("type") != "editorial")
-        elif name in ("w", "pc") and element.find("{*}w") is None:
-            parts = (part if isinstance(part, str) else part.form for part in self.inside(element))
-            # `pos` may list the tags of several tag sets.
-            tags = tuple(" ".join(element.get(key, "") for key in ("pos", "type", "ctag")).split())
-            yield Token(re.sub(r"[-¬⸗]?\n", "", _tidy("".join(parts))), element.get("lemma"), tags)
-        elif name not in _NOT_TEXT:
+            if element.get("type") not in ("editorial", "speaker"):
+                self.notes.append(element)
+        elif name == "gap":
+            size = element.get("unit", "") + element.get("extent", "")
+            yield _LOST_LETTERS if re.search("letter|char", size) else _GAP
+        elif name in ("w", "pc"):
+            yield from self._tokens(element)
+        elif name not in _NOT_TEXT and not (name == "reg" and _glosses_a_name(element)):
             edge = _END if name in _BLOCKS else "\n" if name in _LINE_ENDS else ""
             edge = _JOIN if element.get("break") == "no" else edge
             yield from (edge, *self.inside(element), edge)
+
+    def _tokens(self, element: Element) -> Iterator[Any]:
+        inner = element.findall("{*}w")
+        if inner and all(word.get("norm") and not word.text for word in inner):
+            # A contraction such as "du" lists the words that it stands for.
+            yield from (_token(word.get("norm"), word) for word in inner)
+        elif inner:
+            yield from self.inside(element)
+        else:
+            parts = (part if isinstance(part, str) else part.form for part in self.inside(element))
+            yield _token(re.sub(r"[-¬⸗]?\n", "", self.tidy("".join(parts))), element)
 
     def _entity(self, reference: Element) -> str:
         text = html.unescape(self._entities.get(reference.name) or reference.text)
@@ -155,6 +184,20 @@ class _Walk:
                 "which is external or nested. Those are never loaded; write out its text."
             )
         return text
+
+
+def _token(form: str, element: Element) -> TaggedToken:
+    # `pos` may list the tags of several tag sets.
+    tags = " ".join(element.get(key, "") for key in ("pos", "type", "ctag")).split()
+    tags += re.findall(r"\b[UX]PosTag=([^|]+)", element.get("msd", ""))
+    return TaggedToken(form, element.get("lemma"), tuple(tags))
+
+
+def _glosses_a_name(reg: Element) -> bool:
+    """Whether a <reg> gives the standard form of a name that stands beside it."""
+    parent = reg.getparent()
+    whole, own = ("".join(element.itertext()).strip() for element in (parent, reg))
+    return _name(parent) in _NAMES and whole != own
 
 
 def _name(element: Element) -> str:
@@ -168,7 +211,7 @@ def _alternatives(element: Element) -> Iterator[Element]:
 
 
 def _span(date: Element) -> str:
-    """Without it, a work that is dated only by its limits would get its edition's date."""
+    """A date from its limits: their year if they share one, and otherwise "from X to Y"."""
     first, last = date.get("from") or date.get("notBefore"), date.get("to") or date.get("notAfter")
     if first and last and (year := re.sub(r"(?<=\d)-.*", "", first)) == last[: len(year)]:
         return first if first == last else year
@@ -176,8 +219,8 @@ def _span(date: Element) -> str:
     return " ".join(limits)
 
 
-def _metadata(header: Element) -> dict[str, Any]:
-    if header is None:
+def _metadata(work: Element) -> dict[str, Any]:
+    if (header := work.find("{*}teiHeader")) is None:
         return {}
 
     def text(element: Element) -> str:
@@ -200,10 +243,16 @@ def _metadata(header: Element) -> dict[str, Any]:
     written = (
         date.get("when") or text(date) or date.get("when-iso") or _span(date) for date in dates
     )
+    # DraCor dates a play by events, which stand outside the header.
+    events = [
+        date
+        for event in work.iterfind("{*}standOff/{*}listEvent/{*}event")
+        if event.get("type") in _EVENTS and (date := event.get("when") or _span(event))
+    ]
     languages = [element.get("ident") for element in header.iterfind(".//{*}langUsage/{*}language")]
     return {
         "title": next(iter(texts("{*}fileDesc/{*}titleStmt/{*}title")), None),
         "author": "; ".join(texts("{*}fileDesc/{*}titleStmt/{*}author")) or None,
-        "date": next(filter(None, written), None),
+        "date": min(events) if events else next(filter(None, written), None),
         "language": next(iter(languages), None),
     }

@@ -4,6 +4,7 @@ import pkgutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import regex
@@ -25,7 +26,7 @@ _ONE_AT_A_TIME = threading.RLock()
 
 
 def is_word(token: str) -> bool:
-    """Punctuation is not."""
+    """Whether the token has a letter or a digit."""
     return token.isalnum() or bool(_HAS_WORD.search(token))
 
 
@@ -67,12 +68,15 @@ class _Tokens:
             ) from error
 
 
-def tokenised(document: Document, tokenizer: Any, *, later: bool) -> Document:
-    """`later` leaves the work to whichever machine gets each sentence."""
+def split_sentence(text: str, tokenizer: Any, document: str, *, later: bool = False) -> Sentence:
+    """`later` leaves the work to whichever machine gets the sentence."""
+    tokens = _Tokens(tokenizer, text, document)
+    return Sentence(text, tokens if later else list(tokens))
 
-    def split(text: str) -> Sentence:
-        tokens = _Tokens(tokenizer, text, document.name)
-        return Sentence(text, tokens if later else list(tokens))
+
+def tokenised(document: Document, tokenizer: Any, *, later: bool) -> Document:
+    """Cut a document's running text into sentences, and have the tokenizer split each."""
+    split = partial(split_sentence, tokenizer=tokenizer, document=document.name, later=later)
 
     def sentences() -> Iterator[Sentence]:
         rest = ""

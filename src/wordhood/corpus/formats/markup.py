@@ -1,0 +1,82 @@
+"""Keeps markup out of the words: removes HTML from text, and recognises files of other markup."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from wordhood.corpus.documents import Reading
+from wordhood.errors import CorpusError
+
+_BLOCKS = "article|blockquote|body|dd|div|dl|dt|h[1-6]|hr|html|li|ol|p|pre|section|table|tr|ul"
+_SPACERS = "br|img|td|th|tbody|thead"
+_INLINE = "a|abbr|b|center|cite|code|em|font|i|link|meta|small|span|strong|sub|sup|u"
+# Only a known name with well-formed attributes is a tag, so that <unk> and a<b and c>d stay.
+_ATTRIBUTES = r"""(?:\s+[\w:-]+(?:="[^"<]*"|='[^'<]*'|=[^\s<>"']+))*+\s*/?>"""
+_HTML = re.compile(
+    rf"<(?:/?(?:(?P<block>{_BLOCKS})|(?P<spacer>{_SPACERS})|{_INLINE}){_ATTRIBUTES}"
+    r"|(?P<hidden>script|style|head)\b[^<>]*>.{0,100000}?</(?P=hidden)>"
+    r"|!--.{0,10000}?-->|!doctype html[^<>]*>)",
+    re.IGNORECASE | re.DOTALL,
+)
+_ENTITY = re.compile(r"&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]\w+);")
+# In a text without tags, rarer entities are taken to be what the author wrote.
+_CHARACTERS_PER_ENTITY = 2000
+_LONGEST_TAG = 2000
+
+_ATTRIBUTE = re.compile(r"""([\w:.-]+)=(?:"([^"]*)"|'([^']*)')""")
+_WHOLE_PAGE = re.compile(r"\s*<(?:\?xml|!doctype|html|TEI)\b", re.IGNORECASE)
+_FIRST_TAG = re.compile(r"\s*(<([A-Za-z][\w.:-]*)(\s[^<>=]*=[^<>]*)?>)")
+
+
+def without_html(text: str, reading: Reading) -> str:
+    """Remove tags, and write out entities such as &amp;. Tokenized text stays as it is."""
+    if reading.options.keep_markup or reading.options.tokenized:
+        return text
+    tags = 0
+    if "<" in text:
+        text, tags = _HTML.subn(
+            lambda m: "\n\n" if m["block"] else " " if m["spacer"] else "", text
+        )
+        reading.dropped["HTML tags"] += tags
+    if "&" in text and (tags or len(_ENTITY.findall(text)) * _CHARACTERS_PER_ENTITY >= len(text)):
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text
+
+
+def pieces_without_html(pieces: Iterable[str], reading: Reading) -> Iterator[str]:
+    """`without_html` for a text in pieces, which may end within a tag or an entity."""
+    held = ""
+    for piece in pieces:
+        if held:
+            marks = (held.rfind(mark, -_LONGEST_TAG) for mark in "<&")
+            cut = min((place for place in marks if place >= 0), default=len(held))
+            yield without_html(held[:cut], reading)
+            piece = held[cut:] + piece
+        held = piece
+    yield without_html(held, reading)
+
+
+def attributes(tag: str) -> dict[str, str]:
+    return {name.lower(): html.unescape(a or b) for name, a, b in _ATTRIBUTE.findall(tag)}
+
+
+def refuse_wiki_dump(start: str, place: str) -> None:
+    if re.match(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki\b", start):
+        raise CorpusError(
+            f"{place} is a MediaWiki dump, whose pages are markup. Extract their text with "
+            "WikiExtractor, and give the folder that it writes."
+        )
+
+
+def refuse_markup(start: str, place: str, *, tokenized: bool) -> None:
+    """Refuse a file that would be read as plain text, if its `start` shows HTML, XML or SGML."""
+    refuse_wiki_dump(start, place)
+    first = _FIRST_TAG.match(start)
+    # Tokenized text may well begin with a token such as <s>.
+    is_element = first and (first[3] or (not tokenized and f"</{first[2]}>" in start))
+    if _WHOLE_PAGE.match(start) or (first and is_element and not _HTML.match(first[1])):
+        raise CorpusError(
+            f"{place} holds markup, starting with {start.split('>')[0].strip()[:40]}>. Save its "
+            "text without the tags, or if it is TEI, end its name in .xml. To read the tags as "
+            "words, give --keep-markup."
+        )
