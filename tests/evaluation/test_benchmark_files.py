@@ -11,6 +11,8 @@ import openpyxl
 import pytest
 
 import wordhood
+from wordhood.evaluation.benchmarks import open_benchmarks
+from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io import datasets
 
 WORDS = ["cat", "dog", "bus", "car", "sun", "sky", "new_york", "true"]
@@ -88,6 +90,14 @@ def test_the_list_gives_credit_and_licence(cli, benchmark_data):
     assert all(row["credit"] and row["licence"] and row["at_hand"] for row in rows.values())
     assert rows["simlex999"]["credit"].startswith("Hill")
     assert "Did you mean simlex999" in cli("evaluate", "model", "--on", "simlex").err
+
+
+def test_the_set_published_as_r_data_has_its_six_classes(benchmark_data):
+    (test,) = open_benchmarks("esslli2008-nouns", BenchmarkOptions())
+    classes = dict(zip(test.task.words, test.task.units[:, 0], strict=True))
+    birds = ["chicken", "eagle", "duck", "swan", "owl", "penguin", "peacock"]
+    assert [word for word in classes if classes[word] == classes["owl"]] == birds
+    assert sorted(np.bincount(list(classes.values()))) == [4, 5, 7, 7, 8, 13]
 
 
 def lines(form):

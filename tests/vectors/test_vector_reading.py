@@ -50,6 +50,12 @@ def test_odd_words_are_kept_whole(number, words):
     assert_plain(wordhood.load(case(number)), words)
 
 
+def test_a_word_that_is_a_space_is_kept_and_named():
+    with pytest.warns(Notice, match=r"blank: ' ' \(line 3\)"):
+        vectors = wordhood.load(CASES / "second" / "token-is-a-space.txt")
+    assert (vectors.words, vectors.matrix[1].tolist()) == (["fox", " ", "hen"], [0.125, 0.5])
+
+
 def test_a_word_cut_within_a_character_is_kept_visibly():
     with pytest.warns(Notice, match="entry 2"):
         vectors = wordhood.load(case(14))
@@ -140,6 +146,10 @@ def test_a_row_of_the_wrong_shape_names_its_line(tmp_path, header, line, row):
         ("3 2\ncat 1 0.2 0.3\ndog 0 0.2 0.3\nfox 1 0.2 0.1\n", "a column besides"),
         (",word,0,1\n0,cat,0.2,0.3\n1,dog,0.2,0.1\n", "index=False"),
         ("word,count,0,1\ncat,7,0.2,0.3\ndog,5,0.2,0.1\n", "--counts"),
+        ((CASES / "second" / "vectors-with-id.csv").read_text(), r"id \(101, 102, 103\)"),
+        ("word,x,y,year\na,0.5,0.2,1850\nb,0.4,0.3,1900\nc,0.1,0.2,1875\n", r"year \(1850"),
+        ("a,7,0.5,0.2\nb,3,0.4,0.3\nc,5,0.1,0.2\n", r"number 1 \(7, 3, 5\)"),
+        ("".join(f"w{i} {i} 0.5 0.25\n" for i in range(12)), "ids or counts"),
         ("cat 0.1\n" + BODY, "line 1"),
         ("".join(f"w{i} 0.1250 0.2500\n" for i in range(20))[:-3], "line 20, ends within"),
         ("d1,d2\n0.25,-0.5\n1.5,0.5\n", "numbers but no words"),
@@ -161,7 +171,7 @@ def test_compression_is_found_by_content(tmp_path, suffix, number):
     assert_plain(wordhood.load((tmp_path / f"v.{suffix}").rename(tmp_path / "download")))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_is_named_or_refused(tmp_path, encoding):
     (tmp_path / "v").write_text(PLAIN.replace("tavish", "brév"), encoding)
     with pytest.raises(FormatError, match="--encoding"):
@@ -199,6 +209,29 @@ def test_npy_with_a_word_list_beside_it_or_in_the_same_zip(tmp_path, matrix):
     assert_plain(wordhood.load(tmp_path / "both.zip"))
     with pytest.raises(FormatError, match=r"4 rows, but .* 3 words"):
         wordhood.load(tmp_path / "v.npy", vocabulary=WORDS[:3])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("w.csv", pd.DataFrame({"word": WORDS}).to_csv()),
+        ("w.txt", "".join(f"{i}\t{word}\n" for i, word in enumerate(WORDS))),
+        ("w.txt", "".join(f"{word} {i}\n" for i, word in enumerate(WORDS, 1))),
+        ("w.txt", "".join(f"{word} {WORDS.index(word)}\n" for word in sorted(WORDS))),
+    ],
+)
+def test_row_numbers_in_a_vocabulary_are_neither_words_nor_counts(tmp_path, name, content):
+    np.save(tmp_path / "v.npy", ROWS)
+    (tmp_path / name).write_text(content)
+    vectors = wordhood.load(tmp_path / "v.npy", vocabulary=tmp_path / name)
+    assert_plain(vectors)
+    assert vectors.counts is None
+
+
+def test_the_projectors_labels_may_start_with_an_id(tmp_path):
+    np.savetxt(tmp_path / "v.tsv", ROWS, delimiter="\t")
+    pd.DataFrame({"word": WORDS}).to_csv(tmp_path / "metadata.tsv", sep="\t")
+    assert_plain(wordhood.load(tmp_path / "v.tsv"))
 
 
 @pytest.mark.parametrize("number", [1, 2, 7, 15, 20])

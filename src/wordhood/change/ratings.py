@@ -15,7 +15,7 @@ from wordhood.io.tables import Columns, number, read_grid
 
 
 def read_named(source: PathLike, task: str, encoding: str, headings: str) -> list[Columns]:
-    """A public set can have several files."""
+    """Read the user's file, or each file of the public set that `source` names."""
     check_encoding(encoding)
     known = datasets().get(str(source))
     is_public = known and known[0].task == task and not Path(source).is_file()
@@ -36,7 +36,7 @@ def _without_total(grid: Columns) -> Columns:
 
 
 def given_numbers(word: object, value: Any, size: int, meaning: str) -> list[float]:
-    """The value of a dictionary's entry."""
+    """A dictionary entry's value as `size` finite numbers. `meaning` describes them in an error."""
     with suppress(TypeError, ValueError):
         numbers = np.array(value, float).reshape(size)
         if np.isfinite(numbers).all():

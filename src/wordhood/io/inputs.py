@@ -21,8 +21,11 @@ from wordhood.io.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _PIECE_CHARACTERS = 1 << 19
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+_NAMED_SHEET = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, WORKBOOK_SUFFIXES))}))#(.+)", re.I)
 
 # A byte that cannot be decoded becomes NUL, which no text holds, so one search finds both faults.
 codecs.register_error("wordhood.nul", lambda error: ("\0", error.end))
@@ -47,6 +50,12 @@ def uncompressed(name: str) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSED_SUFFIXES else path
 
 
+def real_path(path: PathLike) -> Path:
+    """The file on disk: `book.xlsx` for `book.xlsx#Speakers`, and any other path as it is."""
+    named = _NAMED_SHEET.fullmatch(Path(path).name)
+    return Path(path).with_name(named[1]) if named and not os.path.exists(path) else Path(path)  # noqa: PTH110
+
+
 class Allowance:
     """How many bytes may still be unpacked from one file on disk."""
 
@@ -67,6 +76,8 @@ class Allowance:
 
 @dataclass(frozen=True)
 class Input:
+    """A file to read, on disk or inside an archive."""
+
     name: str
     """Its path within the folder or archive that the user named, with forward slashes."""
     place: str
@@ -77,24 +88,27 @@ class Input:
     encoding_flag: str = "--encoding"
     is_users: bool = True
     """False for a published file, whose known oddities need no notice."""
+    sheet: str = ""
+    """The sheet to read, if it is a workbook and the user named one."""
 
     @classmethod
     def of(cls, path: PathLike, name: str = "", error: type[WordhoodError] = FormatError) -> Self:
-        file = Path(path)
+        file = real_path(path)
         # macOS stores accents in file names apart from their letters.
         name = unicodedata.normalize("NFC", name or file.name)
         return cls(
             name,
-            str(file),
+            str(Path(path)),
             lambda: file.open("rb"),
             lambda: Allowance(str(file), file.stat().st_size),
             error,
+            sheet=Path(path).name[len(file.name) + 1 :],
         )
 
     @property
     def suffix(self) -> str:
         """In lower case, and not counting compression."""
-        return uncompressed(self.name).suffix.lower()
+        return uncompressed(self.name.removesuffix(f"#{self.sheet}")).suffix.lower()
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
@@ -106,7 +120,25 @@ class Input:
             self.raw() as raw,
             xopen(raw, "rb", threads=0) as stream,
         ):
-            yield io.BufferedReader(_Metered(stream, self.allowance()), 1 << 16)
+            data: Any = io.BufferedReader(_Metered(stream, self.allowance()), 1 << 16)
+            if data.peek().startswith(_LFS_POINTER):
+                raise self.error(
+                    f"{self.place} is a Git LFS pointer, not the file that it stands for. Fetch "
+                    "that with `git lfs pull`, or with the site's download button."
+                )
+            yield data
+
+    def codec(self, encoding: str) -> str:
+        """The encoding to read the file in: that of its byte-order mark, or else `encoding`."""
+        with self.open() as stream:
+            return _codec(stream.peek(), encoding)
+
+    def decodes(self, encoding: str) -> bool:
+        """Whether `pieces` and `lines` would accept the whole file. It stops at the first fault."""
+        with self.open() as stream, suppress(UnicodeError):
+            text = _decoded(stream, encoding, "")
+            return not any("\0" in piece for piece in iter(lambda: text.read(1 << 16), ""))
+        return False
 
     def pieces(self, encoding: str) -> Iterator[str]:
         """The text, without a byte-order mark, in pieces that may end anywhere."""
@@ -114,7 +146,7 @@ class Input:
             piece, line = text.read(_PIECE_CHARACTERS).removeprefix("\ufeff"), 1
             while piece:
                 if (fault := piece.find("\0")) >= 0:
-                    raise self.wrong_encoding(line + piece.count("\n", 0, fault), encoding)
+                    raise self.wrong_encoding(line + piece.count("\n", 0, fault), text.encoding)
                 line += piece.count("\n")
                 yield piece
                 piece = text.read(_PIECE_CHARACTERS)
@@ -124,7 +156,7 @@ class Input:
         with self._text(encoding, newline=None) as text:
             for number, line in enumerate(text, 1):
                 if "\0" in line:
-                    raise self.wrong_encoding(number, encoding)
+                    raise self.wrong_encoding(number, text.encoding)
                 yield line.removeprefix("\ufeff")
 
     def wrong_encoding(self, line: int, encoding: str) -> WordhoodError:
@@ -136,13 +168,11 @@ class Input:
     @contextmanager
     def _text(self, encoding: str, newline: str | None) -> Iterator[io.TextIOWrapper]:
         with self.open() as stream:
-            if not is_utf8(encoding):
-                # Encodings of one byte a letter accept anything, and would garble UTF-8 silently.
-                head = stream.peek().decode(errors="replace")[:-1]
-                if "\ufffd" not in head and (letter := re.search(r"[^\x00-\x7f]", head)):
-                    raise self.wrong_encoding(head.count("\n", 0, letter.start()) + 1, encoding)
             try:
-                yield io.TextIOWrapper(stream, encoding, "wordhood.nul", newline=newline)
+                yield _decoded(stream, encoding, newline)
+            except UnicodeDecodeError as error:
+                line = error.object.count(b"\n", 0, error.start) + 1
+                raise self.wrong_encoding(line, encoding) from None
             except UnicodeError:  # UTF-16 without a byte-order mark.
                 raise self.wrong_encoding(1, encoding) from None
 
@@ -194,6 +224,28 @@ class Input:
         return sorted(members, key=lambda member: member.name)
 
 
+def _codec(head: bytes, encoding: str) -> str:
+    import webencodings
+
+    named = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    if named.codec_info.name.startswith("utf-32"):  # Its mark begins like that of UTF-16.
+        return encoding
+    decoder = webencodings.IncrementalDecoder(named)
+    with suppress(UnicodeError):
+        decoder.decode(head[:3], final=True)
+    return decoder.encoding.name
+
+
+def _decoded(stream: io.BufferedReader, encoding: str, newline: str | None) -> io.TextIOWrapper:
+    codec = _codec(head := stream.peek(), encoding)
+    if not is_utf8(codec):
+        # Encodings of one byte a letter accept anything, and would garble UTF-8 silently.
+        start = head.decode(errors="replace")[:-1]
+        if "\ufffd" not in start and (letter := re.search(r"[^\x00-\x7f]", start)):
+            raise UnicodeDecodeError(codec, head, letter.start(), letter.end(), "it is UTF-8")
+    return io.TextIOWrapper(stream, codec, "wordhood.nul", newline=newline)
+
+
 def _member_name(entry: Any) -> str:
     """macOS writes UTF-8 names without the flag that says so."""
     with suppress(UnicodeError):
@@ -208,6 +260,8 @@ def is_hidden(name: str) -> bool:
 
 
 class _Metered(io.RawIOBase):
+    """A stream that charges what is read to an allowance."""
+
     def __init__(self, stream: Any, allowance: Allowance) -> None:
         self._stream, self._allowance = stream, allowance
 

@@ -6,6 +6,8 @@ MAX_UNBROKEN_CHARACTERS = 1 << 24
 """The longest run of text without white space."""
 MAX_ITEMS = 1_000_000
 """The most rows, questions or tokens of one test set or lexicon."""
+MAX_CELLS = 100 * MAX_ITEMS
+"""The most cells of a table that is read whole."""
 
 FREE_EXPANSION_BYTES = 1 << 27
 MAX_EXPANSION = 200

@@ -25,7 +25,7 @@ _BATS_KINDS = {"I": "inflectional", "D": "derivational", "E": "encyclopedic", "L
 BATS_SECTION = re.compile(r"[IDEL]\d\d\b.*")
 
 
-class Question(NamedTuple):
+class AnalogyQuestion(NamedTuple):
     a: str
     b: str
     c: str
@@ -38,7 +38,7 @@ class Analogies(Task):
 
     composes = False
 
-    def __init__(self, questions: list[Question], options: BenchmarkOptions) -> None:
+    def __init__(self, questions: list[AnalogyQuestion], options: BenchmarkOptions) -> None:
         distinct = list(dict.fromkeys(question.answers for question in questions))
         super().__init__(
             [(a, b, c, answers[0]) for a, b, c, answers, _ in questions],
@@ -58,7 +58,7 @@ class Analogies(Task):
 
     @classmethod
     def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
-        questions = list[Question]()
+        questions = list[AnalogyQuestion]()
         for file in files:
             grid, name = grid_of(file, options), PurePosixPath(file.name).stem
             questions += _questions(grid, name, MAX_ITEMS - len(questions))
@@ -88,7 +88,7 @@ class Analogies(Task):
         return {"3cosadd": Ratio(right[0]), "3cosmul": Ratio(right[1])}
 
 
-def _questions(grid: Columns, section: str, room: int) -> Iterator[Question]:
+def _questions(grid: Columns, section: str, room: int) -> Iterator[AnalogyQuestion]:
     """Rows of four words are questions. Rows of two are pairs, and any two of them make one."""
     named = grid.named(_SECTION)
     columns = [place for place in range(len(grid.header)) if place not in named]
@@ -107,7 +107,7 @@ def _questions(grid: Columns, section: str, room: int) -> Iterator[Question]:
         section = cells[named[0]] if named else section
         answers = tuple(filter(None, words[-1].split("/"))) or (words[-1],)
         if width == 4:
-            yield Question(words[0], words[1], words[2], answers, section)
+            yield AnalogyQuestion(words[0], words[1], words[2], answers, section)
         else:
             pairs[section].append((words[0], answers))
     if sum(len(own) * (len(own) - 1) for own in pairs.values()) > room:
@@ -117,7 +117,7 @@ def _questions(grid: Columns, section: str, room: int) -> Iterator[Question]:
         )
     for section, own in pairs.items():
         for (a, b), (c, answers) in permutations(own, 2):
-            yield Question(a, b[0], c, answers, section)
+            yield AnalogyQuestion(a, b[0], c, answers, section)
 
 
 def _kinds(sections: dict[str, Array]) -> dict[str, Array]:

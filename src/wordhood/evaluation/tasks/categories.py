@@ -1,6 +1,6 @@
 """Categorisation: cluster the words into as many groups as there are classes, and score purity."""
 
-import warnings
+import re
 from collections.abc import Sequence
 from typing import Self
 
@@ -12,8 +12,9 @@ from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.solvers.clustering import bisecting_clusters
-from wordhood.evaluation.tasks.task import CATEGORY, Task, grid_of, without_tags, wrong_layout
+from wordhood.evaluation.tasks.task import Task, grid_of, without_tags, wrong_layout
 from wordhood.io.inputs import Input
+from wordhood.io.tables import CATEGORY
 from wordhood.runtime.workers import Workers
 from wordhood.vectors.space import dense
 
@@ -52,11 +53,7 @@ class Categories(Task):
 
 def _pairs(file: Input, options: BenchmarkOptions) -> list[tuple[str, str]]:
     if file.suffix == ".rda" and not file.is_users:
-        import rdata
-
-        with warnings.catch_warnings(action="ignore"):
-            (frame,) = rdata.read_rda(file.place).values()
-        return list(zip(map(str, frame["word"]), map(str, frame["class"]), strict=True))
+        return _esslli_nouns(file)
     grid = grid_of(file, options)
     if len(grid.header) < 2 or not grid.textual:
         raise wrong_layout(file, "a word and its category on each line")
@@ -71,3 +68,17 @@ def _pairs(file: Input, options: BenchmarkOptions) -> list[tuple[str, str]]:
     if file.is_users and (blank := len(grid.rows) - len(filled.rows)):
         notify(f"{file.place}: left out {counted(blank, 'row')} without a word.")
     return list(zip(filled.texts(word), filled.texts(name), strict=True))
+
+
+def _esslli_nouns(file: Input) -> list[tuple[str, str]]:
+    """The one set published as R data: a vector of words, then a factor of their classes.
+
+    Its checksum is pinned, so this need not understand any other R file.
+    """
+    with file.open() as stream:
+        before, _, factor = stream.read().partition(b"\0\0\x03\x0d")
+    text = re.compile(rb"\0\x04\0\x09\0\0\0.([\w.]+)", re.DOTALL)
+    _, *words = text.findall(before)
+    levels = text.findall(factor)  # The first is the name of the attribute, and R counts from 1.
+    codes = np.frombuffer(factor, ">i4", len(words), offset=4)
+    return [(word.decode(), levels[code].decode()) for word, code in zip(words, codes, strict=True)]

@@ -9,21 +9,22 @@ from typing import NamedTuple
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io.inputs import Input
 from wordhood.io.limits import MAX_ITEMS
+from wordhood.io.tables import column_name, mostly
 
 SPAN_TAG = re.compile(r"O|[BIESLU](-.+)?")
-_HEADER = re.compile(r"(id )?(token|word|form)s? (.* )?(tag|label|pos|ner)s?", re.IGNORECASE)
+_is_header = mostly(r"id|(token|word|form|lemma|tag|label|u?pos|chunk|ner)s?")
 _CONLLU_COLUMNS = 10
 _UPOS = 3
 
 
-class Token(NamedTuple):
+class TaggedToken(NamedTuple):
     word: str
     tag: str
     hint: str = ""
     """A given part of speech, which the tagger may use."""
 
 
-def read_tagged(file: Input, options: BenchmarkOptions) -> list[list[Token]]:
+def read_tagged(file: Input, options: BenchmarkOptions) -> list[list[TaggedToken]]:
     sentences = _rows(file, options)
     rows = [cells for sentence in sentences for _, cells in sentence]
     if len(rows) > MAX_ITEMS:
@@ -43,7 +44,7 @@ def read_tagged(file: Input, options: BenchmarkOptions) -> list[list[Token]]:
     # The published chunking task supplies parts of speech. In other files they might leak the tag.
     hints = not file.is_users and width == 3
     return [
-        [Token(cells[word], cells[tag], cells[1] if hints else "") for _, cells in sentence]
+        [TaggedToken(cells[word], cells[tag], cells[1] if hints else "") for _, cells in sentence]
         for sentence in sentences
         if sentence
     ]
@@ -71,7 +72,7 @@ def _tokens_only(
         is_range = width == _CONLLU_COLUMNS and re.fullmatch(r"\d+[-.]\d+", cells[0])
         if is_comment or is_range or cells[0] == "-DOCSTART-":
             continue
-        if line == 1 and _HEADER.fullmatch(" ".join(cells)):
+        if line == 1 and _is_header(list(map(column_name, cells))):
             continue
         if len(cells) != width:
             raise file.error(

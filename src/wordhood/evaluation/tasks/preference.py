@@ -29,7 +29,7 @@ from wordhood.runtime.workers import Workers
 _ROLE_NAME = r"n?subj(ect)?|[di]?obj(ect)?|agent|patient|instrument|location|amod|arg\d"
 
 
-class Rated(NamedTuple):
+class RatedArgument(NamedTuple):
     verb: str
     role: str
     argument: str
@@ -37,7 +37,7 @@ class Rated(NamedTuple):
 
 
 class Preference(Task):
-    def __init__(self, rated: list[Rated], options: BenchmarkOptions) -> None:
+    def __init__(self, rated: list[RatedArgument], options: BenchmarkOptions) -> None:
         typical = _held_out(rated) if options.prototypes is None else _listed(rated, options)
         super().__init__(
             [[item.argument] for item in rated],
@@ -50,7 +50,7 @@ class Preference(Task):
 
     @classmethod
     def read(cls, files: Sequence[Input], options: BenchmarkOptions) -> Self:
-        rated = list[Rated]()
+        rated = list[RatedArgument]()
         for file in files:
             grid = grid_of(file, options)
             columns = word_columns(grid)
@@ -65,7 +65,7 @@ class Preference(Task):
             own_roles = grid.texts(roles[0]) if roles else [of_file] * len(verbs)
             ratings = ratings_of(grid, max(words))
             rated += map(
-                Rated, map(str.lower, verbs), map(str.lower, own_roles), arguments, ratings
+                RatedArgument, map(str.lower, verbs), map(str.lower, own_roles), arguments, ratings
             )
         return cls(rated, options)
 
@@ -83,7 +83,7 @@ def role_columns(grid: Columns) -> list[int]:
     return named or [place for place in grid.textual if holds_only(grid, place, _ROLE_NAME)]
 
 
-def _held_out(rated: list[Rated]) -> list[list[str]]:
+def _held_out(rated: list[RatedArgument]) -> list[list[str]]:
     """For each item, the other arguments of its verb that are rated above the role's median."""
     roles = {item.role for item in rated}
     middle = {role: median(i.rating for i in rated if i.role == role) for role in roles}
@@ -94,7 +94,7 @@ def _held_out(rated: list[Rated]) -> list[list[str]]:
     return [[word for word in plausible[item[:2]] if word != item.argument] for item in rated]
 
 
-def _listed(rated: list[Rated], options: BenchmarkOptions) -> list[list[str]]:
+def _listed(rated: list[RatedArgument], options: BenchmarkOptions) -> list[list[str]]:
     """Each row holds a verb, its role if the test has roles, and one or more arguments."""
     file = users_file(options.prototypes)
     grid, roles = grid_of(file, options), {item.role for item in rated} - {""}

@@ -5,7 +5,7 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.errors import FormatError, listing, notify
 from wordhood.evaluation.bootstrap import Correlation, Metric
-from wordhood.evaluation.tasks.task import FOLDS, IDENTIFIER, Task, folds_of
+from wordhood.evaluation.tasks.task import FOLDS, Task, folds_of
 from wordhood.io.tables import Columns
 from wordhood.vectors.space import Matrix, unit_length
 
@@ -13,7 +13,7 @@ _RATING = (
     r".*(score|rating|simlex|similarity|relatedness|plausibility|human|gold|mean|average).*|sim"
 )
 _RATER = r"(rating|rater|annotator|judge|subject|participant|score)[ _]?\d+"
-_OTHER_NUMBERS = rf".*(sd|std|deviation|variance|number|count).*|n[ _].*|{IDENTIFIER}"
+_OTHER_NUMBERS = r".*(sd|std|deviation|variance|number|count).*|n[ _].*"
 _LEAST_TO_LEARN_FROM = 4 * FOLDS
 
 
@@ -40,7 +40,7 @@ def ratings_of(grid: Columns, after: int) -> list[float]:
 
 
 def against_ratings(task: Task, first: Matrix, second: Matrix, ratings: Array) -> dict[str, Metric]:
-    """Row i of both matrices makes item i. A zero row gives cosine 0."""
+    """Correlate the ratings with the cosines of paired rows. A zero row gives cosine 0."""
     first, second = unit_length(first), unit_length(second)
     products = first * second
     # Rounded, so that the pairs of a word with itself tie.

@@ -15,7 +15,7 @@ from wordhood.evaluation.tasks.similarity import Similarity
 from wordhood.evaluation.tasks.synonyms import ANSWER, Synonyms, as_question, column_order
 from wordhood.evaluation.tasks.tagging import NounChunking, Tagging
 from wordhood.evaluation.tasks.task import Task, read_items, word_columns
-from wordhood.io.inputs import Input
+from wordhood.io.inputs import WORKBOOK_SUFFIXES, Input
 from wordhood.io.tables import Columns
 
 TASKS: dict[str, type[Task]] = {
@@ -38,6 +38,7 @@ _TAGGED_SUFFIXES = (".conll", ".conllu", ".conll03", ".iob", ".iob2", ".bio")
 
 
 def guess_task(file: Input, options: BenchmarkOptions) -> str | None:
+    """The key of `TASKS` that the file's name and layout suggest, or None."""
     if options.train_on or options.tag_column or file.suffix in _TAGGED_SUFFIXES:
         return "tagging"
     if file.suffix in (".pos", ".neg"):
@@ -46,13 +47,13 @@ def guess_task(file: Input, options: BenchmarkOptions) -> str | None:
         return "analogy"
     if as_blocks(file, options):
         return "outlier-detection"
-    if file.suffix not in (".csv", ".xlsx") and _has_sentences(file, options):
+    if file.suffix not in (".csv", *WORKBOOK_SUFFIXES) and _has_sentences(file, options):
         return "tagging"
     return _by_columns(read_items(file, options), options)
 
 
 def _has_sentences(file: Input, options: BenchmarkOptions) -> bool:
-    """Tags of spans, or many short runs of lines whose last cells recur and are no ratings."""
+    """Whether it looks tagged: by IOB tags, or by short blocks of lines that end in few values."""
     lines = [line.split() for line in islice(file.lines(options.test_encoding), 2000)]
     breaks = sum(bool(line and not following) for line, following in pairwise(lines))
     filled = [line for line in lines if line and not line[0].startswith("#")]

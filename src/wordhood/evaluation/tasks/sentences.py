@@ -55,7 +55,7 @@ class SentenceSimilarity(Task):
 
 
 def split_texts(texts: list[str], options: BenchmarkOptions) -> list[list[str]]:
-    """By one rule for every model, so that all get the same words."""
+    """Tokenize texts by one rule for every model, so that all get the same words."""
     corpus = read_like(Spelling(lowercase=not options.match_case), "texts", texts)
     words = [corpus.words[token] for token in corpus.tokens.tolist()]
     edges = corpus.document_edges.tolist()

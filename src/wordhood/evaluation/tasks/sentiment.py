@@ -25,6 +25,9 @@ from wordhood.vectors.space import unit_length
 
 MOST_LABELS = 200
 
+# A small test may well have nearly as many labels as texts.
+warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%", UserWarning)
+
 
 class Sentiment(Downstream):
     """Scored by cross-validation. Copies of a text stay in one fold."""
@@ -72,8 +75,7 @@ def _predict(inputs: Any, labels: Array, unseen: Any) -> Any:
 
     if np.unique(labels).size < 2:
         return labels[:1] if labels.size else -1
-    with warnings.catch_warnings(action="ignore"):  # About labels that look like a regression.
-        return LogisticRegression(max_iter=1000).fit(inputs, labels).predict(unseen)
+    return LogisticRegression(max_iter=1000).fit(inputs, labels).predict(unseen)
 
 
 def _labelled(file: Input, options: BenchmarkOptions) -> tuple[list[str], list[str]]:
@@ -88,5 +90,5 @@ def _labelled(file: Input, options: BenchmarkOptions) -> tuple[list[str], list[s
     others = [place for place in range(len(grid.header)) if place != text]
     named = grid.named("label|sentiment|polarity|class|category", others)
     if not named and len(others) > 1:
-        raise file.error(f"{file.place} has several columns. Call the one to predict 'label'.")
+        raise wrong_layout(file, "among several columns, the one to predict is called 'label'")
     return grid.texts(text), grid.texts((named or others)[0])

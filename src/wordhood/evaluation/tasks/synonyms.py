@@ -9,7 +9,7 @@ import numpy as np
 from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.lookup import View
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.evaluation.tasks.task import IDENTIFIER, Task, grid_of
+from wordhood.evaluation.tasks.task import Task, grid_of
 from wordhood.io.inputs import Input
 from wordhood.io.tables import Columns, number
 from wordhood.runtime.workers import Workers
@@ -47,7 +47,7 @@ class Synonyms(Task):
 
 def column_order(grid: Columns) -> list[int]:
     """The word, the choices and the answer, wherever headings say that they are."""
-    columns = [place for place in grid.textual if place not in grid.named(IDENTIFIER)]
+    columns = grid.textual
     answer = (grid.named(ANSWER) or [len(grid.header) - 1])[0]
     target = (grid.named("target|word|question|stem", columns) or columns or [0])[0]
     named = grid.named(r"[a-e]|(choice|option)[ _]?\w")
@@ -56,6 +56,7 @@ def column_order(grid: Columns) -> list[int]:
 
 
 def as_question(cells: list[str]) -> list[str] | None:
+    """Reorder a row as target, right choice and wrong ones. None if its key names no choice."""
     if len(cells) < 4:
         return None
     target, *choices, key = cells

@@ -12,7 +12,7 @@ from wordhood.arrays import Array, offsets
 from wordhood.evaluation.bootstrap import Metric, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.evaluation.solvers import crf
-from wordhood.evaluation.tasks.conll import SPAN_TAG, Token, read_tagged
+from wordhood.evaluation.tasks.conll import SPAN_TAG, TaggedToken, read_tagged
 from wordhood.evaluation.tasks.task import FOLDS, Downstream, numbered, users_file
 from wordhood.io.inputs import Input
 from wordhood.runtime.workers import Workers
@@ -28,7 +28,10 @@ class Tagging(Downstream):
     """
 
     def __init__(
-        self, test: list[list[Token]], training: list[list[Token]], options: BenchmarkOptions
+        self,
+        test: list[list[TaggedToken]],
+        training: list[list[TaggedToken]],
+        options: BenchmarkOptions,
     ) -> None:
         self._tokens = [token for sentence in test + training for token in sentence]
         self._lengths = np.array(list(map(len, test + training)))
@@ -69,7 +72,7 @@ class Tagging(Downstream):
         return cls(test, training, options)
 
     @staticmethod
-    def _sentences(file: Input, options: BenchmarkOptions) -> list[list[Token]]:
+    def _sentences(file: Input, options: BenchmarkOptions) -> list[list[TaggedToken]]:
         return read_tagged(file, options)
 
     def learn(self, features: Array | None, workers: Workers) -> dict[str, Metric]:
@@ -131,7 +134,7 @@ class NounChunking(Tagging):
     """Only the noun phrases, as in Schnabel et al. (2015)."""
 
     @staticmethod
-    def _sentences(file: Input, options: BenchmarkOptions) -> list[list[Token]]:
+    def _sentences(file: Input, options: BenchmarkOptions) -> list[list[TaggedToken]]:
         return [
             [token if token.tag.endswith("-NP") else token._replace(tag="O") for token in tokens]
             for tokens in read_tagged(file, options)

@@ -1,4 +1,4 @@
-"""What a test is: items made of words, and a way to put them to a model."""
+"""The base class of the tasks, and what their readers of test files share."""
 
 import re
 from abc import ABC, abstractmethod
@@ -10,12 +10,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from wordhood.arrays import Array, offsets
-from wordhood.errors import counted, listing, notify
 from wordhood.evaluation.bootstrap import NO_UNIT, Metric
 from wordhood.evaluation.lookup import Lookup, View
 from wordhood.evaluation.options import BenchmarkOptions
 from wordhood.io.inputs import Input
-from wordhood.io.tables import Columns, read_grid
+from wordhood.io.tables import Columns, other_sheets, read_grid
 from wordhood.runtime.workers import Workers
 
 FOLDS = 5
@@ -25,12 +24,13 @@ HEADINGS = (
     r"|verb|noun|argument|head|label|sentiment|polarity|review|tweet|concept|source|slot"
     r"|stem|key|distractor[ _]?\d?"
 )
-IDENTIFIER = r"(.*[ _])?id|idx|index|no\.?|nr\.?"
-CATEGORY = "category|class|group|label|type|kategorie|klasse"
 
 
 class Task(ABC):
-    """Items that share a unit, such as the words of a category, are resampled and split as one."""
+    """A test: items made of words, and a way to score a model on them.
+
+    Items that share a unit, such as the words of a category, are resampled and split as one.
+    """
 
     composes: ClassVar[bool] = True
     """Whether vectors made from subwords can stand in for unknown words."""
@@ -65,7 +65,7 @@ class Task(ABC):
 
     @abstractmethod
     def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
-        """By the name of each metric. An item with an unknown word gets cosine 0, or is wrong."""
+        """Score a model, by each metric. An item with an unknown word has cosine 0 or is wrong."""
 
     def __len__(self) -> int:
         return len(self.units)
@@ -93,11 +93,11 @@ class Task(ABC):
 
 
 class Downstream(Task):
-    """A classifier learns from the vectors. Every item counts, since coverage is part of merit."""
+    """A task in which a classifier learns from the vectors. Items with unknown words count too."""
 
     @abstractmethod
     def learn(self, features: Array | None, workers: Workers) -> dict[str, Metric]:
-        """`features` has a row for each of `words`. None asks for the baseline without vectors."""
+        """Train and score. `features` has a row for each of `words`; None is for no vectors."""
 
     def answer(self, view: View, workers: Workers) -> dict[str, Metric]:
         return self.learn(view.features(), workers)
@@ -123,37 +123,25 @@ def users_file(path: Any) -> Input:
 
 
 def read_items(file: Input, options: BenchmarkOptions) -> Columns:
-    """A heading such as "category" also makes a header alone, above other names that recur."""
-    grid = read_grid(file, options.test_encoding, HEADINGS)
-    (line, first), *rest = grid.rows
-    for place, cell in enumerate(first if not any(grid.header) else ()):
-        if re.fullmatch(f"{CATEGORY}|sentiment|polarity", cell.lower()):
-            below = {cells[place].lower() for _, cells in rest}
-            if cell.lower() not in below and len(below) < len(rest):
-                header = [heading.lower() for heading in first]
-                return grid._replace(header=header, rows=rest, skipped=[*grid.skipped, line])
-    return grid
+    return read_grid(file, options.test_encoding, HEADINGS)
 
 
 def grid_of(file: Input, options: BenchmarkOptions) -> Columns:
-    """The items, with a notice of what was left out besides a header."""
+    """A test file's rows, with a notice of what was left out besides a header."""
     grid = read_items(file, options)
-    if file.is_users and len(grid.skipped) > any(grid.header):
-        notify(
-            f"{file.place}: took {counted(len(grid.skipped), 'line')} for a title, header or "
-            f"comment: {listing(grid.skipped)}."
-        )
+    grid.report_skipped()
     return grid
 
 
 def word_columns(grid: Columns) -> list[int]:
-    """The columns of text, but for names of rows and parts of speech beside two others."""
-    columns = [place for place in grid.textual if place not in grid.named(IDENTIFIER)]
-    wordy = [place for place in columns if not holds_only(grid, place, "[nvajr]|noun|verb|adj|adv")]
-    return wordy if len(wordy) > 1 else columns
+    """The columns of text, without those of parts of speech if two others remain."""
+    tags = "[nvajr]|noun|verb|adj|adv"
+    wordy = [place for place in grid.textual if not holds_only(grid, place, tags)]
+    return wordy if len(wordy) > 1 else grid.textual
 
 
 def holds_only(grid: Columns, place: int, pattern: str) -> bool:
+    """Whether every cell of a column matches."""
     return all(re.fullmatch(pattern, cells[place], re.IGNORECASE) for _, cells in grid.rows)
 
 
@@ -164,4 +152,6 @@ def without_tags(words: list[str]) -> list[str]:
 
 
 def wrong_layout(file: Input, layout: str) -> Exception:
-    return file.error(f"{file.place} is not laid out as this task needs: {layout}.")
+    return file.error(
+        f"{file.place} is not laid out as this task needs: {layout}.{other_sheets(file)}"
+    )

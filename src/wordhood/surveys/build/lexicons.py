@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -15,7 +14,7 @@ from wordhood.corpus.files import Found
 from wordhood.errors import FormatError, OptionError, counted, listing, notify
 from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
-from wordhood.io.tables import column_name, number, read_sheet
+from wordhood.io.tables import column_name, is_identifier, number, read_sheet
 from wordhood.surveys.build.wordnet import read_wordnet
 from wordhood.surveys.options import SHEET_FLAG, SurveyOptions
 
@@ -34,7 +33,7 @@ _OPEN_CLASSES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adv
 
 
 def read_lexicons(options: SurveyOptions, find: Find) -> list[Classes]:
-    """One for each source that was named, with only the columns to balance."""
+    """The word classes of each source that was named, with only the columns to balance."""
     sources: list[tuple[str, Classes]] = []
     if options.sheet is not None:
         sources.append(("The word sheet", read_word_sheet(options, find)))
@@ -65,12 +64,12 @@ def read_lexicons(options: SurveyOptions, find: Find) -> list[Classes]:
 
 
 def read_word_sheet(options: SurveyOptions, find: Find) -> Classes:
-    header, rows = _sheet_rows(options.sheet, options.sheet_encoding)
+    header, rows, hint = _sheet_rows(options.sheet, options.sheet_encoding)
     heading = next((name for name in _WORD_HEADINGS if name in header), None)
     if heading is None:
         raise FormatError(
             f"The word sheet has no column called word, only {listing(header)}. Put a row of "
-            "headings above the words, such as: word, pos, abstractness."
+            f"headings above the words, such as: word, pos, abstractness.{hint}"
         )
     records = [dict(zip(header, cells, strict=True)) for cells in rows]
     kept: dict[int, dict[str, Any]] = {}
@@ -120,17 +119,18 @@ def _found(entries: Mapping[str, dict[str, str]], find: Find) -> Classes:
     return {place: row for word, row in entries.items() if (place := find(word)) is not None}
 
 
-def _sheet_rows(source: Any, encoding: str) -> tuple[list[str], list[list[Any]]]:
+def _sheet_rows(source: Any, encoding: str) -> tuple[list[str], list[list[Any]], str]:
+    """The header, the rows, and what an error about the columns should add."""
     if isinstance(source, str | os.PathLike):
-        file = replace(Input.of(Path(source)), encoding_flag=SHEET_FLAG)
+        file = replace(Input.of(source), encoding_flag=SHEET_FLAG)
         sheet = read_sheet(file, encoding, lambda names: any(n in _WORD_HEADINGS for n in names))
-        return sheet.header, [cells for _, cells in sheet.rows]
+        return sheet.header, [cells for _, cells in sheet.rows], sheet.hint
     if not hasattr(source, "keys"):
         raise OptionError("sheet must be a file, a DataFrame or a dictionary of columns.")
     import pandas as pd
 
     frame = pd.DataFrame(source).astype(object)
-    return list(map(column_name, frame)), frame.where(frame.notna(), None).to_numpy().tolist()
+    return list(map(column_name, frame)), frame.where(frame.notna(), None).to_numpy().tolist(), ""
 
 
 def _labels(column: str, cells: list[Any], asked_for: bool) -> list[str]:
@@ -139,9 +139,7 @@ def _labels(column: str, cells: list[Any], asked_for: bool) -> list[str]:
     texts = ["" if _MISSING.fullmatch(text) else text for text in texts]
     values = set(texts) - {""}
     numbers = {text: value for text in values if (value := number(text)) is not None}
-    # R and pandas write row numbers under an empty heading.
-    numbering = column.startswith("column ") or column in ("id", "no", "#")
-    unwanted = not asked_for and (numbering or len(values) < 2)
+    unwanted = not asked_for and (is_identifier(column, texts) or len(values) < 2)
     if len(numbers) > max(3, len(values) / 2) and not unwanted:
         if strays := sorted(values - numbers.keys()):
             raise FormatError(

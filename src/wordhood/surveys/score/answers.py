@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordhood.errors import FormatError, OptionError, counted, listing
-from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden
+from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, real_path
 from wordhood.io.tables import number, read_sheet
 from wordhood.surveys.design import DONT_KNOW, LETTERS, Question, Survey
 from wordhood.surveys.options import SHEET_FLAG
@@ -55,7 +55,7 @@ class Ballots:
 
 
 def read_answers(sources: Any, survey: Survey, encoding: str) -> Ballots:
-    """`sources` are files, folders and archives. A sheet that names no rater is one rater."""
+    """Read files, folders and archives of answers. A sheet that names no rater is one rater."""
     ballots, questions = Ballots(), {question.name: question for question in survey.asked}
     with ExitStack() as stack:
         files = _files(sources, stack)
@@ -97,16 +97,14 @@ def _cells(file: Input, name: str, encoding: str) -> Iterator[tuple[int, str, st
             f"{file.place} is a page, which holds no answers. Move it away, and ask the rater to "
             "open the page again and send the file that it offers at the end."
         )
-    # Files from many computers are read together, and the page's own are always UTF-8.
-    with file.open() as stream:
-        is_utf8 = "\ufffd" not in stream.read(1 << 24).decode(errors="replace")[:-1]
-    sheet = read_sheet(file, "utf-8" if is_utf8 else encoding, _is_header)
+    sheet = read_sheet(file, encoding, _is_header)
     labels = next(filter(_QUESTION.match, sheet.header), None)
     columns = {match[0]: match[1] for match in map(_ANSWER.match, sheet.header) if match}
     if labels is None or not columns:
         raise FormatError(
             f"{file.place} is not a sheet of answers: it needs columns called question and answer, "
             f"and has {listing(sheet.header)}. Restore the headings, or move the file away."
+            f"{sheet.hint}"
         )
     rater = name
     for line, cells in sheet.rows:
@@ -155,7 +153,7 @@ def _files(sources: Any, stack: ExitStack) -> list[Input]:
         if not isinstance(source, str | os.PathLike):
             raise OptionError(f"Answers are read from files, got {type(source).__name__}.")
         given = Path(source)
-        if not given.exists():
+        if not real_path(given).exists():
             raise FormatError(f"There is no file or folder of answers at {given}. Check the path.")
         for path in sorted(given.rglob("*")) if given.is_dir() else [given]:
             if not path.is_dir() and not any(map(is_hidden, path.relative_to(given).parts)):
@@ -167,7 +165,7 @@ def _files(sources: Any, stack: ExitStack) -> list[Input]:
 
 
 def _file_names(files: list[Input]) -> list[str]:
-    """Raters who keep the file's name are told apart by its folders."""
+    """A rater's name for each file: its stem, or its path where stems repeat."""
     uses = Counter(Path(file.place).stem for file in files)
     paths = [Path(file.place).absolute() for file in files]
     root = os.path.commonpath([path.parent for path in paths]) if paths else ""

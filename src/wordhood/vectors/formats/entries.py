@@ -7,15 +7,16 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import FormatError, counted, listing, notify
-from wordhood.io.inputs import Input, is_utf8, uncompressed
+from wordhood.io.inputs import WORKBOOK_SUFFIXES, Input, is_utf8, uncompressed
 from wordhood.io.limits import MAX_DIM, MAX_WORD_BYTES
 from wordhood.io.tables import read_words
+from wordhood.io.tables.lists import file_words
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.word_matrix import WordMatrix
 
 
 class Entries:
-    """Memory grows with what has been read, never with what a header claims."""
+    """The rows read so far. Memory grows with them, never with what a header claims."""
 
     def __init__(
         self, file: Input, beside: Iterable[Input], options: LoadOptions, wanted: set[str] | None
@@ -44,11 +45,13 @@ class Entries:
             raise self.error(None, f"has {dim:,} dimensions, but the limit is 1 to {MAX_DIM:,}.")
 
     def decode(self, word: bytes, place: int, recoded: bool = False) -> str:
-        """`recoded` says that the word is already UTF-8, whatever the file's encoding."""
+        """A word's bytes as text. With `recoded` they are UTF-8, whatever the file's encoding."""
         if len(word) > MAX_WORD_BYTES:
             raise self.error(place, f"has a word of over {MAX_WORD_BYTES:,} bytes, the limit.")
         if b"\0" in word:
             raise self.error(place, "has a NUL byte in its word. The file is damaged.")
+        if not word.strip(b" \t"):
+            self._fault("Words that are blank", f"{word.decode()!r} ({self.unit} {place})")
         try:
             return word.decode("utf-8" if recoded or self._utf8 else self.options.encoding)
         except UnicodeDecodeError as error:
@@ -127,6 +130,8 @@ class Entries:
                 "name one with --vocabulary.",
             )
         file = near[0] if given is None else Input.of(given)
+        if file.suffix in (".csv", *WORKBOOK_SUFFIXES):
+            return file_words(file, self.options.encoding), file.place
         lines = [line.removesuffix("\n") for line in file.lines(self.options.encoding)]
         return list(filter(None, lines)), file.place
 

@@ -15,6 +15,8 @@ HEADER = re.compile(rb"[ \t]*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*")
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
+    """How the lines of a text file hold words and numbers."""
+
     separator: str
     point: str
     dim: int = 0
@@ -57,14 +59,26 @@ class Layout:
         cut = rb"[ \t]+" if self.separator == " " else re.escape(self.separator.encode())
         ends = [match.start() for match in re.finditer(cut, line)]
         word = line[: ends[parts - 1]] if parts else b""
+        if (
+            self.has_words
+            and self.separator == " "
+            and re.match(rb"[ \t]{1,2}\S", line)
+            and not word
+        ):
+            word = line[:1] if line[1:2].isspace() else b""  # A tokenizer let a space through.
+            return word, _floats(numbers)
         is_one_cell = self.separator == " " or parts <= 1 or word[:1] + word[-1:] == b'""'
         if bool(word) != self.has_words or not is_one_cell:
             raise ValueError(f"is not one word and {self.dim} numbers.")
-        return word, [float(b"nan" if n.lower().lstrip(b"+-")[:2] == b"na" else n) for n in numbers]
+        return word, _floats(numbers)
+
+
+def _floats(numbers: Sequence[bytes]) -> list[float]:
+    return [float(b"nan" if n.lower().lstrip(b"+-")[:2] == b"na" else n) for n in numbers]
 
 
 def find_layout(lines: Sequence[bytes]) -> Layout | None:
-    """None if the lines do not look like vectors."""
+    """The layout that explains most numbers in the lines, or None if they are no vectors."""
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if not filled:
         return None
@@ -86,7 +100,7 @@ def find_layout(lines: Sequence[bytes]) -> Layout | None:
     if full[headings:] == list(map(len, rows[headings:])) and any(
         not _WHOLE.fullmatch(row[0].strip(b' "')) and b'"' not in row[0] for row in rows[headings:]
     ):
-        named = headings * (full[0] < len(rows[0]))
+        named = headings if full[0] < len(rows[0]) else 0
         return replace(layout, dim=layout.dim + 1, has_words=False, skipped=filled[named])
     return replace(
         layout,
@@ -101,8 +115,9 @@ def _measured(layout: Layout, lines: Sequence[bytes]) -> tuple[int, Layout]:
     dims = Counter(len(layout.trailing_numbers(layout.fields(line)[1:])) for line in lines)
     rows, dim = max(((n, -dim) for dim, n in dims.items() if dim), default=(0, 0))
     # Prose has the odd line that ends in a number.
-    enough = rows * 2 >= len(lines) or -dim > 2
-    return rows * -dim * enough, replace(layout, dim=-dim * enough)
+    if rows * 2 < len(lines) and -dim <= 2:
+        return 0, layout
+    return rows * -dim, replace(layout, dim=-dim)
 
 
 def _is_heading(rows: list[list[bytes]], layout: Layout) -> bool:

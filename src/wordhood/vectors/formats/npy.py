@@ -7,6 +7,7 @@ from tokenize import TokenError
 import numpy as np
 
 from wordhood.errors import notify
+from wordhood.io.tables.header import are_row_numbers
 from wordhood.vectors.formats.entries import Entries, read_up_to
 from wordhood.vectors.word_matrix import WordMatrix
 
@@ -15,6 +16,9 @@ _WORD_FILES = (
     *(f"{{}}{mark}{name}.txt" for mark in "._-" for name in ("vocab", "words")),
     *("vocab.txt", "words.txt"),
 )
+
+# NumPy advises saving such a file again, which is no concern of a reader.
+warnings.filterwarnings("ignore", "Reading `.npy` or `.npz` file required additional header")
 
 
 def recognises(head: bytes) -> bool:
@@ -27,24 +31,19 @@ def read(entries: Entries) -> WordMatrix:
         try:
             first_version = npy.read_magic(stream) == (1, 0)
             header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-            with warnings.catch_warnings(action="ignore"):  # Of headers from Python 2.
-                shape, by_column, dtype = header(stream)
+            shape, by_column, dtype = header(stream)
         except (ValueError, SyntaxError, TypeError, TokenError) as error:
             raise entries.error(None, "has a damaged header. Fetch it again.") from error
         if len(shape) != 2 or dtype.kind not in "fiu":
             raise entries.error(None, f"holds {dtype} of shape {shape}, not a matrix of numbers.")
         words, source = entries.vocabulary(_WORD_FILES)
         if len(words) != shape[0]:
-            turned = " The matrix may need transposing." * (len(words) == shape[1])
+            turned = " The matrix may need transposing." if len(words) == shape[1] else ""
             raise entries.error(
                 None, f"has {shape[0]} rows, but {source} has {len(words)} words.{turned}"
             )
         entries.check_dim(shape[1])
-        counted = [re.fullmatch(r"(.+)[ \t](\d{1,18})", line) for line in words]
-        counts = [int(match[2]) for match in counted if match] if all(counted) else None
-        if counts:
-            notify(f"Every line of {source} ends in a number, which is taken as its word's count.")
-            words = [match[1] for match in counted if match]
+        words, counts = _without_numbers(words, source)
 
         kept: list[int] = []
         step = len(words) if by_column else max(1, (1 << 20) // shape[1])
@@ -58,3 +57,20 @@ def read(entries: Entries) -> WordMatrix:
             )
             kept += [first + i for i in entries.add(some, range(first + 1, len(words) + 1), matrix)]
     return entries.finish("npy", counts=counts and [counts[row] for row in kept])
+
+
+def _without_numbers(lines: list[str], source: str) -> tuple[list[str], list[int] | None]:
+    """The words, and their counts if every line ends in a number that is not its row's."""
+    leading = [re.fullmatch(r"(\d+)[ \t](.+)", line) for line in lines]
+    if all(leading) and are_row_numbers([match[1] for match in leading if match]):
+        lines = [match[2] for match in leading if match]
+    found = [match for line in lines if (match := re.fullmatch(r"(.+)[ \t](\d{1,18})", line))]
+    if not lines or len(found) < len(lines):
+        return lines, None
+    words, numbers = [match[1] for match in found], [match[2] for match in found]
+    if are_row_numbers(numbers):
+        return words, None
+    if are_row_numbers(sorted(numbers, key=int)) and "0" in numbers:
+        return [words[row] for row in np.argsort(list(map(int, numbers)))], None
+    notify(f"Every line of {source} ends in a number, which is taken as its word's count.")
+    return words, list(map(int, numbers))

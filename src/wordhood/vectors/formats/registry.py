@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
+import webencodings
+
 from wordhood.errors import FormatError, NotVectorsError, listing
 from wordhood.io.folders import PathLike
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, uncompressed
@@ -20,6 +22,8 @@ READERS: list[Any] = [pickled, npy, fasttext, binary]
 
 
 class Writer(NamedTuple):
+    """How one format is written."""
+
     suffixes: tuple[str, ...]
     unfit: re.Pattern[str]
     """Finds what would keep a word from reading back."""
@@ -52,6 +56,7 @@ WRITERS = {
 def read_file(
     path: PathLike, options: LoadOptions, wanted: set[str] | None, stack: ExitStack
 ) -> WordMatrix:
+    """Read a vector file of any format. With `wanted`, keep only those words."""
     file = Input.of(path)
     head = _head(file)
     if file.suffix in ARCHIVE_SUFFIXES or head.startswith(b"PK\x03\x04"):
@@ -85,7 +90,7 @@ def _choose_member(archive: Input, options: LoadOptions, stack: ExitStack) -> tu
 def _holds_vectors(head: bytes) -> bool:
     if any(module.recognises(head) for module in READERS):
         return True
-    lines = head.removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    lines = webencodings.decode(head, "utf-8")[0].encode().split(b"\n")
     layout = find_layout(lines[: min(20, len(lines) - 1)] or lines)
     # A word and one number is a list of counts.
     return layout is not None and (layout.dim > 1 or layout.declared is not None)

@@ -12,6 +12,7 @@ from wordhood.arrays import Array
 from wordhood.errors import FormatError, NotVectorsError, listing, notify
 from wordhood.io.inputs import is_utf8
 from wordhood.io.limits import MAX_DIM
+from wordhood.io.tables import column_name, is_identifier
 from wordhood.results import spreadsheet_safe
 from wordhood.runtime.workers import Workers
 from wordhood.vectors.formats.entries import Entries
@@ -36,7 +37,7 @@ def read(entries: Entries) -> WordMatrix:
     )
     if layout is None:
         if b"\0" in first:
-            advice = "If it is UTF-16 text, say so with --encoding."
+            advice = "If it is UTF-16 without a byte-order mark, give --encoding utf-16-le."
         else:
             advice = "Its lines should each be a word and then only its numbers."
         raise NotVectorsError(
@@ -86,16 +87,41 @@ def _check_columns(entries: Entries, layout: Layout, headings: list[bytes], body
                 "the table without row numbers (index=False, row.names=FALSE), "
                 "or correct its header.",
             )
-    if layout.declared is not None or not headings:
+    if layout.declared is not None:
         return
-    names = [name.strip(b' "').lower() for name in layout.fields(headings[-1])]
-    if {b"count", b"freq", b"frequency"} & set(names[1:]):
-        raise entries.error(
-            layout.skipped, "has a column of counts. Move it to a file for --counts."
-        )
-    if len(headings) > 1 or layout.separator == " ":
+    names = layout.fields(headings[-1])[-layout.dim :] if headings else []
+    _check_dimensions(entries, layout, names, [row[-layout.dim :] for row in rows])
+    if len(headings) > 1 or (headings and layout.separator == " "):
         shown = listing([repr(line[:40].decode(errors="replace")) for line in headings])
         notify(f"{entries.file.place}: skipped as a heading: {shown}.")
+
+
+def _check_dimensions(
+    entries: Entries, layout: Layout, names: list[bytes], rows: list[list[bytes]]
+) -> None:
+    """Refuse a column of ids or counts, known by its heading or as whole numbers among decimals."""
+    columns = [
+        [cell.strip(b' "').decode("latin-1") for cell in column]
+        for column in zip(*(row for row in rows if len(row) == layout.dim), strict=True)
+    ]
+    whole = [all(map(str.isdecimal, column)) for column in columns]
+    for place, column in enumerate(columns):
+        heading = names[place].strip(b' "') if len(names) == layout.dim else b""
+        name = column_name(heading.decode(errors="replace"))
+        if name in ("count", "freq", "frequency"):
+            raise entries.error(
+                layout.skipped, "has a column of counts. Move it to a file for --counts."
+            )
+        # Hand-made examples have small whole numbers anywhere.
+        is_varied = len(set(column)) > (9 if layout.separator == " " else 2)
+        stands_out = whole[place] and is_varied and 2 * sum(whole) < len(whole)
+        if stands_out or (name and is_identifier(name, column)):
+            raise entries.error(
+                None,
+                f"has a column that looks like ids or counts, not a dimension: "
+                f"{name or f'number {place + 1}'} ({listing(column, 3)}). Delete it. If it is a "
+                f"dimension, head it d{place + 1} and give its numbers a decimal point.",
+            )
 
 
 def _check_ending(entries: Entries, layout: Layout, chunk: bytes, line: int) -> None:
@@ -118,7 +144,7 @@ def _chunks(entries: Entries) -> Iterator[bytes]:
     """Whole lines in UTF-8. Only the last chunk may lack its final newline."""
 
     def pieces() -> Iterator[bytes]:
-        if not is_utf8(entries.options.encoding):
+        if not is_utf8(entries.file.codec(entries.options.encoding)):
             yield from map(str.encode, entries.file.pieces(entries.options.encoding))
             return
         with entries.file.open() as stream:
@@ -196,8 +222,12 @@ def _needs_guard(word: str) -> bool:
 def _labels(entries: Entries) -> tuple[list[str], str]:
     """The Embedding Projector's label file has a header exactly if it has several columns."""
     lines, source = entries.vocabulary(_LABEL_FILES)
-    has_header = bool(lines) and "\t" in lines[0]
-    return [line.partition("\t")[0] for line in lines[has_header:]], source
+    if not lines or "\t" not in lines[0]:
+        return [line.partition("\t")[0] for line in lines], source
+    header, *rows = (line.split("\t") for line in lines)
+    first = [row[0] for row in rows]
+    place = int(is_identifier(column_name(header[0]), first) and min(map(len, rows), default=0) > 1)
+    return [row[place] for row in rows], source
 
 
 def write_word2vec(vectors: WordMatrix, stream: IO[bytes]) -> None:
@@ -218,7 +248,7 @@ def write_glove(vectors: WordMatrix, stream: IO[bytes]) -> None:
 
 def write_csv(vectors: WordMatrix, stream: IO[bytes]) -> None:
     def label(word: str) -> str:
-        text = "'" * _needs_guard(word) + word.replace('"', '""')
+        text = (f"'{word}" if _needs_guard(word) else word).replace('"', '""')
         return f'"{text}",'
 
     stream.write(",".join(["word", *(f"d{i + 1}" for i in range(vectors.dim))]).encode() + b"\n")
