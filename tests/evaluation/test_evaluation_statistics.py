@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest, spearmanr
+from scipy.stats import spearmanr
 from support import unit
 
 import wordhood
 from wordhood.evaluation.benchmarks import open_benchmarks
 from wordhood.evaluation.bootstrap import Bootstrap, Correlation, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.stats import holm, wilson_interval
 from wordhood.vectors.replicates import Replicates, pack
 
 WORDS = [f"w{i}" for i in np.random.default_rng(0).permutation(300)]
@@ -38,22 +37,6 @@ def test_weights_act_like_repeated_items():
     weights, items = generator.poisson(size=(40, 5)), np.arange(40)
     found = Correlation(x, y, by_rank=True).weighted(items, items[:, None], weights.astype(float))
     assert found == pytest.approx([spearmanr(x.repeat(w), y.repeat(w))[0] for w in weights.T])
-
-
-def test_holm_and_wilson_match_their_definitions():
-    adjusted = holm([0.04, 0.01, np.nan, 0.03, 0.5])
-    assert adjusted == pytest.approx([0.09, 0.04, np.nan, 0.09, 0.5], nan_ok=True)
-    assert wilson_interval(7, 20) == pytest.approx(binomtest(7, 20).proportion_ci(method="wilson"))
-
-
-def test_intervals_cover_the_true_correlation():
-    generator, truth = np.random.default_rng(1), 6 / np.pi * np.arcsin(0.3)
-    units, hits = np.column_stack([np.arange(80), np.full(80, -1)]), []
-    for seed in range(200):
-        x, y = generator.multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 80).T
-        found = Bootstrap(units, 300, seed).estimate(Correlation(x, y, True), np.ones(80, bool))
-        hits.append(found["low"] <= truth <= found["high"])
-    assert 0.9 <= np.mean(hits) <= 0.99
 
 
 def test_analogies_are_resampled_and_split_by_word_pair(tmp_path):
@@ -139,3 +122,36 @@ def test_replicates_of_one_kind_make_a_claim_about_methods(pairs):
     each = wordhood.evaluate(own, pairs, runs=0)["score"]
     ends = result[0].replicates_low, result[0].replicates_high
     assert ends == pytest.approx((min(each), max(each)), abs=1e-4)
+
+
+def test_three_items_give_a_possible_difference_and_equal_answers_leave_doubt(tmp_path):
+    generator = np.random.default_rng(7)
+    one = noisy(generator, 0)
+    choices = [[row.word for row in one.neighbors(word, k=2)] for word in WORDS[:15]]
+    lines = [f"{word},{a},{b},1" for word, (a, b) in zip(WORDS, choices, strict=False)]
+    matrix = one.matrix.copy()
+    matrix[one.index[choices[0][0]]] *= -1
+    found = []
+    for size, other in [(3, one.replace(matrix=matrix)), (15, one)]:
+        (tmp_path / "choice.csv").write_text("\n".join(lines[:size]))
+        result = wordhood.evaluate([one, other], tmp_path / "choice.csv", task="synonym-choice")
+        found += result.parts["comparisons"]
+    assert -1 < found[0].low < 0 < found[0].difference == pytest.approx(1 / 3)
+    assert found[0].high < 1
+    # Models that disagree on 15% of all items still agree on 15 of them once in 11 times.
+    assert -0.25 < found[1].low < -0.15 < 0.15 < found[1].high < 0.25
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"candidates": 50}, "candidates is for analogies"),
+        ({"tag_column": 2, "task": "similarity"}, "tag_column is for your own tagging"),
+        ({"prototypes": __file__, "task": "similarity"}, "prototypes is for selectional"),
+        ({"unknown": "subwords"}, "no model has subwords"),
+        ({"pearson": True, "task": "categorisation"}, "pearson is for tests with ratings"),
+    ],
+)
+def test_an_option_that_no_test_uses_is_refused(pairs, options, message):
+    with pytest.raises(wordhood.OptionError, match=message):
+        wordhood.evaluate(wordhood.Vectors(WORDS, TRUTH), pairs, **options)

@@ -285,3 +285,26 @@ def test_a_mistake_gets_a_message_and_leaves_nothing(models, tmp_path, settings,
 def test_identical_models_leave_nothing_to_compare(models, tmp_path):
     with pytest.raises(OptionError, match="nothing to ask"):
         build([models["good"]] * 2, tmp_path / "s", study="comparative")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"study": "intruder", "ranks": 5}, "ranks is for the comparative study"),
+        ({"study": "comparative", "count_tolerance": 5}, "is for the intruder study"),
+        ({"words": WORDS[:2], "queries": 5}, "Give only one"),
+    ],
+)
+def test_an_option_without_effect_is_refused(models, tmp_path, settings, message):
+    with pytest.raises(wordhood.OptionError, match=message):
+        build(models, tmp_path / "s", **settings)
+
+
+def test_a_survey_whose_answers_are_linked_in_is_never_replaced(models, tmp_path):
+    build(models, tmp_path / "s", queries=3)
+    try:
+        (tmp_path / "s/answers/inbox").symlink_to(tmp_path, target_is_directory=True)
+    except OSError:
+        pytest.skip("No right to make links")
+    with pytest.raises(wordhood.StorageError, match="answers/inbox"):
+        build(models, tmp_path / "s", queries=3, overwrite=True)

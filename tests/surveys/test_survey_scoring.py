@@ -124,29 +124,19 @@ def test_raters_who_guess_show_no_difference_and_no_agreement(tmp_path):
     assert sum("did not clearly agree" in caution for caution in result.cautions) == 2
 
 
-def test_the_swap_test_and_the_interval_agree_with_scipy():
-    credits = np.random.default_rng(0).random((11, 2)) + np.array([0.2, 0])
-    exact = stats.permutation_test(
-        credits.T, lambda a, b: a.mean() - b.mean(), permutation_type="samples"
-    )
-    weights = np.ones_like(credits)
-    (p,) = estimates.swap_test(credits, weights, [(0, 1)], 20_000, 0)
-    assert p == pytest.approx(exact.pvalue, abs=0.01)
-    expected = stats.ttest_rel(*credits.T).confidence_interval()
-    assert estimates.difference(credits, weights)[1:] == pytest.approx(tuple(expected))
-
-
-def test_unanimous_raters_count_as_one_against_chance():
-    shares = np.eye(4)[np.zeros(12, int)]
-    expected = stats.binomtest(6, 12, 0.25, alternative="greater").pvalue
-    assert estimates.chance_test(shares, 6, 20_000, 0) == pytest.approx(expected, abs=0.006)
+def test_many_queries_get_the_paired_t_interval():
+    credits = np.random.default_rng(0).random((1000, 2)) * [1, 0.95]
+    gap, p = estimates.difference(credits, np.ones_like(credits), 0)
+    expected = stats.ttest_rel(*credits.T)
+    assert gap[1:] == pytest.approx(tuple(expected.confidence_interval()), abs=3e-4)
+    assert p == pytest.approx(expected.pvalue, rel=0.1)
 
 
 @pytest.mark.parametrize(("queries", "truth"), list(product([8, 60], [0.4, 0.9])))
 def test_intervals_cover_the_truth_though_votes_on_a_query_go_together(queries, truth):
     generator = np.random.default_rng(queries)
     shares = generator.binomial(7, generator.beta(truth, 1 - truth, (300, queries))) / 7
-    intervals = [estimates.share(own, np.ones(queries)) for own in shares]
+    intervals = [estimates.ratio(own, np.ones(queries)) for own in shares]
     assert 0.9 <= np.mean([low <= truth <= high for _, low, high in intervals]) < 1
 
 

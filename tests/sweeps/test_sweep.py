@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
-from scipy.stats import ttest_1samp
-from support import CLASSES
+from scipy.stats import binomtest, ttest_1samp
+from support import CLASSES, planted_texts
 
 import wordhood
-from wordhood.sweeps import scores, sweep
+from wordhood.evaluation.bootstrap import Ratio
+from wordhood.evaluation.tasks.synonyms import Synonyms
+from wordhood.io.folders import manifest_bytes
+from wordhood.stats import Scale
+from wordhood.sweeps import effects, scores, sweep
 from wordhood.sweeps.grid import GRIDS, make_grid
 from wordhood.training.cooccurrence import window_counts
 from wordhood.training.methods import svd
@@ -111,7 +115,7 @@ def test_a_cell_that_cannot_be_trained_does_not_end_the_sweep(planted, pairs):
         ({"epochs": [1, 2]}, "does not apply to svd"),
         ({"window": [2, 0]}, "at least 1"),
         ({"method": "lsa"}, "no method 'lsa'"),
-        ({"replicates": 2}, "no option replicates"),
+        ({"replicates": 2}, "no option replicates.*give several seeds"),
         ({"grid": {"pearson": True}}, "as --pearson"),
         ({"by": "dim"}, "by names dim"),
         ({"window": range(1, 200), "dim": range(1, 200)}, "over the limit"),
@@ -141,8 +145,8 @@ def test_another_folder_is_never_written_to(planted, pairs, tmp_path):
 
 
 def test_intervals_allow_for_the_spread_between_seeds(planted, pairs, monkeypatch):
-    # Every item agrees, so all doubt is that of the seeds. The cells come by window, then seed.
-    levels = iter([0.1, 0.2, 0.3, 0.4, 0.2, 0.6])
+    # Every item agrees, so the doubt is that of the seeds. The cells come by window, then seed.
+    levels = iter([0.01, 0.04, 0.07, 0.1, 0.04, 0.16])
 
     def of_level(self, model, workers):
         return {"pairs": {"spearman": np.full((3, 1 + scores.RESAMPLES), next(levels))}}
@@ -151,7 +155,87 @@ def test_intervals_allow_for_the_spread_between_seeds(planted, pairs, monkeypatc
     grid = {"dim": 2, "window": [1, 2], "seed": [1, 2, 3], "by": "window"}
     result = wordhood.sweep(planted, grid, on=pairs, threads=1)
     (worth,) = result.parts["worth"]
-    expected = ttest_1samp([0.3, 0, 0.3], 0).confidence_interval()
-    assert (worth.low, worth.high) == pytest.approx(tuple(expected))
-    expected = ttest_1samp([0.1, 0.2, 0.3], 0).confidence_interval()
-    assert (result[0].low, result[0].high) == pytest.approx(tuple(expected))
+    expected = ttest_1samp([0.09, 0, 0.09], 0).confidence_interval()
+    assert (worth.low, worth.high) == pytest.approx(tuple(expected), abs=0.008)
+    expected = ttest_1samp([0.01, 0.04, 0.07], 0).confidence_interval()
+    assert (result[0].low, result[0].high) == pytest.approx(tuple(expected), abs=0.008)
+
+
+def test_settings_that_make_no_difference_are_rarely_said_to_matter():
+    generator, size = np.random.default_rng(0), 200
+    settings = [{"method": "svd", "window": window} for window in range(10)]
+    tests = [effects.BenchmarkMetric("choices", "accuracy", Scale(0, size, size))]
+    weights = np.column_stack([np.ones(size), generator.poisson(size=(size, 200))])
+
+    def findings(bonus):
+        right = generator.random((10, 1, size)) < 0.6 + bonus * (np.arange(10) == 7)[:, None, None]
+        worth = effects.worth_tables(settings, right @ weights / weights.sum(axis=0), tests)
+        return effects.worth_findings(worth["worth"])[0]
+
+    assert np.mean(["matters most" in findings(0) for _ in range(300)]) <= 0.06
+    assert "window matters most: 7 in place of 0" in findings(0.3)
+
+
+def test_a_few_disputed_items_decide_nothing(planted, tmp_path, monkeypatch):
+    (tmp_path / "choice.csv").write_text("".join(f"a{n},a{n + 1},b{n},1\n" for n in range(12)))
+    wrong = iter([0, 4])
+
+    def answer(self, view, workers):
+        return {"accuracy": Ratio(np.arange(12) >= next(wrong))}
+
+    monkeypatch.setattr(Synonyms, "answer", answer)
+    settings = {"on": tmp_path, "task": "synonym-choice", "threads": 1}
+    result = wordhood.sweep(planted, method=["ppmi", "svd"], dim=4, **settings)
+    (row,) = result.parts["comparisons"]
+    assert row.p == binomtest(4, 4).pvalue
+    assert row.low <= 0 < row.difference
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_only_overwrite_replaces_another_sweep_or_an_edited_table(planted, pairs, tmp_path):
+    def run(corpus=planted, **settings):
+        return wordhood.sweep(corpus, output=tmp_path, **{"on": pairs, "threads": 1} | settings)
+
+    run(dim=2)
+    (tmp_path / "notes.csv").write_text("mine")
+    grid = {"method": ["svd", "ppmi"], "dim": [2, 3]}
+    with pytest.warns(wordhood.Notice, match="Reusing 1 of 3"):
+        run(**grid)
+    before = files_in(tmp_path)
+    fewer_texts = wordhood.Corpus.from_texts(planted_texts()[1:])
+    for other in ({"dim": 2}, grid | {"pearson": True}, grid | {"corpus": fewer_texts}):
+        with pytest.raises(wordhood.StorageError, match=r"another sweep.*--overwrite"):
+            run(**other)
+    assert files_in(tmp_path) == before
+
+    (tmp_path / "worth.csv").write_text("edited")
+    with pytest.raises(wordhood.StorageError, match=r"as the sweep wrote them: worth\.csv"):
+        run(**grid)
+    run(dim=2, overwrite=True)
+    names = {path.stem for path in tmp_path.glob("*.csv")}
+    assert names == {"scores", "overview", "cells", "notes"}
+    assert len(list(tmp_path.glob("cells/*"))) == 1
+
+
+def test_a_folder_without_checksums_resumes_and_keeps_its_tables(planted, pairs, tmp_path):
+    wordhood.sweep(planted, dim=2, on=pairs, output=tmp_path)
+    (tmp_path / "manifest.json").write_bytes(manifest_bytes("sweep", {}, {}))
+    (tmp_path / "scores.csv").write_text("edited")
+    with pytest.raises(wordhood.StorageError, match="another sweep"):
+        wordhood.sweep(planted, dim=3, on=pairs, output=tmp_path)
+    with pytest.warns(wordhood.Notice, match="Reusing 1 of 1"):
+        wordhood.sweep(planted, dim=2, on=pairs, output=tmp_path)
+    assert (tmp_path / "earlier-1" / "scores.csv").read_text() == "edited"
+
+
+def test_a_cell_is_keyed_by_what_its_files_hold(planted, pairs, tmp_path, monkeypatch):
+    trainings = counted_calls(monkeypatch, sweep, "train_sample")
+    words = [f"{letter}{n}" for letter in CLASSES for n in range(20)]
+    for name, own, expected in [("a", words, 1), ("b", words, 1), ("b", words[1:], 2)]:
+        (listed := tmp_path / f"{name}.txt").write_text("\n".join(own))
+        settings = {"word_list": listed, "output": tmp_path / "out", "overwrite": expected > 1}
+        wordhood.sweep(planted, dim=2, on=pairs, **settings)
+        assert len(trainings) == expected

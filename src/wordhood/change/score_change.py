@@ -15,13 +15,13 @@ from wordhood.change.store import ChangeResult, open_change
 from wordhood.errors import OptionError, counted, listing
 from wordhood.io.folders import PathLike
 from wordhood.io.tables import Columns
+from wordhood.keywords import public
 from wordhood.results import Result, Table
-from wordhood.stats import DIFFERS, percentile_interval
+from wordhood.stats import DIFFERS, Estimate, Scale, jackknife_variance, score_interval
 
-_RESAMPLES = 1000
 _FEWEST = 3
-_FEWEST_RESAMPLED = 10
-"""Resamples of fewer words can all agree, and so claim a certainty that is not there."""
+_FEWEST_FOR_INTERVAL = 10
+_MOST_FOLDS = 500
 _WORDS, _VALUES = r"word|lemma|lexeme|target", r"score|change|graded|binary|gold|lsc"
 _PART_OF_SPEECH = re.compile(r"_(nn|vb|jj|rb)$", re.IGNORECASE)
 
@@ -34,7 +34,7 @@ class Gold(NamedTuple):
     """The file's lines that were not taken for a word and its value."""
 
 
-def read_gold(source: Any, encoding: str = "utf-8") -> list[Gold]:
+def read_gold(source: PathLike | Mapping[str, float], encoding: str = "utf-8") -> list[Gold]:
     """A file, the name of a public set, or a mapping from words to numbers."""
     if isinstance(source, Mapping):
         values = {str(w): given_numbers(w, own, 1, "a number")[0] for w, own in source.items()}
@@ -44,8 +44,36 @@ def read_gold(source: Any, encoding: str = "utf-8") -> list[Gold]:
     return list(map(_gold, read_named(source, "semantic-change", encoding, f"{_WORDS}|{_VALUES}")))
 
 
-def score_change(ranking: Result | PathLike, gold: Any, *, encoding: str = "utf-8") -> Result:
-    """Score the result of `measure_change` or `compare_periods`, or a stored one."""
+@public
+def score_change(
+    ranking: Result | PathLike, gold: PathLike | Mapping[str, float], *, encoding: str = "utf-8"
+) -> Result:
+    """Say how well a ranking of change agrees with people's judgements.
+
+    Parameters
+    ----------
+    ranking
+        The result of `measure_change` or `compare_periods`, a stored change, or a study.
+    gold
+        A number for each word, higher for more change: a file, a mapping, or the name of a public
+        set such as "semeval2020-en". Values of only 0 and 1 are taken as binary.
+    encoding
+        The encoding of the gold file.
+
+    Returns
+    -------
+    Result
+        A row for each measure of change and metric, with `score`, `low` and `high`.
+
+    Examples
+    --------
+    >>> change = wordhood.measure_change(corpus, by="year", period=120)
+    >>> (row,) = wordhood.score_change(change, {"railroad": 0.9, "freedom": 0.5, "tax": 0.1})
+    >>> row.metric, row.covered
+    ('spearman', 3)
+    """
+    if isinstance(gold, Mapping) and encoding != "utf-8":
+        raise OptionError("encoding is for a gold file, but gold is a mapping. Leave it out.")
     result = ranking if isinstance(ranking, Result) else open_change(ranking).result
     spell = result.change.corpus_word if isinstance(result, ChangeResult) else str.lower
     return Result(
@@ -54,7 +82,7 @@ def score_change(ranking: Result | PathLike, gold: Any, *, encoding: str = "utf-
         cautions=["Gold values hold for the periods and the kind of text that were judged."],
         method=(
             "Following Schlechtweg et al. (2020), graded judgements were compared by Spearman's "
-            f"correlation and binary ones by accuracy, with {_RESAMPLES:,} resamples of the words."
+            "correlation and binary ones by accuracy, with intervals from a jackknife over words."
         ),
         references=["schlechtweg2020"],
     )
@@ -63,8 +91,8 @@ def score_change(ranking: Result | PathLike, gold: Any, *, encoding: str = "utf-
 def gold_table(result: Result, sets: list[Gold], spell: Callable[[str], str]) -> Table:
     rows = []
     notes = [
-        "low and high are a 95% interval over resamples of the covered words. A score needs "
-        f"{_FEWEST} of them, and an interval {_FEWEST_RESAMPLED}. Compare only rows that cover "
+        "low and high are a 95% interval from a jackknife over the covered words. A score needs "
+        f"{_FEWEST} of them, and an interval {_FEWEST_FOR_INTERVAL}. Compare only rows that cover "
         "the same words."
     ]
     for gold in sets:
@@ -75,7 +103,7 @@ def gold_table(result: Result, sets: list[Gold], spell: Callable[[str], str]) ->
         for measure, metric, predicted in _predictions(result, set(gold.values.values()) <= {0, 1}):
             found = {word: _look_up(word, predicted, spell) for word in gold.values}
             pairs = [(gold.values[word], own) for word, own in found.items() if own is not None]
-            figures = _with_interval(_METRICS[metric], np.array(pairs, float))
+            figures = _with_interval(metric, np.array(pairs, float)).row("score")
             labels = {"benchmark": gold.name, "measure": measure, "metric": metric}
             rows.append(labels | figures | {"items": len(found), "covered": len(pairs)})
             missing = [word for word, own in found.items() if own is None]
@@ -119,16 +147,25 @@ def _look_up(word: str, values: dict[str, float], spell: Callable[[str], str]) -
     return values.get(next(forms, ""))
 
 
-def _with_interval(metric: Callable[[Array, Array], Any], pairs: Array) -> dict[str, Any]:
-    score = low = high = None
+def _with_interval(metric: str, pairs: Array) -> Estimate:
+    """Score rows of a gold value and a predicted one."""
+    if len(pairs) < _FEWEST:
+        return Estimate(np.nan)
     with np.errstate(invalid="ignore", divide="ignore"):
-        if len(pairs) >= _FEWEST:
-            score = metric(*pairs.T)
-        if len(pairs) >= _FEWEST_RESAMPLED:
-            generator = np.random.default_rng(0)
-            resamples = (generator.choice(pairs, len(pairs)) for _ in range(_RESAMPLES))
-            low, high = percentile_interval(np.array([metric(*own.T) for own in resamples]))
-    return {"score": score, "low": low, "high": high}
+        score = _METRICS[metric](*pairs.T)
+        if len(pairs) < _FEWEST_FOR_INTERVAL:
+            return Estimate(score)
+        folds = np.arange(len(pairs)) % _MOST_FOLDS
+        without = [_METRICS[metric](*pairs[folds != fold].T) for fold in np.unique(folds)]
+    gold, predicted = pairs.T
+    # Many unchanged words do not make up for few changed ones.
+    units = len(pairs)
+    if metric == "auc":
+        units = min(gold.sum(), units - gold.sum())
+    elif metric == "f1":
+        units = np.maximum(gold, predicted).sum()
+    scale = Scale(-1 if metric == "spearman" else 0, units)
+    return score_interval(score, [jackknife_variance(np.array(without))], scale)
 
 
 def _auc(gold: Array, values: Array) -> Any:

@@ -11,11 +11,17 @@ from typing import Any, NamedTuple
 
 from wordhood.errors import FormatError, OptionError, counted, notify
 from wordhood.evaluation.options import BenchmarkOptions
+from wordhood.evaluation.tasks.analogy import Analogies
+from wordhood.evaluation.tasks.preference import Preference
 from wordhood.evaluation.tasks.registry import TASKS, guess_task
+from wordhood.evaluation.tasks.sentences import SentenceSimilarity
+from wordhood.evaluation.tasks.similarity import Similarity
+from wordhood.evaluation.tasks.tagging import Tagging
 from wordhood.evaluation.tasks.task import Downstream, Task, users_file
 from wordhood.io import datasets
 from wordhood.io.folders import PathLike, checksum
 from wordhood.io.inputs import Input, is_hidden
+from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.vectors.languages import guess_language
 from wordhood.vectors.vectors import Vectors
@@ -27,7 +33,7 @@ BenchmarkSources = PathLike | Iterable[PathLike]
 """Names of benchmarks or suites, and files or folders. Commas may join several in one string."""
 
 
-class Entry(NamedTuple):
+class PublishedSet(NamedTuple):
     dataset: str
     task: str
     language: str
@@ -39,20 +45,25 @@ class Benchmark(NamedTuple):
     """A key of `TASKS`."""
     task: Task
     checksum: str
-    """Of its files."""
+    """Of its files, and of those that the options name."""
     credit: str = ""
     licence: str = ""
     reference: str = ""
 
+    @property
+    def is_rated(self) -> bool:
+        """Whether its scores are correlations with people's ratings. The others are shares."""
+        return isinstance(self.task, Similarity | SentenceSimilarity | Preference)
 
-def entries() -> dict[str, Entry]:
+
+def entries() -> dict[str, PublishedSet]:
     """The published benchmarks by name, in the order of their tasks."""
-    found = {"conll2000-np": Entry("conll2000", "noun-chunking", "en")}
+    found = {"conll2000-np": PublishedSet("conll2000", "noun-chunking", "en")}
     for name, (file, *_) in datasets.datasets().items():
         first, *further = file.language.split(",")
         if file.task in TASKS:
-            found[name] = Entry(name, file.task, first)
-            found |= {f"{name}-{code}": Entry(name, file.task, code) for code in further}
+            found[name] = PublishedSet(name, file.task, first)
+            found |= {f"{name}-{code}": PublishedSet(name, file.task, code) for code in further}
     order = list(TASKS)
     return dict(sorted(found.items(), key=lambda item: (order.index(item[1].task), item[0])))
 
@@ -76,30 +87,64 @@ def is_at_hand(name: str) -> bool:
     return datasets.at_hand(entries()[name].dataset)
 
 
-def open_benchmarks(on: Any, options: BenchmarkOptions) -> list[Benchmark]:
-    """`on` is a name, suite, file or folder, or several, which commas may join."""
+def open_benchmarks(on: BenchmarkSources, options: BenchmarkOptions) -> list[Benchmark]:
+    """Read the tests that `on` names, and refuse options that none of them uses."""
     if options.task is not None and options.task not in TASKS:
         raise OptionError(f"There is no task {options.task!r}. Choose from {', '.join(TASKS)}.")
-    several = isinstance(on, Iterable) and not isinstance(on, str)
-    named = (one for given in (on if several else [on]) for one in _expand(given))
+    sources = on if isinstance(on, Iterable) and not isinstance(on, str) else [on]
+    named = (one for given in sources for one in _expand(given))
     wanted = list(dict.fromkeys(part for one in named for part in _separate(one, options)))
     if not wanted:
         raise OptionError("Name at least one benchmark.")
     paths = [one for one in wanted if isinstance(one, Path)]
-    for name in ("task", "train_on", "tag_column"):
-        if getattr(options, name) is not None and not paths:
-            raise OptionError(f"{name} describes your own test files, but none is given.")
+    if not paths:
+        _refuse(options, "your own test files", "task", "train_on", "tag_column")
+    if not paths and options.prototypes is None:
+        _refuse(options, "your own test files", "test_encoding")
     stems = [path.stem for path in paths] + [one for one in wanted if isinstance(one, str)]
-    return [
+    opened = [
         _published(one, options)
         if isinstance(one, str)
         else _own(one, one.stem if stems.count(one.stem) == 1 else str(one), options)
         for one in wanted
     ]
+    tasks = [benchmark.task for benchmark in opened]
+    own = [task for task, one in zip(tasks, wanted, strict=True) if isinstance(one, Path)]
+    if not any(benchmark.is_rated for benchmark in opened):
+        _refuse(options, "tests with ratings, such as similarity", "pearson", "learned_metric")
+    if not any(isinstance(task, Analogies) for task in tasks):
+        _refuse(options, "analogies", "candidates")
+    if not any(isinstance(task, Preference) for task in tasks):
+        _refuse(options, "selectional preference", "prototypes")
+    if not any(isinstance(task, Tagging) for task in own):
+        _refuse(options, "your own tagging files", "train_on", "tag_column")
+    return opened
 
 
+def _refuse(options: BenchmarkOptions, purpose: str, *names: str) -> None:
+    for name in names:
+        if getattr(options, name) != getattr(BenchmarkOptions, name):
+            raise OptionError(
+                f"{name} is for {purpose}, and none is among the tests. "
+                "Leave it out, or add such a test with --on."
+            )
+
+
+@public
 def benchmarks() -> Result:
-    """The published benchmarks, with credit and licence. The part `files` says where each goes."""
+    """List the published benchmarks that `evaluate` knows by name. Nothing is downloaded.
+
+    Returns
+    -------
+    Result
+        Each one's task, language, suite, credit and licence, and whether it is on this computer.
+        The part `files` has the addresses, checksums and paths of their files.
+
+    Examples
+    --------
+    >>> "simlex999" in wordhood.benchmarks()["benchmark"]
+    True
+    """
     suite_of = {name: suite for suite, names in suites().items() for name in names}
     rows, files = [], dict[str, Any]()
     for name, entry in entries().items():
@@ -163,7 +208,7 @@ def _files_at(path: Path) -> list[Path]:
 
 
 def _separate(one: str | Path, options: BenchmarkOptions) -> Sequence[str | Path]:
-    """A folder's files, where they cannot make one test."""
+    """Split a folder into its files, unless they make one test together."""
     if isinstance(one, str) or len(paths := _files_at(one)) == 1:
         return [one]
     guesses = (options.task or guess_task(users_file(path), options) for path in paths)

@@ -1,4 +1,4 @@
-"""Scores as functions of how often each unit of a test is drawn, so one bootstrap serves all."""
+"""The metrics, as weighted scores of a test's items, and the bootstrap that draws the weights."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -8,15 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordhood.arrays import Array
-from wordhood.stats import Z, percentile_interval, student_margin, wilson_interval
+from wordhood.stats import Scale, bootstrap_interval
 
 NO_UNIT = -1
 _NUMBERS_AT_ONCE = 1 << 20
-_FEW_PAIRS = 20
 
 
 class Metric(ABC):
-    """What one run of one model did on each item."""
+    """What one run of one model did on each item, and how that adds up to a score."""
 
     @abstractmethod
     def weighted(self, items: Array, units: Array, weights: Array) -> Array:
@@ -27,10 +26,11 @@ class Metric(ABC):
 
     @abstractmethod
     def outcomes(self) -> Array:
-        """Equal for an item on which two runs did the same."""
+        """A value for each item, which is equal for two runs if they did the same on it."""
 
-    def least_interval(self, items: Array, score: float) -> Array | None:
-        return None
+    def bearing(self, mask: Array) -> Array:
+        """The items of `mask` that the score depends on."""
+        return mask
 
     def over_all(self, mask: Array) -> float | None:
         """The score if every item outside `mask` counts as wrong, where that has a meaning."""
@@ -55,11 +55,8 @@ class Ratio(Metric):
     def outcomes(self) -> Array:
         return self.above if self.below is None else self.above + 1j * self.below
 
-    def least_interval(self, items: Array, score: float) -> Array | None:
-        # Resampling finds no doubt about a handful of answers that are all right.
-        if self.above.dtype != bool:
-            return None
-        return wilson_interval(self.above[items].sum(), items.size)
+    def bearing(self, mask: Array) -> Array:
+        return mask if self.below is None else mask & (self.below > 0)
 
     def over_all(self, mask: Array) -> float | None:
         return self.above[mask].sum() / mask.size if self.below is None else None
@@ -80,17 +77,6 @@ class Correlation(Metric):
 
     def outcomes(self) -> Array:
         return self.predicted.round(5)
-
-    def least_interval(self, items: Array, score: float) -> Array | None:
-        """Fisher's, since resampling finds no doubt about a few pairs in perfect order."""
-        size = items.size
-        if size >= _FEW_PAIRS or np.isnan(score):
-            return None
-        if size <= 3:
-            return np.array([-1.0, 1.0])
-        most = 1 - 12 / (size**3 - size)  # With two neighbours swapped.
-        centre, margin = np.arctanh(np.clip(score, -most, most)), Z / np.sqrt(size - 3)
-        return np.tanh([centre - margin, centre + margin])
 
 
 def _centred(values: Array, weights: Array) -> Array:
@@ -138,28 +124,14 @@ class Bootstrap:
     def estimate(self, metric: Metric, mask: Array, scores: Array | None = None) -> dict[str, Any]:
         """Columns `score`, `low` and `high`. `scores` are those of `mask`, if they are known."""
         scores = self.scores(metric, mask) if scores is None else scores
-        columns = estimate_of(scores)
-        if (least := metric.least_interval(np.flatnonzero(mask), scores[0])) is not None:
-            columns["low"] = np.fmin(columns["low"], least[0])
-            columns["high"] = np.fmax(columns["high"], least[1])
-        return columns
+        scale = self.scale(metric.bearing(mask), is_correlation=isinstance(metric, Correlation))
+        return bootstrap_interval(scores[None], scale).row("score")
+
+    def scale(self, mask: Array, *, is_correlation: bool) -> Scale:
+        units = self.independent(mask)
+        return Scale(-1, units) if is_correlation else Scale(0, units, int(mask.sum()))
 
     def independent(self, mask: Array) -> int:
         """How many separate pieces of evidence the items in `mask` are."""
         units = np.unique(self._units[mask])
         return int(min(np.count_nonzero(units != NO_UNIT), np.count_nonzero(mask)))
-
-
-def estimate_over(runs: Array, name: str = "score") -> dict[str, Any]:
-    """From (runs, 1 + resamples): the mean, with the doubt from both items and runs."""
-    mean, low, high = estimate_of(runs.mean(axis=0)).values()
-    if len(runs) > 1:
-        margin = student_margin(len(runs) - 1) * np.sqrt(runs[:, 0].var(ddof=1) / len(runs))
-        low, high = mean - np.hypot(mean - low, margin), mean + np.hypot(high - mean, margin)
-    return {name: mean, "low": low, "high": high}
-
-
-def estimate_of(scores: Array, name: str = "score") -> dict[str, Any]:
-    """From a score that is followed by its resamples."""
-    low, high = percentile_interval(scores[1:])
-    return {name: scores[0], "low": np.minimum(low, scores[0]), "high": np.maximum(high, scores[0])}

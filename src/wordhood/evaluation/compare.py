@@ -5,12 +5,10 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
 
-from wordhood.arrays import Array
 from wordhood.errors import OptionError, listing
 from wordhood.evaluation.trial import Trial
-from wordhood.stats import ALPHA, BETTER, TOO_LITTLE, UNCLEAR, holm, student_margin
+from wordhood.stats import BETTER, TOO_LITTLE, UNCLEAR, WORSE, paired_test, with_verdicts
 from wordhood.vectors.vectors import Vectors
 
 
@@ -24,6 +22,7 @@ class ModelGroup(NamedTuple):
 
 
 def make_sides(models: Mapping[str, Vectors], groups: Sequence[str]) -> list[ModelGroup]:
+    """Gather the models whose names contain one of `groups`. Each other model stands alone."""
     members: dict[str, list[str]] = {}
     for name in models:
         # Of "svd" and "svd-wide", the longer one claims the models that both fit.
@@ -49,25 +48,18 @@ def make_sides(models: Mapping[str, Vectors], groups: Sequence[str]) -> list[Mod
 
 
 def compare(trials: Sequence[Trial], sides: Sequence[ModelGroup]) -> list[dict[str, Any]]:
-    """A row for each benchmark, metric and pair, the higher first."""
+    """Test each pair of sides on each metric. A row names the higher-scoring one first."""
     return with_verdicts([row for trial in trials for row in _comparisons(trial, sides)])
 
 
-def with_verdicts(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Add `p`, which is corrected for all of these comparisons, and what it says."""
-    for row, p in zip(rows, holm([row["p_alone"] for row in rows]), strict=True):
-        row |= {"p": p, "verdict": TOO_LITTLE if np.isnan(p) else BETTER if p < ALPHA else UNCLEAR}
-    return rows
-
-
 def standing(side: str, comparisons: list[dict[str, Any]]) -> str | None:
-    """A side's verdict, from the comparisons on one test."""
+    """Sum up one side's comparisons on one test: best, worse, unclear or too little data."""
     own = [row for row in comparisons if side in (row["model"], row["other"])]
     winners = [row["model"] for row in own if row["verdict"] == BETTER]
     if not own:
         return None
     if any(winner != side for winner in winners):
-        return "worse"
+        return WORSE
     if all(row["verdict"] == TOO_LITTLE for row in own):
         return TOO_LITTLE
     return "best" if len(winners) == len(own) else UNCLEAR
@@ -99,41 +91,20 @@ def _comparisons(trial: Trial, sides: Sequence[ModelGroup]) -> Iterator[dict[str
                 ),
                 key=lambda scored: -scored[1][:, 0].mean(),
             )
+            if not of_methods:  # A group then counts as one file, with its mean score.
+                ahead, behind = ((n, s.mean(axis=0, keepdims=True)) for n, s in (ahead, behind))
             outcomes = np.array([metric.outcomes() for metric in one + other])
-            differing = trial.scored & (outcomes != outcomes[0]).any(axis=0)
-            units, disputed = map(trial.bootstrap.independent, (trial.scored, differing))
+            disputed = trial.scored & (outcomes != outcomes[0]).any(axis=0)
+            bearing = np.any([metric.bearing(trial.scored) for metric in one + other], axis=0)
+            scale = trial.bootstrap.scale(bearing, is_correlation=trial.benchmark.is_rated)
+            gap, p = paired_test(ahead[1], behind[1], scale, trial.bootstrap.independent(disputed))
             yield {
                 "benchmark": trial.benchmark.name,
                 "metric": name,
                 "model": ahead[0],
                 "other": behind[0],
-                **paired_test(ahead[1], behind[1], units, disputed, of_methods=of_methods),
+                **gap.row("difference"),
+                "p_alone": p,
                 "shared": int(trial.scored.sum()),
                 "claim": "methods" if of_methods else "files",
             }
-
-
-def paired_test(
-    one: Array, other: Array, units: int, disputed: int, *, of_methods: bool
-) -> dict[str, float]:
-    """Each side is (runs, 1 + resamples), as `Bootstrap.scores` gives them.
-
-    A t test on the bootstrap's variance, to which a claim about methods adds that between runs.
-    """
-    differences = one.mean(axis=0) - other.mean(axis=0)
-    difference, resampled = differences[0], differences[1:][~np.isnan(differences[1:])]
-    if units < 2 or np.isnan(difference):
-        return {"difference": difference, "low": np.nan, "high": np.nan, "p_alone": np.nan}
-    parts = [(resampled.var() * units / (units - 1), units - 1)]
-    if of_methods:
-        parts += [(side[:, 0].var(ddof=1) / len(side), len(side) - 1) for side in (one, other)]
-    variances, freedoms = np.array(parts).T + np.array([[1e-18], [0]])
-    error, freedom = (
-        np.sqrt(variances.sum()),
-        variances.sum() ** 2 / (variances**2 / freedoms).sum(),
-    )
-    margin = student_margin(freedom) * error
-    # No result is rarer than that all disputed units fall the same way by chance.
-    p = min(max(2 * stdtr(freedom, -abs(difference) / error), 0.5 ** (disputed - 1)), 1)
-    ends = {"low": round(difference - margin, 7), "high": round(difference + margin, 7)}
-    return {"difference": difference, **ends, "p_alone": p}

@@ -1,14 +1,20 @@
 """`evaluate`: scores with intervals, and which model is better if that can be told."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated
 
 from wordhood.errors import OptionError
 from wordhood.evaluation import tables, wording
-from wordhood.evaluation.benchmarks import default_names, open_benchmarks
+from wordhood.evaluation.benchmarks import (
+    Benchmark,
+    BenchmarkSources,
+    default_names,
+    open_benchmarks,
+)
 from wordhood.evaluation.compare import ModelGroup, compare, make_sides
 from wordhood.evaluation.lookup import Lookup, share_candidates
 from wordhood.evaluation.options import EvaluationOptions
+from wordhood.evaluation.tasks.task import Downstream
 from wordhood.evaluation.trial import NO_VECTORS, RANDOM_VECTORS, Trial, run_trial
 from wordhood.keywords import public
 from wordhood.results import Result, Table
@@ -17,21 +23,44 @@ from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
 from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.vectors import Vectors
 
 
 @public
 def evaluate(
     models: Models,
-    on: Any = None,
+    on: BenchmarkSources | None = None,
     *,
     options: EvaluationOptions,
     loading: LoadOptions,
     workers: Annotated[Workers, ThreadOptions],
 ) -> Result:
-    """Score a model or path, a list of them, or a mapping of names to them.
+    """Score models on benchmarks, with intervals, and say which is better if that can be told.
 
-    `on` names benchmarks, suites or files; by default, the intrinsic suite of the first model's
-    language. `settings` are those of `EvaluationOptions` and of `load`.
+    Parameters
+    ----------
+    models
+        A `Vectors`, a model folder, a study or a vector file; a list of them; or a mapping of
+        names to them.
+    on
+        The tests: names from `benchmarks`, the suites "english", "german" and "extrinsic", or your
+        own files and folders. By default, the suite of the first model's language. Published sets
+        are downloaded on first use.
+
+    Returns
+    -------
+    Result
+        A row for each test, metric and model, with `score`, `low` and `high`. The parts are
+        `comparisons`, `sections`, `frequency` and `data`.
+
+    Examples
+    --------
+    >>> pairs = ["war peace 7", "tax revenue 9", "freedom liberty 10", "tax fear 2", "war tax 3"]
+    >>> with open("pairs.txt", "w") as file:
+    ...     print(*pairs, sep="\\n", file=file)
+    >>> (row,) = wordhood.evaluate(vectors, on="pairs.txt")
+    >>> row.metric, row.covered
+    ('spearman', 5)
     """
     # Named tests are read first, since a mistake in them should not wait for a large model.
     benchmarks = None if on is None else open_benchmarks(on, options)
@@ -40,6 +69,7 @@ def evaluate(
         raise OptionError(f"{taken.pop()!r} is the name of a baseline. Give the model another.")
     sides = make_sides(named, options.group)
     benchmarks = benchmarks or open_benchmarks(default_names(next(iter(named.values()))), options)
+    _check_unknown(options.unknown, named.values(), benchmarks)
     lookups = {name: Lookup(model, options) for name, model in named.items()}
     if len(lookups) > 1:
         share_candidates(list(lookups.values()))
@@ -52,6 +82,19 @@ def evaluate(
         return _result(trials, sides, lookups, options, workers)
 
 
+def _check_unknown(unknown: str, models: Iterable[Vectors], benchmarks: list[Benchmark]) -> None:
+    tasks = [benchmark.task for benchmark in benchmarks]
+    if unknown == "subwords" and not any(model.subwords for model in models):
+        reason = "no model has subwords, as those of fastText do"
+    elif unknown == "subwords" and not any(task.composes for task in tasks):
+        reason = "analogies are answered among whole words"
+    elif unknown == "zero" and all(isinstance(task, Downstream) for task in tasks):
+        reason = "classifiers are scored on all items anyway"
+    else:
+        return
+    raise OptionError(f"unknown={unknown} has no effect, since {reason}. Leave it out.")
+
+
 def _result(
     trials: list[Trial],
     sides: list[ModelGroup],
@@ -59,7 +102,7 @@ def _result(
     options: EvaluationOptions,
     workers: Workers,
 ) -> Result:
-    def gathered(rows_of: Any, title: str, *notes: str) -> Table:
+    def gathered(rows_of: Callable[[Trial], tables.Rows], title: str, *notes: str) -> Table:
         each = workers.run(lambda trial: list(rows_of(trial)), trials)
         return Table.from_rows((row for rows in each for row in rows), title=title, notes=notes)
 

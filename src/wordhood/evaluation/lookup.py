@@ -27,7 +27,7 @@ PROJECTED_DIM = 1024
 
 
 class Lookup:
-    """Unless case must match, a word stands for its commonest spelling, as in gensim."""
+    """Finds words' rows. Unless case must match, a word takes its commonest spelling's row."""
 
     def __init__(self, model: Vectors, options: BenchmarkOptions) -> None:
         self.model = model
@@ -42,7 +42,7 @@ class Lookup:
         self.candidates = order[: options.candidates if self.has_ranks else None]
         """The rows that may answer an analogy, the most frequent first."""
         self.alone = self
-        """As it was before `share_candidates`."""
+        """This lookup with all of the model's own candidates, from before `share_candidates`."""
 
     def rows(self, words: Sequence[str]) -> Array:
         """Each word's row, or -1."""

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
+from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
 from wordhood.options import Options, option
 
@@ -14,10 +15,10 @@ class BenchmarkOptions(Options):
         None, "What your own files test, such as similarity or tagging. By default, as they look."
     )
     test_encoding: str = option("utf-8", "Encoding of your own test files.")
-    prototypes: Any = option(
+    prototypes: PathLike | None = option(
         None, "For selectional preference: each verb's typical arguments.", flag=Path
     )
-    train_on: Any = option(
+    train_on: PathLike | None = option(
         None,
         "For your own tagging file: train on this one, instead of cross-validating.",
         flag=Path,

@@ -22,6 +22,8 @@ Answers = dict[str, Metric]
 
 @dataclass(eq=False)
 class Trial:
+    """The answers of all models, baselines and replicates to one benchmark."""
+
     benchmark: Benchmark
     scored: Array
     """The items that every model's score rests on."""
@@ -49,7 +51,7 @@ class Trial:
         return any(np.isnan(self.scores(metric)[0]) for metric in metrics)
 
     def scores(self, metric: Metric) -> Array:
-        """The score, then its resamples."""
+        """(1 + resamples,): the metric's score on the scored items, then in each resample."""
         if metric not in self._scores:
             self._scores[metric] = self.bootstrap.scores(metric, self.scored)
         return self._scores[metric]
@@ -83,7 +85,8 @@ def run_trial(
     def answer(run: tuple[str, int | None]) -> Answers:
         name, number = run
         if name in views:
-            return task.answer(views[name] if number is None else _of(views[name], number), workers)
+            view = views[name] if number is None else _in_replicate(views[name], number)
+            return task.answer(view, workers)
         assert isinstance(task, Downstream)
         noise = _random_like(next(iter(views.values())), options.seed)
         return task.learn(noise if name == RANDOM_VECTORS else None, workers)
@@ -122,14 +125,14 @@ def _narrowed(view: View, words: Array) -> View:
     return replace(view, rows=np.where(words, view.rows, -1), composed=composed)
 
 
-def _of(view: View, replicate: int) -> View:
-    """The same words in a replicate. One that it lacks counts against it."""
+def _in_replicate(view: View, replicate: int) -> View:
+    """View the same words in a replicate. A word that it lacks counts as a wrong answer."""
     assert view.lookup.model.replicates is not None
     return replace(view, space=view.lookup.model.replicates.space(replicate))
 
 
 def _random_like(view: View, seed: int) -> Array:
-    """As many dimensions, and a vector for the same words. Case variants share theirs."""
+    """Draw random vectors for the view's known words. Case variants of a word share one."""
     distinct, places = np.unique(view.rows, return_inverse=True)
     dim = PROJECTED_DIM if is_sparse(view.matrix) else view.matrix.shape[1]
     noise = np.random.default_rng(seed).standard_normal((distinct.size, dim), np.float32)

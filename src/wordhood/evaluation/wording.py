@@ -28,7 +28,7 @@ def findings(trials: Sequence[Trial], comparisons: list[dict[str, Any]]) -> Iter
         pairs.setdefault((row["claim"], *sorted([row["model"], row["other"]])), []).append(row)
     for (claim, *names), rows in pairs.items() if len(pairs) <= _MOST_PAIRS else ():
         if tested := [row for row in rows if row["verdict"] != TOO_LITTLE]:
-            yield f"{_tally(names, tested)} {_CLAIMS[claim]}"
+            yield f"{_wins_and_losses(names, tested)} {_CLAIMS[claim]}"
         else:
             yield f"There is too little data to compare {names[0]} and {names[1]}."
     if len(pairs) > _MOST_PAIRS:
@@ -46,12 +46,15 @@ def findings(trials: Sequence[Trial], comparisons: list[dict[str, Any]]) -> Iter
         )
 
 
-def _tally(names: list[str], rows: list[dict[str, Any]]) -> str:
+def _wins_and_losses(names: list[str], rows: list[dict[str, Any]]) -> str:
     def wins(name: str) -> list[str]:
         won = [row for row in rows if row["verdict"] == BETTER and row["model"] == name]
         partly = {row["benchmark"] for row in rows if row not in won}
         tests = (
-            row["benchmark"] + f" by {row['metric']}" * (row["benchmark"] in partly) for row in won
+            f"{row['benchmark']} by {row['metric']}"
+            if row["benchmark"] in partly
+            else row["benchmark"]
+            for row in won
         )
         return list(dict.fromkeys(tests))
 
@@ -98,10 +101,11 @@ def method(trials: Sequence[Trial], options: EvaluationOptions, compared: bool) 
         f"{trial.benchmark.name} ({trial.benchmark.credit or trial.benchmark.kind})"
         for trial in trials
     )
-    tests = " Differences were tested pairwise on the same resamples, with Holm's correction."
-    return (
+    text = (
         f"Vectors were scored on {', '.join(named)}. {_UNKNOWN[options.unknown]}. Intervals are "
-        f"95% percentile intervals from {options.resamples:,} Poisson bootstrap resamples."
-        + tests
-        * compared
+        f"95% Wilson intervals at the effective sample size that {options.resamples:,} Poisson "
+        "bootstrap resamples gave."
     )
+    if compared:
+        text += " Differences were tested pairwise on the same resamples, with Holm's correction."
+    return text

@@ -82,10 +82,8 @@ class Survey:
             word = question.query if question.study == COMPARATIVE else ""
             card = Card(question.name, question.study, word, question.options)
             cards.setdefault(question.form, []).append(card)
-        return [
-            Form("questionnaire" + f"-{number}" * (len(cards) > 1), self.title, self.code, own)
-            for number, own in cards.items()
-        ]
+        name = "questionnaire-{}" if len(cards) > 1 else "questionnaire"
+        return [Form(name.format(n), self.title, self.code, own) for n, own in cards.items()]
 
     def key(self) -> Table:
         rows = (

@@ -1,10 +1,12 @@
 """How a survey is built, and how its answers are scored."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from wordhood.errors import OptionError
+from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
 from wordhood.options import Options, checked, option
 
@@ -15,7 +17,7 @@ SHEET_FLAG = "--sheet-encoding"
 
 
 @dataclass(frozen=True, kw_only=True)
-class CommonOptions(Options):
+class SheetAndSeedOptions(Options):
     sheet_encoding: str = option(
         "utf-8", "Encoding of word lists and sheets, and of those answer files that are not UTF-8."
     )
@@ -27,16 +29,16 @@ class CommonOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SurveyOptions(CommonOptions):
+class SurveyOptions(SheetAndSeedOptions):
     study: Literal["both", "comparative", "intruder"] = option("both", "Which questions to ask.")
     queries: int = option(100, "How many query words to draw.", low=1, high=MAX_QUERIES)
-    sheet: Any = option(
+    sheet: PathLike | Mapping[str, Sequence[object]] | None = option(
         None, "A sheet of words to draw from, with columns to balance, such as pos.", flag=Path
     )
-    conllu: Any = option(
+    conllu: PathLike | None = option(
         None, "CoNLL-U files that give each word's usual part of speech.", flag=Path
     )
-    wordnet: Any = option(
+    wordnet: PathLike | None = option(
         None, "A WordNet database folder, for part of speech and abstractness.", flag=Path
     )
     balance: tuple[str, ...] = option(
@@ -75,5 +77,5 @@ class SurveyOptions(CommonOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoreOptions(CommonOptions):
+class ScoreOptions(SheetAndSeedOptions):
     permutations: int = option(19_999, "Random draws for each test.", low=99, high=1_000_000)

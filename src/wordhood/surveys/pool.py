@@ -19,7 +19,7 @@ _QUERIES_AT_ONCE = 16
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Commonest first. Without counts, one model's order stands in for frequency, if any can."""
+    """The shared words, commonest first. Without counts, a model's order stands for frequency."""
 
     models: Mapping[str, Vectors]
     words: list[str]
@@ -86,5 +86,5 @@ def similarities(
 
 
 def best(cosines: Array, k: int) -> Array:
-    """Ties go to the commoner word, in every model alike."""
+    """The places of the `k` highest cosines. Ties go to the commoner word, in every model alike."""
     return top(cosines, k, np.arange(len(cosines)))

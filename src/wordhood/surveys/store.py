@@ -41,9 +41,9 @@ def check_survey_output(path: PathLike, overwrite: bool) -> None:
         others = [
             name
             for file in sorted(folder.rglob("*"))
-            if file.is_file() and file.name not in DESKTOP_LITTER
+            if (file.is_symlink() or file.is_file()) and file.name not in DESKTOP_LITTER
             if (name := file.relative_to(folder).as_posix()) not in ours
-            if manifest["handouts"].get(name) != checksum(file.read_bytes())
+            if file.is_symlink() or manifest["handouts"].get(name) != checksum(file.read_bytes())
         ]
     if others:
         raise StorageError(
@@ -87,5 +87,5 @@ def _sheet(form: Form) -> Table:
 
 
 def _for_spreadsheets(table: Table) -> bytes:
-    """Without the byte-order mark, Excel garbles accents."""
+    """CSV with a byte-order mark, without which Excel garbles accents."""
     return table.to_csv().encode("utf-8-sig")

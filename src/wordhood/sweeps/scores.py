@@ -23,7 +23,7 @@ from wordhood.vectors.vectors import Vectors
 
 RESAMPLES = 200
 WHOLE = 2
-"""Its place after the two halves."""
+"""The place of the whole test in `Scores`, after its two halves."""
 
 Scores = dict[str, dict[str, Array]]
 """By benchmark and metric: (3, 1 + resamples), for each half and for the whole."""
@@ -54,11 +54,15 @@ class Scorer:
     ) -> None:
         self.benchmarks, self.words, self._options = benchmarks, shared.words, options
         lookup = Lookup(shared, options)
-        self.masks, self.bootstraps = {}, {}
-        for name, _, task, *_ in benchmarks:
+        self.masks, self.bootstraps, self.scales = {}, {}, {}
+        for benchmark in benchmarks:
+            name, task = benchmark.name, benchmark.task
             scored = task.covered(task.rows_in(lookup) >= 0) | isinstance(task, Downstream)
             self.masks[name] = [scored & half for half in task.halves(seed=0)] + [scored]
             self.bootstraps[name] = Bootstrap(task.units, RESAMPLES, seed=0)
+            self.scales[name] = self.bootstraps[name].scale(
+                scored, is_correlation=benchmark.is_rated
+            )
         if not any(masks[WHOLE].any() for masks in self.masks.values()):
             raise OptionError(
                 "The corpus has the words of no test item, so nothing can be scored. "

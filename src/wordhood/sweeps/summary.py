@@ -1,6 +1,5 @@
 """The tables of a sweep: held-out scores, comparisons of methods, and the worth of each setting."""
 
-import warnings
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -9,10 +8,17 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import counted, listing
-from wordhood.evaluation.bootstrap import estimate_of, estimate_over
-from wordhood.evaluation.compare import paired_test, standing, with_verdicts
+from wordhood.evaluation.compare import standing
 from wordhood.results import Result, Table
-from wordhood.sweeps.effects import Settings, Test, grouped, mean_over, worth_findings, worth_rows
+from wordhood.stats import bootstrap_interval, paired_test, with_verdicts
+from wordhood.sweeps.effects import (
+    BenchmarkMetric,
+    Settings,
+    grouped,
+    mean_over,
+    worth_findings,
+    worth_tables,
+)
 from wordhood.sweeps.grid import Grid
 from wordhood.sweeps.scores import RESAMPLES, WHOLE, Scorer, Scores
 
@@ -26,7 +32,7 @@ _ONE_SEED = (
 
 
 class Tuned(NamedTuple):
-    """One row of the table on one test."""
+    """The held-out score of one row of the table on one test, and the settings behind it."""
 
     runs: Array
     """(seeds, 1 + resamples): the held-out score."""
@@ -36,9 +42,13 @@ class Tuned(NamedTuple):
 
 def summarise(grid: Grid, tokens: list[int], scores: list[Scores | None], scorer: Scorer) -> Result:
     first = next(filter(None, scores))
-    tests = [(name, label) for name in first for label in first[name]]
+    tests = [
+        BenchmarkMetric(name, label, scorer.scales[name]) for name in first for label in first[name]
+    ]
     failed = np.full((WHOLE + 1, 1 + RESAMPLES), np.nan)
-    values = np.array([[own[n][label] if own else failed for n, label in tests] for own in scores])
+    values = np.array(
+        [[own[n][label] if own else failed for n, label, _ in tests] for own in scores]
+    )
     settings = [cell.settings for cell in grid.cells]
     rows = grouped(range(len(settings)), settings, grid.by)
     labels = {
@@ -50,26 +60,18 @@ def summarise(grid: Grid, tokens: list[int], scores: list[Scores | None], scorer
         key: [_tuned(cells, settings, values[:, t]) for t in range(len(tests))]
         for key, cells in rows.items()
     }
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Failed cells are NaN.
-        comparisons = with_verdicts(list(_comparisons(tuned, labels, tests, scorer)))
-        worth = list(worth_rows(settings, values[:, :, WHOLE], tests))
-        overview = list(_overview(tuned, labels, tests))
+    comparisons = with_verdicts(list(_comparisons(tuned, labels, tests)))
+    overview = _overview(tuned, labels, tests)
     parts = {
         "overview": Table.from_rows(overview, title="Held-out scores, and their mean"),
-        "worth": Table.from_rows(
-            (row for row in worth if row["benchmark"] is None),
-            title="What each setting is worth",
-            notes=["A gain is the mean change of score, over the other settings and the tests."],
-        ),
-        "worth-by-test": Table.from_rows(
-            (row for row in worth if row["benchmark"]), title="What each setting is worth, by test"
-        ),
+        **worth_tables(settings, values[:, :, WHOLE], tests),
         "comparisons": Table.from_rows(comparisons, title="Paired comparisons of the methods"),
         "cells": Table.from_rows(
             (
-                {**own, "benchmark": name, "metric": label, **estimate_of(values[c, t, WHOLE])}
+                {**own, "benchmark": name, "metric": label}
+                | bootstrap_interval(values[None, c, t, WHOLE], scale).row("score")
                 for c, own in enumerate(settings)
-                for t, (name, label) in enumerate(tests)
+                for t, (name, label, scale) in enumerate(tests)
             ),
             title="Every cell, on the whole of each test",
         ),
@@ -81,7 +83,7 @@ def summarise(grid: Grid, tokens: list[int], scores: list[Scores | None], scorer
         parts={name: part for name, part in parts.items() if len(part)},
         shown=[name for name in ("overview", "worth") if len(parts[name])],
         findings=[*worth_findings(parts["worth"]), *_missing(main)],
-        cautions=[_ONE_SEED] * (len({own.get("seed") for own in settings}) == 1),
+        cautions=[_ONE_SEED] if len({own.get("seed") for own in settings}) == 1 else [],
         method=(
             f"A grid of {counted(len(settings), 'model')} was scored on {', '.join(first)}, over "
             f"the {len(scorer.words):,} words that all share. {_HELD_OUT}"
@@ -99,7 +101,10 @@ def _missing(main: Table) -> Iterator[str]:
 
 
 def _tuned(cells: list[int], settings: list[Settings], values: Array) -> Tuned:
-    """`values` is (all cells, 3, 1 + resamples). Seeds are averaged, never chosen."""
+    """Choose the best of `cells` on each half of a test, and score it on the other half.
+
+    `values` is (all cells, 3, 1 + resamples). Seeds are averaged, never chosen.
+    """
     names = [
         name
         for name in settings[cells[0]]
@@ -120,19 +125,19 @@ def _tuned(cells: list[int], settings: list[Settings], values: Array) -> Tuned:
 def _main_rows(
     tuned: dict[Any, list[Tuned]],
     labels: dict[Any, Settings],
-    tests: list[Test],
+    tests: list[BenchmarkMetric],
     comparisons: list[Settings],
     scorer: Scorer,
 ) -> Iterator[Settings]:
     for key, own in tuned.items():
-        for (name, label), (runs, chosen, best_on_test) in zip(tests, own, strict=True):
+        for (name, label, scale), (runs, chosen, best_on_test) in zip(tests, own, strict=True):
             place = _apart_from_method(labels[key]) | {"benchmark": name, "metric": label}
             rivals = [row for row in comparisons if place.items() <= row.items()]
             scored = scorer.masks[name][WHOLE]
             yield (
                 labels[key]
                 | place
-                | estimate_over(runs)
+                | bootstrap_interval(runs, scale).row("score")
                 | {
                     "items": scored.size,
                     "covered": scored.sum(),
@@ -144,40 +149,40 @@ def _main_rows(
 
 
 def _comparisons(
-    tuned: dict[Any, list[Tuned]],
-    labels: dict[Any, Settings],
-    tests: list[Test],
-    scorer: Scorer,
+    tuned: dict[Any, list[Tuned]], labels: dict[Any, Settings], tests: list[BenchmarkMetric]
 ) -> Iterator[Settings]:
-    """Between the rows that differ only in their method."""
-    units = {n: scorer.bootstraps[n].independent(masks[WHOLE]) for n, masks in scorer.masks.items()}
+    """BenchmarkMetric each pair of rows that differ only in their method."""
     for pair in combinations(tuned, 2):
         if _apart_from_method(labels[pair[0]]) != _apart_from_method(labels[pair[1]]):
             continue
-        for t, (name, label) in enumerate(tests):
+        for t, (name, label, scale) in enumerate(tests):
             one, other = sorted(pair, key=lambda key: -tuned[key][t].runs[:, 0].mean())
-            runs = tuned[one][t].runs, tuned[other][t].runs
+            runs = [tuned[one][t].runs, tuned[other][t].runs]
             of_methods = min(map(len, runs)) > 1
+            if not of_methods:
+                runs = [own.mean(axis=0, keepdims=True) for own in runs]
+            gap, p = paired_test(runs[0], runs[1], scale)
             yield _apart_from_method(labels[one]) | {
                 "benchmark": name,
                 "metric": label,
                 "model": labels[one]["method"],
                 "other": labels[other]["method"],
-                **paired_test(*runs, units[name], units[name], of_methods=of_methods),
+                **gap.row("difference"),
+                "p_alone": p,
                 "claim": "methods" if of_methods else "files",
             }
 
 
 def _overview(
-    tuned: dict[Any, list[Tuned]], labels: dict[Any, Settings], tests: list[Test]
+    tuned: dict[Any, list[Tuned]], labels: dict[Any, Settings], tests: list[BenchmarkMetric]
 ) -> Iterator[Settings]:
     """A column for each test, as papers print them."""
-    names = [name for name, _ in tests]
-    titles = [name if names.count(name) == 1 else f"{name} {label}" for name, label in tests]
+    names = [name for name, *_ in tests]
+    titles = [name if names.count(name) == 1 else f"{name} {label}" for name, label, _ in tests]
     for key, own in tuned.items():
         scores = np.stack([runs for runs, *_ in own], axis=1)
         cells = dict(zip(titles, scores[..., 0].mean(axis=0), strict=True))
-        mean, low, high = estimate_over(mean_over(tests, scores)).values()
+        mean, low, high = bootstrap_interval(*mean_over(tests, scores))
         yield labels[key] | cells | {"mean": mean, "mean_low": low, "mean_high": high}
 
 

@@ -47,8 +47,30 @@ def build_survey(
 ) -> Result:
     """Write blinded questionnaires about the models' neighbours, and their key, to a folder.
 
-    `words` are the queries, as a list or a file; by default they are drawn. See `SurveyOptions`.
+    Parameters
+    ----------
+    models
+        The models to ask about, as for `evaluate`. A single one gets the intruder study only.
+    destination
+        The folder to write. Raters get the files in its `for-raters`.
+    words
+        The query words, as a list or a file. By default they are drawn, balanced by frequency.
+    overwrite
+        Replace a survey at `destination`, unless it holds answers or files that were changed.
+
+    Returns
+    -------
+    Result
+        A row for each questionnaire. The parts are `balance`, `queries` and `key`.
+
+    Examples
+    --------
+    >>> result = wordhood.build_survey(vectors, "poll", words=["freedom", "tax"])
+    >>> result["page"]
+    ['for-raters/questionnaire.html']
     """
+    if words is not None and "queries" in options.given:
+        raise OptionError("queries is how many words to draw, but words names them. Give only one.")
     check_survey_output(destination, overwrite)
     pool = Pool.of(named_models(models, loading))
     plan = _plan(pool, options)
@@ -57,8 +79,11 @@ def build_survey(
     forms_needed = len(drafts.groups[0])
     forms = options.forms or forms_needed
     code, questions = blind(drafts.groups, forms, options.seed)
-    cautions = [_NO_COUNTS if pool.ordered else _NO_FREQUENCIES] * (pool.counts is None)
-    cautions += [_FEW_FORMS] * (forms < forms_needed)
+    cautions = []
+    if pool.counts is None:
+        cautions.append(_NO_COUNTS if pool.ordered else _NO_FREQUENCIES)
+    if forms < forms_needed:
+        cautions.append(_FEW_FORMS)
     method = _method(pool, queries, words is None, plan, options)
     survey = Survey(
         code, options.title, list(pool.models), queries, questions, pool.words, method, cautions
@@ -90,6 +115,13 @@ def _plan(pool: Pool, options: SurveyOptions) -> QuestionPlan:
     if models == 1 and options.study == "both":
         notify("With one model there is nothing to compare, so this is an intruder study only.")
     wanted = options.ranks if models > 1 and options.study != INTRUDER else ()
+    if not wanted and "ranks" in options.given:
+        raise OptionError("ranks is for the comparative study, which is not built. Leave it out.")
+    for name in ("intruder_rank", "count_tolerance") if options.study == COMPARATIVE else ():
+        if name in options.given:
+            raise OptionError(
+                f"{name} is for the intruder study, which is not built. Leave it out."
+            )
     ranks = tuple(rank for rank in wanted if rank <= furthest)
     few = f"The models share only {len(pool.words):,} words"
     if wanted and not ranks:
@@ -158,7 +190,9 @@ def _method(
     pool: Pool, queries: list[QueryWord], drawn: bool, plan: QuestionPlan, options: SurveyOptions
 ) -> str:
     columns = ", ".join(name for name in queries[0].classes if name != "frequency" or pool.ordered)
-    balanced = f"drawn with seed {options.seed}" + f" and balanced by {columns}" * bool(columns)
+    balanced = f"drawn with seed {options.seed}"
+    if columns:
+        balanced += f" and balanced by {columns}"
     sentences = [
         f"Following Schnabel et al. (2015), neighbours of {counted(len(queries), 'query word')}, "
         f"{balanced if drawn else 'chosen beforehand'}, were sought by cosine among the "

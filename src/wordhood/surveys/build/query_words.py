@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from wordhood.errors import OptionError, counted, listing, notify
-from wordhood.io.tables import read_words
+from wordhood.io.tables import WordList, read_words
 from wordhood.surveys.build.lexicons import UNLABELLED, Classes, read_lexicons
 from wordhood.surveys.design import QueryWord
 from wordhood.surveys.options import MAX_QUERIES, SHEET_FLAG, SurveyOptions
@@ -25,8 +25,8 @@ Kind = tuple[tuple[str, str], ...]
 """A word's value in each column."""
 
 
-def choose_queries(pool: Pool, words: Any, options: SurveyOptions) -> list[QueryWord]:
-    """In the order of their classes and bands."""
+def choose_queries(pool: Pool, words: WordList | None, options: SurveyOptions) -> list[QueryWord]:
+    """Look up `words`, or draw some if it is None. They are sorted by class and frequency band."""
     lexicons, bands = read_lexicons(options, pool.find), _bands(pool, options)
     columns = dict.fromkeys(name for lexicon in lexicons for name in next(iter(lexicon.values())))
 
@@ -53,7 +53,7 @@ def choose_queries(pool: Pool, words: Any, options: SurveyOptions) -> list[Query
 
 
 def _bands(pool: Pool, options: SurveyOptions) -> list[str]:
-    """Frequency falls so steeply that equal thirds of a vocabulary would nearly all be rare."""
+    """Each word's frequency band. They are unequal, as thirds would hold mostly rare words."""
     frequencies = pool.frequencies
     if options.rare_below is None and not pool.ordered:
         return ["unknown"] * len(pool.words)
@@ -121,7 +121,7 @@ def _draw(cells: dict[Kind, dict[str, list[int]]], options: SurveyOptions) -> li
     return drawn
 
 
-def _own_words(pool: Pool, source: Any, options: SurveyOptions) -> list[int]:
+def _own_words(pool: Pool, source: WordList, options: SurveyOptions) -> list[int]:
     """`source` is a file, a collection of words, or words separated by commas."""
     if isinstance(source, str) and not (os.path.isfile(source) or Path(source).suffix):  # noqa: PTH113
         source = source.replace(",", " ").split()

@@ -32,7 +32,7 @@ class Drafts:
 def draft_questions(
     pool: Pool, queries: Sequence[QueryWord], plan: QuestionPlan, workers: Workers
 ) -> Drafts:
-    """Options are in alphabetical order, which keeps no trace of where they came from."""
+    """Make each query's questions. Options are in alphabetical order, which hides their models."""
     places, frequencies = [pool.index[query.word] for query in queries], pool.frequencies
     offers: list[dict[int, dict[str, str]]] = [{rank: {} for rank in plan.ranks} for _ in places]
     puzzles: list[list[Question]] = [[] for _ in places]
@@ -50,10 +50,10 @@ def draft_questions(
                 words = sorted(pool.words[place] for place in [*three, intruder])
                 targets = {name: pool.words[intruder]}
                 puzzles[i].append(Question(INTRUDER, queries[i].word, None, words, targets))
-    groups = [
-        [_comparisons(query.word, by_rank)] * bool(plan.ranks) + _merged(own)
-        for query, by_rank, own in zip(queries, offers, puzzles, strict=True)
-    ]
+    groups = [_merged(own) for own in puzzles]
+    if plan.ranks:
+        for query, by_rank, own in zip(queries, offers, groups, strict=True):
+            own.insert(0, _comparisons(query.word, by_rank))
     return Drafts(groups, unmatched)
 
 
@@ -77,7 +77,7 @@ def _comparisons(query: str, offers: dict[int, dict[str, str]]) -> list[Question
 
 
 def _merged(puzzles: list[Question]) -> list[list[Question]]:
-    """A group for each model. Where several set the same four words, the first has the question."""
+    """Make a group of each model's intruder question. The same four words are asked only once."""
     groups: list[list[Question]] = []
     for puzzle in puzzles:
         twin = next((group for group in groups if group and group[0].options == puzzle.options), [])

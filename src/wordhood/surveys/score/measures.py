@@ -57,7 +57,7 @@ class VoteCounts:
 
 @dataclass(frozen=True, eq=False)
 class SurveyMetric:
-    """A model's score is the sum of its credits over the sum of its weights."""
+    """One metric for several models. A model's score is its summed credits over its weights."""
 
     study: str
     metric: str

@@ -16,7 +16,7 @@ _MANY_ANSWERS = 30
 
 
 def agreement(tally: VoteCounts) -> Table:
-    """Free-marginal kappa: options are shuffled, so their letters are no categories."""
+    """Each study's kappa. It is the free-marginal one, since shuffled options are no categories."""
     rows = []
     for study in filter(tally.places, (COMPARATIVE, INTRUDER)):
         places = np.array(tally.places(study))
@@ -31,7 +31,7 @@ def agreement(tally: VoteCounts) -> Table:
             chance = np.array([1 / len(tally.survey.questions[p].options) for p in places])
             queries = query_numbers(tally.survey, places)
             kappa, low, high = estimates.ratio(
-                np.bincount(queries, agreeing - chance), np.bincount(queries, 1 - chance)
+                np.bincount(queries, agreeing - chance), np.bincount(queries, 1 - chance), lowest=-1
             )
             row |= {"agreement": agreeing.mean(), "chance": chance.mean()}
             row |= {"kappa": kappa, "low": low, "high": high}
@@ -107,7 +107,7 @@ def option_table(tally: VoteCounts) -> Table:
 
 
 def vote_table(ballots: Ballots) -> Table:
-    """As CSV, it is itself a file of answers."""
+    """List every vote. Saved as CSV, the table can be read as a file of answers."""
     rows = (
         {"rater": rater, "question": name}
         | {"answer": DONT_KNOW if vote.choice == ABSTAINED else LETTERS[vote.choice]}

@@ -1,7 +1,8 @@
 """`score_survey`: from returned answers to win rates and intruder precision."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from wordhood.errors import FormatError, listing
 from wordhood.io.folders import PathLike
@@ -31,16 +32,38 @@ _TITLES = {
 @public
 def score_survey(
     survey: PathLike,
-    answers: Any = None,
+    answers: PathLike | Sequence[PathLike] | None = None,
     *,
     models: Models | None = None,
     options: ScoreOptions,
     loading: LoadOptions,
     workers: Annotated[Workers, ThreadOptions],
 ) -> Result:
-    """Score the answers to the survey in a folder, by default those in its folder `answers`.
+    """Turn raters' answers to a survey into win rates and intruder precision, with intervals.
 
-    `models` are new ones, to be scored offline from the same votes. See `ScoreOptions`.
+    Parameters
+    ----------
+    survey
+        The folder that `build_survey` wrote.
+    answers
+        Files, folders or zip archives of answers. By default, the survey's folder `answers`.
+    models
+        New models, which raters never saw, to be scored from the same votes.
+
+    Returns
+    -------
+    Result
+        A row for each study and model. Its parts include `comparisons`, `agreement` and `raters`.
+
+    Examples
+    --------
+    >>> key = wordhood.build_survey(vectors, "poll", queries=5).part("key")
+    >>> with open("poll/answers/ada.csv", "w") as file:  # A rater who finds every intruder.
+    ...     lines = [f"{row.question},{row.letter}" for row in key]
+    ...     print("question,answer", *lines, sep="\\n", file=file)
+    >>> (row,) = wordhood.score_survey("poll")
+    >>> row.metric, row.score
+    ('intruder precision', 1.0)
     """
     if models is None:
         loading.refuse("is for opening new models, and none is given.")
@@ -77,7 +100,9 @@ def score_survey(
     )
 
 
-def _ballots(survey: Survey, answers: Any, options: ScoreOptions) -> Ballots:
+def _ballots(
+    survey: Survey, answers: PathLike | Sequence[PathLike], options: ScoreOptions
+) -> Ballots:
     ballots = read_answers(answers, survey, options.sheet_encoding)
     if not ballots.votes:
         place = listing(answers) if isinstance(answers, list | tuple) else answers

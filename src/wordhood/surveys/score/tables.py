@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.stats import ALPHA, BETTER, UNCLEAR, holm
+from wordhood.stats import chance_test, holm, swap_test, with_verdicts
 from wordhood.surveys.build.query_words import BANDS
 from wordhood.surveys.design import Survey
 from wordhood.surveys.options import ScoreOptions
@@ -24,7 +24,7 @@ def scores(tally: VoteCounts, measure: SurveyMetric, **labels: str) -> Rows:
         covered = measure.weights[:, column] > 0
         rows.append(
             {"study": measure.study, "metric": measure.metric, **labels, "model": model}
-            | estimates.share(numerators[:, column], denominators[:, column])._asdict()
+            | estimates.ratio(numerators[:, column], denominators[:, column]).row("score")
             | {
                 "chance": measure.chance[covered].mean() if covered.any() else None,
                 "items": np.count_nonzero(measure.concerned[:, column]),
@@ -40,7 +40,7 @@ def chance_tests(tally: VoteCounts, measure: SurveyMetric, options: ScoreOptions
     p_values = np.full(len(measure.models), np.nan)
     for column, credits in enumerate(measure.credits.T if measure.metric == PRECISION else ()):
         if (places := measure.places[~np.isnan(credits)]).size:
-            p_values[column] = estimates.chance_test(
+            p_values[column] = chance_test(
                 tally.shares[places, :4], np.nansum(credits), options.permutations, options.seed
             )
     return holm(p_values)
@@ -55,31 +55,27 @@ def comparisons(
     pairs = [pair for pair in combinations(voted, 2) if not (measure.offline and pair[0])]
     if not pairs:
         return []
-    p_values = estimates.swap_test(
-        numerators, denominators, pairs, options.permutations, options.seed
-    )
+    p_values = swap_test(numerators, denominators, pairs, options.permutations, options.seed)
     rows = []
-    for pair, p in zip(pairs, p_values, strict=True):
+    for pair, swap_p in zip(pairs, p_values, strict=True):
         columns = sorted(pair, key=lambda i: -numerators[:, i].sum() / denominators[:, i].sum())
-        gap = estimates.difference(numerators[:, columns], denominators[:, columns])
+        gap, p = estimates.difference(numerators[:, columns], denominators[:, columns], swap_p)
         rows.append(
             {"study": measure.study, "metric": measure.metric, **labels}
             | {"model": measure.models[columns[0]], "other": measure.models[columns[1]]}
-            | {"difference": gap.score, "low": gap.low, "high": gap.high, "p": p}
+            | gap.row("difference")
+            | {"p": p}
         )
     return rows
 
 
 def judged(family: Rows) -> Rows:
     """Correct a family of comparisons for their number."""
-    return [
-        row | {"p_holm": p, "verdict": BETTER if p < ALPHA else UNCLEAR}
-        for row, p in zip(family, holm([row["p"] for row in family]), strict=True)
-    ]
+    return with_verdicts(family, alone="p", p="p_holm")
 
 
 def groups(survey: Survey, measure: SurveyMetric) -> Iterator[tuple[dict[str, str], SurveyMetric]]:
-    """The measure within each band, rank and class, after the labels of its rows."""
+    """Yield the labels of each frequency band, rank and class, and the measure within it."""
     classes = {query.word: query.classes for query in survey.queries}
     questions = [survey.questions[place] for place in measure.places]
     for by in dict.fromkeys(["frequency", "rank", *survey.queries[0].classes]):
@@ -90,7 +86,7 @@ def groups(survey: Survey, measure: SurveyMetric) -> Iterator[tuple[dict[str, st
 
 
 def query_numbers(survey: Survey, places: Array) -> Array:
-    """Numbers from 0, equal for questions about the same query."""
+    """Number the queries from 0, and give each question at `places` its query's number."""
     words = np.array([survey.questions[place].query for place in places], object)
     return np.unique(words, return_inverse=True)[1]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wordhood.errors import counted, listing
 from wordhood.results import Row, Table
-from wordhood.stats import ALPHA, UNCLEAR
+from wordhood.stats import ALPHA, BETTER, UNCLEAR
 from wordhood.surveys.design import INTRUDER
 from wordhood.surveys.options import ScoreOptions
 from wordhood.surveys.score.answers import Ballots
@@ -88,14 +88,15 @@ def _account(tally: VoteCounts, ballots: Ballots) -> str:
         (ballots.repeats, "Sent more than once, and counted once"),
         (asked - np.count_nonzero(tally.votes), f"Questions without a vote, of {asked:,}"),
     ]:
-        sentences += [f"{what}: {size:,}."] * bool(size)
+        if size:
+            sentences.append(f"{what}: {size:,}.")
     return " ".join(sentences)
 
 
 def _ranking(metric: str, pairs: list[Row]) -> str:
     beaten: dict[str, list[str]] = {}
     for row in pairs:
-        if row.verdict != UNCLEAR:
+        if row.verdict == BETTER:
             beaten.setdefault(row.model, []).append(row.other)
     if not beaten:
         return f"In {metric}, there is {UNCLEAR} between the models."
