@@ -380,7 +380,19 @@ def axis(
     """
 
 def benchmarks() -> Result:
-    """The published benchmarks, with credit and licence. The part `files` says where each goes."""
+    """List the published benchmarks that `evaluate` knows by name. Nothing is downloaded.
+
+    Returns
+    -------
+    Result
+        Each one's task, language, suite, credit and licence, and whether it is on this computer.
+        The part `files` has the addresses, checksums and paths of their files.
+
+    Examples
+    --------
+    >>> "simlex999" in wordhood.benchmarks()["benchmark"]
+    True
+    """
 
 def build_survey(
     models: Vectors
@@ -396,9 +408,9 @@ def build_survey(
     seed: int = 0,
     study: Literal["both", "comparative", "intruder"] = "both",
     queries: int = 100,
-    sheet: Any = None,
-    conllu: Any = None,
-    wordnet: Any = None,
+    sheet: str | PathLike[str] | Mapping[str, Sequence[object]] | None = None,
+    conllu: str | PathLike[str] | None = None,
+    wordnet: str | PathLike[str] | None = None,
     balance: str | Sequence[str] = (),
     pool: int = 50000,
     rare_below: int | None = None,
@@ -420,7 +432,21 @@ def build_survey(
 ) -> Result:
     """Write blinded questionnaires about the models' neighbours, and their key, to a folder.
 
-    `words` are the queries, as a list or a file; by default they are drawn. See `SurveyOptions`.
+    Parameters
+    ----------
+    models
+        The models to ask about, as for `evaluate`. A single one gets the intruder study only.
+    destination
+        The folder to write. Raters get the files in its `for-raters`.
+    words
+        The query words, as a list or a file. By default they are drawn, balanced by frequency.
+    overwrite
+        Replace a survey at `destination`, unless it holds answers or files that were changed.
+
+    Returns
+    -------
+    Result
+        A row for each questionnaire. The parts are `balance`, `queries` and `key`.
 
     Other Parameters
     ----------------
@@ -475,6 +501,12 @@ def build_survey(
         Threads to use; all cores by default. The result is the same.
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
+
+    Examples
+    --------
+    >>> result = wordhood.build_survey(vectors, "poll", words=["freedom", "tax"])
+    >>> result["page"]
+    ['for-raters/questionnaire.html']
     """
 
 def compare_periods(
@@ -843,12 +875,12 @@ def evaluate(
     | PathLike[str]
     | Iterable[Vectors | str | PathLike[str]]
     | Mapping[str, Vectors | str | PathLike[str]],
-    on: Any = None,
+    on: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
     *,
     task: str | None = None,
     test_encoding: str = "utf-8",
-    prototypes: Any = None,
-    train_on: Any = None,
+    prototypes: str | PathLike[str] | None = None,
+    train_on: str | PathLike[str] | None = None,
     tag_column: int | None = None,
     match_case: bool = False,
     candidates: int = 300000,
@@ -870,10 +902,23 @@ def evaluate(
     threads: int | None = None,
     progress: bool | Callable[[str, float | None], None] = True,
 ) -> Result:
-    """Score a model or path, a list of them, or a mapping of names to them.
+    """Score models on benchmarks, with intervals, and say which is better if that can be told.
 
-    `on` names benchmarks, suites or files; by default, the intrinsic suite of the first model's
-    language. `settings` are those of `EvaluationOptions` and of `load`.
+    Parameters
+    ----------
+    models
+        A `Vectors`, a model folder, a study or a vector file; a list of them; or a mapping of
+        names to them.
+    on
+        The tests: names from `benchmarks`, the suites "english", "german" and "extrinsic", or your
+        own files and folders. By default, the suite of the first model's language. Published sets
+        are downloaded on first use.
+
+    Returns
+    -------
+    Result
+        A row for each test, metric and model, with `score`, `low` and `high`. The parts are
+        `comparisons`, `sections`, `frequency` and `data`.
 
     Other Parameters
     ----------------
@@ -926,6 +971,15 @@ def evaluate(
         Threads to use; all cores by default. The result is the same.
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
+
+    Examples
+    --------
+    >>> pairs = ["war peace 7", "tax revenue 9", "freedom liberty 10", "tax fear 2", "war tax 3"]
+    >>> with open("pairs.txt", "w") as file:
+    ...     print(*pairs, sep="\\n", file=file)
+    >>> (row,) = wordhood.evaluate(vectors, on="pairs.txt")
+    >>> row.metric, row.covered
+    ('spearman', 5)
     """
 
 def explore(
@@ -1694,13 +1748,39 @@ def run_study(
     """
 
 def score_change(
-    ranking: Result | str | PathLike[str], gold: Any, *, encoding: str = "utf-8"
+    ranking: Result | str | PathLike[str],
+    gold: str | PathLike[str] | Mapping[str, float],
+    *,
+    encoding: str = "utf-8",
 ) -> Result:
-    """Score the result of `measure_change` or `compare_periods`, or a stored one."""
+    """Say how well a ranking of change agrees with people's judgements.
+
+    Parameters
+    ----------
+    ranking
+        The result of `measure_change` or `compare_periods`, a stored change, or a study.
+    gold
+        A number for each word, higher for more change: a file, a mapping, or the name of a public
+        set such as "semeval2020-en". Values of only 0 and 1 are taken as binary.
+    encoding
+        The encoding of the gold file.
+
+    Returns
+    -------
+    Result
+        A row for each measure of change and metric, with `score`, `low` and `high`.
+
+    Examples
+    --------
+    >>> change = wordhood.measure_change(corpus, by="year", period=120)
+    >>> row = wordhood.score_change(change, {"railroad": 0.9, "freedom": 0.5, "tax": 0.1})[0]
+    >>> row.metric, row.covered
+    ('spearman', 3)
+    """
 
 def score_survey(
     survey: str | PathLike[str],
-    answers: Any = None,
+    answers: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     *,
     models: Vectors
     | str
@@ -1722,9 +1802,21 @@ def score_survey(
     threads: int | None = None,
     progress: bool | Callable[[str, float | None], None] = True,
 ) -> Result:
-    """Score the answers to the survey in a folder, by default those in its folder `answers`.
+    """Turn raters' answers to a survey into win rates and intruder precision, with intervals.
 
-    `models` are new ones, to be scored offline from the same votes. See `ScoreOptions`.
+    Parameters
+    ----------
+    survey
+        The folder that `build_survey` wrote.
+    answers
+        Files, folders or zip archives of answers. By default, the survey's folder `answers`.
+    models
+        New models, which raters never saw, to be scored from the same votes.
+
+    Returns
+    -------
+    Result
+        A row for each study and model. Its parts include `comparisons`, `agreement` and `raters`.
 
     Other Parameters
     ----------------
@@ -1754,6 +1846,16 @@ def score_survey(
         Threads to use; all cores by default. The result is the same.
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
+
+    Examples
+    --------
+    >>> key = wordhood.build_survey(vectors, "poll", queries=5).part("key")
+    >>> with open("poll/answers/ada.csv", "w") as file:  # A rater who finds every intruder.
+    ...     lines = [f"{row.question},{row.letter}" for row in key]
+    ...     print("question,answer", *lines, sep="\\n", file=file)
+    >>> (row,) = wordhood.score_survey("poll")
+    >>> row.metric, row.score
+    ('intruder precision', 1.0)
     """
 
 def survival(
@@ -1975,8 +2077,8 @@ def sweep(
     hidden: int | Sequence[int] = 100,
     task: str | None = None,
     test_encoding: str = "utf-8",
-    prototypes: Any = None,
-    train_on: Any = None,
+    prototypes: str | PathLike[str] | None = None,
+    train_on: str | PathLike[str] | None = None,
     tag_column: int | None = None,
     match_case: bool = False,
     candidates: int = 300000,

@@ -117,6 +117,7 @@ def test_a_cell_that_cannot_be_trained_does_not_end_the_sweep(planted, pairs):
         ({"method": "lsa"}, "no method 'lsa'"),
         ({"replicates": 2}, "no option replicates.*give several seeds"),
         ({"grid": {"pearson": True}}, "as --pearson"),
+        ({"method": "sgns", "start_from": ["a/model", "b/model"]}, "have one name"),
         ({"by": "dim"}, "by names dim"),
         ({"window": range(1, 200), "dim": range(1, 200)}, "over the limit"),
     ],

@@ -68,7 +68,7 @@ def score_change(
     Examples
     --------
     >>> change = wordhood.measure_change(corpus, by="year", period=120)
-    >>> (row,) = wordhood.score_change(change, {"railroad": 0.9, "freedom": 0.5, "tax": 0.1})
+    >>> row = wordhood.score_change(change, {"railroad": 0.9, "freedom": 0.5, "tax": 0.1})[0]
     >>> row.metric, row.covered
     ('spearman', 3)
     """

@@ -52,7 +52,7 @@ def mean_over(tests: Sequence[BenchmarkMetric], scores: Array) -> tuple[Array, S
 def worth_tables(
     settings: Sequence[Settings], values: Array, tests: Sequence[BenchmarkMetric]
 ) -> dict[str, Table]:
-    """BenchmarkMetric each value of each setting against its first. `values` is (cells, tests, 1 + resamples).
+    """Test each value of each setting against its first. `values` is (cells, tests, 1 + resamples).
 
     Each of the two tables is one family for Holm's correction.
     """

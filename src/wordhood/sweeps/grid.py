@@ -94,6 +94,11 @@ def make_grid(source: GridSource | None, keywords: Mapping[str, Any]) -> Grid:
         for own in grids.values()
         for values in product(*own.values())
     ]
+    if len({repr(cell.settings) for cell in cells}) < len(cells):
+        raise OptionError(
+            "Two files or models of the grid have one name, so the tables could not tell their "
+            "cells apart. Give them as files with different names."
+        )
     return Grid(cells, _rows_by(by, cells), on)
 
 
