@@ -128,3 +128,7 @@ def test_html_within_text_is_removed_and_counted(tmp_path, monkeypatch, piece):
             assert sentences(source) == ["a word café unk", "if x b and c d"]
     assert Corpus.read([text], keep_markup=True).count("href") == 1
     assert sentences(["<b> it &apos;s"], tokenized=True) == ["<b> it &apos;s"]
+
+
+def test_a_tag_that_a_long_text_only_mentions_stays():
+    assert Corpus.from_texts(["word " * 3000 + "the tag <div>"]).count("div") == 1

@@ -3,7 +3,7 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from wordhood.corpus.metadata import dates
@@ -16,6 +16,7 @@ _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 
 def column(corpus: TokenizedTexts, name: str) -> list[Any]:
+    """A metadata column's value for each document. The column "document" holds their names."""
     columns = corpus.metadata | {"document": corpus.names}
     if column_name(name) not in columns:
         hint = "" if corpus.metadata else " Give a sheet with --metadata."
@@ -29,7 +30,7 @@ def matching(
     """The documents that meet every condition. One that lacks a tested value meets none."""
     tests = [_parse(condition) for condition in conditions]
     for name, value in values.items():
-        several = isinstance(value, list | tuple | set | range)
+        several = isinstance(value, Iterable) and not isinstance(value, str)
         tests.append((name, "=", [str(one) for one in (value if several else [value])]))
     chosen = list(range(len(corpus)))
     for name, sign, wanted in tests:

@@ -66,7 +66,7 @@ class CellReader:
         written = [cell for cell in sample if isinstance(cell, str) and cell]
         matches = sum(bool(_WRITTEN_LIST.fullmatch(cell)) for cell in written)
         self._holds_written_lists = 2 * matches > len(written)
-        lists = [cell for cell in map(self._parsed, sample) if isinstance(cell, Sized)]
+        lists: list[Any] = [cell for cell in map(self._parsed, sample) if isinstance(cell, Sized)]
         self._holds_paragraphs = not reading.options.tokenized and are_paragraphs(
             filter(is_list, lists)
         )

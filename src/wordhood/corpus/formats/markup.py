@@ -19,8 +19,8 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _ENTITY = re.compile(r"&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]\w+);")
-# In a text without tags, rarer entities are taken to be what the author wrote.
-_CHARACTERS_PER_ENTITY = 2000
+# Rarer tags and entities are taken to be what the author wrote.
+_CHARACTERS_PER_TAG = 10_000
 _LONGEST_TAG = 2000
 
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)=(?:"([^"]*)"|'([^']*)')""")
@@ -32,15 +32,16 @@ def without_html(text: str, reading: Reading) -> str:
     """Remove tags, and write out entities such as &amp;. Tokenized text stays as it is."""
     if reading.options.keep_markup or reading.options.tokenized:
         return text
-    tags = 0
-    if "<" in text:
-        text, tags = _HTML.subn(
-            lambda m: "\n\n" if m["block"] else " " if m["spacer"] else "", text
-        )
-        reading.dropped["HTML tags"] += tags
-    if "&" in text and (tags or len(_ENTITY.findall(text)) * _CHARACTERS_PER_ENTITY >= len(text)):
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return text
+    bare, tags = _HTML.subn(_separator, text) if "<" in text else (text, 0)
+    entities = len(_ENTITY.findall(bare)) if "&" in bare else 0
+    if (tags + entities) * _CHARACTERS_PER_TAG < len(text):
+        return text
+    reading.dropped["HTML tags"] += tags
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare) if entities else bare
+
+
+def _separator(tag: re.Match[str]) -> str:
+    return "\n\n" if tag["block"] else " " if tag["spacer"] else ""
 
 
 def pieces_without_html(pieces: Iterable[str], reading: Reading) -> Iterator[str]:

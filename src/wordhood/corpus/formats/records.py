@@ -34,8 +34,8 @@ _ABSENT = object()
 def documents(rows: Iterable[Record], file: Input | None, reading: Reading) -> Iterator[Document]:
     """A row without the text is counted. In memory, with no `file`, it is an empty document."""
     wanted, table = reading.options.text_column, file.place if file else "the table"
-    named = ((number, *_text_and_metadata(row, wanted, table)) for number, row in rows)
-    sample, named = cells.sample(named, lambda row: row[1])
+    parted = ((number, *_text_and_metadata(row, wanted, table)) for number, row in rows)
+    sample, named = cells.sample(parted, lambda row: row[1])
     if sample and all(text is _ABSENT for text in sample):
         raise _no_text_column(list(next(named)[2]), wanted, table)
     reading.read_a_table = True
@@ -61,7 +61,7 @@ def flattened(row: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def _unnested(row: Mapping[Any, Any]) -> dict[Any, Any]:
-    flat = {}
+    flat: dict[Any, Any] = {}
     for key, value in row.items():
         if isinstance(value, dict):
             flat.update((f"{key}.{inner}", cell) for inner, cell in value.items())

@@ -13,8 +13,8 @@ from wordhood._native.kernel import kernel
 from wordhood.arrays import Array, Spool, pieces
 from wordhood.corpus.documents import Document, Sentence
 from wordhood.corpus.spelling import Spelling
-from wordhood.corpus.tokenize.hyphens import HYPHENS
 from wordhood.corpus.tokenize.scan import Batch, Scanned, scan
+from wordhood.corpus.tokenize.split import HYPHENS
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError
 from wordhood.io.limits import MAX_UNBROKEN_CHARACTERS

@@ -63,7 +63,7 @@ def _make_keys(text: Array, spans: Array, keys: Array) -> None:
 
 
 @kernel
-def _home(key: np.uint64, slots: Array) -> int:
+def _first_slot(key: np.uint64, slots: Array) -> int:
     mixed = ((key ^ (key >> np.uint64(31))) * GOLDEN) >> np.uint64(32)
     return np.int64(mixed) & (len(slots) - 1)  # type: ignore[return-value]
 
@@ -90,9 +90,9 @@ def _number(
 ) -> int:
     """Number spans from `first` on, until the table is half full. Return where it stopped."""
     for i in range(first, len(spans)):
-        prefetch(address(slots, 3 * _home(keys[min(i + _LOOKAHEAD, len(spans) - 1)], slots)))
+        prefetch(address(slots, 3 * _first_slot(keys[min(i + _LOOKAHEAD, len(spans) - 1)], slots)))
         start, stop, key = spans[i, 0], spans[i, 1], keys[i]
-        slot = _home(key, slots)
+        slot = _first_slot(key, slots)
         while slots[slot, 0] != key or not (
             stop - start <= 8 or _is_stored(text, start, stop, store, np.int64(slots[slot, 2]))
         ):
@@ -114,7 +114,7 @@ def _number(
 def _move(slots: Array, larger: Array) -> None:
     for old in range(len(slots)):
         if slots[old, 0]:
-            slot = _home(slots[old, 0], larger)
+            slot = _first_slot(slots[old, 0], larger)
             while larger[slot, 0]:
                 slot = (slot + 1) & (len(larger) - 1)
             for field in range(3):

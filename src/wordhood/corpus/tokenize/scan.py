@@ -35,7 +35,7 @@ class Batch:
 
 class Scanned(NamedTuple):
     numbering: int
-    """Batches with the same one continue each other's numbers. One with no `known` begins it."""
+    """Which table numbered the forms. Batches from one table continue each other's numbers."""
     known: int
     """How many forms had a number before."""
     numbers: Array

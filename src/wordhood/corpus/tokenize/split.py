@@ -1,5 +1,6 @@
 """Finds the words and sentence ends of UTF-8 text."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ import regex
 from wordhood._native.kernel import kernel
 from wordhood.arrays import Array
 from wordhood.corpus.spelling import FILLER, Spelling
-from wordhood.corpus.tokenize.hyphens import join_hyphenated
 
 # What a character does. Those from MARK on continue a word, and those from LETTER on start one.
 OTHER, CLOSER, TERMINAL, APOSTROPHE, JOINER, SPACE, NEWLINE, BREAK, MARK, LETTER, DIGIT = range(11)
@@ -28,6 +28,17 @@ _PROSE = {
     BREAK: r"\u2029",
 }
 _TOKENIZED = {LETTER: r"(?s:.)", SPACE: rf"(?:{_SPACES}|\ufeff)", BREAK: r"[\n\r]"}
+
+HYPHENS = "-\u2010\u00ad⸗=¬"
+
+# ¬ marks nothing but a broken word, even if the line end is gone or a quotation mark is repeated.
+_BROKEN_WORDS = [
+    re.compile(re.escape(hyphen.encode()) + ending)
+    for hyphen in HYPHENS
+    for ending in [rb"[ \t]*(?:\r*\n|\r)%b[ \t]*(?:\xe2\x80\x9e)*" % (b"?" * (hyphen == "¬"))]
+]
+# In "Ein-\nund Ausgang" the hyphen stands for a missing part.
+_CONJUNCTION = re.compile(r"(?:[uv]nd|oder)\b")
 
 PADDING = bytes(16)
 """Follows any text given to a kernel, which may look a little past the end."""
@@ -48,7 +59,7 @@ def split(text: bytes, spelling: Spelling) -> Split:
     """Split text that does not start or end in the middle of a word or of white space."""
     size = len(text)
     data = np.frombuffer(
-        (join_hyphenated(text) if spelling.historical else text) + PADDING, np.uint8
+        (_join_hyphenated(text) if spelling.historical else text) + PADDING, np.uint8
     )
     spans, breaks = np.empty((size // 2 + 1, 2), np.int64), np.empty((size + 1, 2), np.int64)
     # Scripts that Unicode keeps beyond the first 65,536 code points are seldom worth the wait.
@@ -57,6 +68,25 @@ def split(text: bytes, spelling: Spelling) -> Split:
     )
     span_count, break_count, broken_words = _split(data, size, roles, spans, breaks)
     return Split(data, spans[:span_count], breaks[:break_count].copy(), broken_words)
+
+
+def _join_hyphenated(text: bytes) -> bytes:
+    """Overwrite a hyphen and line end within a word with `FILLER`, unless a capital follows."""
+
+    def fill(match: re.Match[bytes]) -> bytes:
+        before = text[max(0, match.start() - 4) : match.start()].decode(errors="ignore")
+        after = text[match.end() : match.end() + 10].decode(errors="ignore")
+        in_word = before.rstrip("\u0364\u0308")[-1:].isalpha() and after[:1].islower()
+        return (
+            FILLER.encode() * len(match[0])
+            if in_word and not _CONJUNCTION.match(after)
+            else match[0]
+        )
+
+    joined = text
+    for pattern in _BROKEN_WORDS:
+        joined = pattern.sub(fill, joined)
+    return joined
 
 
 @cache
