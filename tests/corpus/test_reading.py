@@ -105,3 +105,17 @@ def test_a_stored_corpus_is_mapped_and_equal(planted, tmp_path):
 def test_threads_do_not_change_a_corpus(addresses):
     texts = [addresses.text.tobytes().decode()]
     assert len({Corpus.from_texts(texts, threads=n).fingerprint for n in (1, 2, 7)}) == 1
+
+
+def test_a_folder_of_mixed_encodings_lists_the_odd_files(tmp_path):
+    for name, encoding in {"a": "utf-8", "b": "cp1252", "c": "utf-16", "d": "cp1252"}.items():
+        (tmp_path / f"{name}.txt").write_text("café au lait", encoding)
+    (tmp_path / "e.txt").write_text("plain")
+    with pytest.raises(CorpusError, match=r"mixed.*not utf-8: \S+b\.txt, \S+d\.txt\. Save"):
+        Corpus.read(tmp_path)
+    with pytest.raises(CorpusError, match=r"mixed.*not cp1252: \S+a\.txt\. Save"):
+        Corpus.read(tmp_path, encoding="cp1252")
+    (tmp_path / "a.txt").unlink()
+    with pytest.raises(CorpusError, match=r"b\.txt, line 1, is not utf-8"):
+        Corpus.read(tmp_path)
+    assert Corpus.read(tmp_path, encoding="cp1252").count("café") == 3

@@ -306,3 +306,20 @@ def test_conllu_plus_names_its_columns(tmp_path, name):
         "# global.columns = ID FORM UPOS LEMMA\n1\tbuys\tVERB\tbuy\n2\tbooks\tNOUN\tbook\n\n"
     )
     assert list(Corpus.read(tmp_path / name, lemma=True).sentences()) == [["buy", "book"]]
+
+
+def test_a_workbooks_other_sheets_are_mentioned_and_can_be_named(tmp_path):
+    book = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(book) as writer:
+        for name, columns in {
+            "Notes": ["Score"],
+            "Texts": ["ID", "Text"],
+            "About": ["ID", "Year"],
+        }.items():
+            FRAME[columns].to_excel(writer, sheet_name=name, index=False)
+    with pytest.raises(CorpusError, match=r"no column 'text'.*Texts, About.*book\.xlsx#Texts"):
+        Corpus.read(book)
+    with pytest.raises(CorpusError, match=r"names the texts.*Texts, About"):
+        Corpus.read(f"{book}#Texts", metadata=book)
+    corpus = Corpus.read(f"{book}#Texts", metadata=f"{book}#About")
+    assert (list(corpus.sentences()), corpus.metadata["year"]) == (SENTENCES, [1850, 1851, 1900])

@@ -4,15 +4,16 @@ import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path, PurePosixPath
 
 from wordhood.corpus.documents import Document, Reading
 from wordhood.corpus.formats.registry import FORMATS, UNREADABLE, Format
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.folders import PathLike, stored_kind
-from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, uncompressed
+from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, real_path, uncompressed
 from wordhood.runtime.workers import Workers
 
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|changelog", re.IGNORECASE)
@@ -29,6 +30,7 @@ class Found:
         """The files and archives that they come from."""
         self.sheet = None if sheet is None else Input.of(sheet, error=CorpusError)
         self._stack, self._sheet_path = stack, Path(sheet) if sheet else None
+        self._being_read: Input | None = None
         self._seen = {Path(sheet).resolve()} if sheet else set()
         for path in map(Path, paths):
             for match in _matches(path):
@@ -44,7 +46,7 @@ class Found:
     def documents(self, reading: Reading, workers: Workers) -> Iterator[Document]:
         options = reading.options
         for position, file in enumerate(self.files):
-            format = format_of(file)
+            format, self._being_read = format_of(file), file
             if (options.lemma or options.pos) and not format.annotated:
                 raise OptionError(
                     f"lemma and pos need VRT, CoNLL-U or TEI files, and {file.place} is not one."
@@ -53,6 +55,26 @@ class Found:
             for document in format.read(file, reading):
                 reading.files.append(file.name)
                 yield document
+
+    @contextmanager
+    def explaining_encodings(self, encoding: str) -> Iterator[None]:
+        """If reading fails on a file's encoding, and no one encoding can serve, say so instead."""
+        try:
+            yield
+        except CorpusError:
+            failed = self._being_read
+            if not failed or not format_of(failed).encoded or failed.decodes(encoding):
+                raise
+            files = [file for file in self.files if format_of(file).encoded]
+            fits = [file.decodes(encoding) for file in files]
+            if all(file.decodes("ascii") for file in compress(files, fits)):
+                raise
+            odd = [file.place for file, fit in zip(files, fits, strict=True) if not fit]
+            raise CorpusError(
+                f"The files have mixed encodings, so no --encoding reads them all. Of "
+                f"{len(files):,}, these are not {encoding}: {listing(odd, 20)}. Save every file "
+                "as UTF-8."
+            ) from None
 
     def _add(self, path: Path) -> None:
         if kind := stored_kind(path):
@@ -104,7 +126,7 @@ def format_of(file: Input) -> Format:
 
 def _matches(path: Path) -> list[Path]:
     # Windows shells leave patterns to the program. Path.exists would raise on a very long name.
-    if os.path.exists(path):  # noqa: PTH110
+    if os.path.exists(real_path(path)):  # noqa: PTH110
         return [path]
     if matches := sorted(glob.glob(os.fspath(path), recursive=True)):  # noqa: PTH207
         return list(map(Path, matches))

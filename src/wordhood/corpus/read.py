@@ -84,6 +84,7 @@ def _prepare(
     if source.kind is SourceKind.PATHS:
         found = Found(list(source.items), sheet_path, stack)
         sheet_file = found.sheet
+        stack.enter_context(found.explaining_encodings(options.encoding))
     # The sheet is read first, so that a mistake in it shows at once.
     sheet = read_metadata(sheet_file, options)
     inputs = workers.start(

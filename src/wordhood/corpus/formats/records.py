@@ -11,7 +11,7 @@ from wordhood.corpus.documents import Document, Reading
 from wordhood.corpus.formats import cells
 from wordhood.errors import CorpusError, listing
 from wordhood.io.inputs import Input
-from wordhood.io.tables import column_name, read_sheet
+from wordhood.io.tables import column_name, other_sheets, read_sheet
 
 ID_COLUMNS = (
     "file",
@@ -37,7 +37,7 @@ def documents(rows: Iterable[Record], file: Input | None, reading: Reading) -> I
     parted = ((number, *_text_and_metadata(row, wanted, table)) for number, row in rows)
     sample, named = cells.sample(parted, lambda row: row[1])
     if sample and all(text is _ABSENT for text in sample):
-        raise _no_text_column(list(next(named)[2]), wanted, table)
+        raise _no_text_column(list(next(named)[2]), wanted, file)
     reading.read_a_table = True
     content = cells.CellReader(sample, reading)
     for number, text, metadata in named:
@@ -105,16 +105,19 @@ def _text_and_metadata(row: Any, wanted: str, table: str) -> tuple[Any, dict[str
     return text, dict(zip(_lower_case(tuple(flat)), flat.values(), strict=True))
 
 
-def _no_text_column(columns: list[str], wanted: str, table: str) -> CorpusError:
+def _no_text_column(columns: list[str], wanted: str, file: Input | None) -> CorpusError:
+    table, hint = (file.place, other_sheets(file)) if file else ("The table", "")
     return CorpusError(
-        f"There is no column {wanted!r}, only {listing(columns, 12)}, in {table}. "
-        "Name the one with the text by --text-column."
+        f"{table} has no column {wanted!r}, only {listing(columns, 12)}. Name the one with the "
+        f"text by --text-column.{hint}"
     )
 
 
 def read_spreadsheet(file: Input, reading: Reading) -> Iterator[Document]:
     wanted = column_name(reading.options.text_column)
     header, rows = read_sheet(file, reading.options.encoding, lambda names: wanted in names)
+    if wanted not in header:
+        raise _no_text_column(header, wanted, file)
     return documents(((n, dict(zip(header, row, strict=True))) for n, row in rows), file, reading)
 
 

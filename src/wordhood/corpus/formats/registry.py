@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wordhood.corpus.documents import Document, Reading
 from wordhood.corpus.formats import conllu, plain, records, tei, vertical
-from wordhood.io.inputs import Input
+from wordhood.io.inputs import WORKBOOK_SUFFIXES, Input
 
 
 class Format(NamedTuple):
@@ -14,16 +14,19 @@ class Format(NamedTuple):
     """In a folder or archive, only the files of the lowest rank are read."""
     annotated: bool = False
     """It can have lemmas and parts of speech."""
+    encoded: bool = True
+    """It is text that does not state its own encoding."""
 
 
 FORMATS = {
     **dict.fromkeys(("", ".txt", ".text", ".md"), Format(plain.read)),
-    **dict.fromkeys((".xml", ".tei"), Format(tei.read, annotated=True)),
+    **dict.fromkeys((".xml", ".tei"), Format(tei.read, annotated=True, encoded=False)),
     **dict.fromkeys((".conllu", ".conllup"), Format(conllu.read, annotated=True)),
     **dict.fromkeys((".vrt", ".vert"), Format(vertical.read, annotated=True)),
     **dict.fromkeys((".jsonl", ".ndjson"), Format(records.read_json, rank=1)),
-    ".parquet": Format(records.read_parquet, rank=1),
-    **dict.fromkeys((".csv", ".tsv", ".xlsx"), Format(records.read_spreadsheet, rank=2)),
+    ".parquet": Format(records.read_parquet, rank=1, encoded=False),
+    **dict.fromkeys((".csv", ".tsv"), Format(records.read_spreadsheet, rank=2)),
+    **dict.fromkeys(WORKBOOK_SUFFIXES, Format(records.read_spreadsheet, rank=2, encoded=False)),
     ".json": Format(records.read_json, rank=3),
 }
 """By suffix. A file that the user names, with any other suffix, is plain text."""
@@ -33,5 +36,5 @@ UNREADABLE = {
         (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html"),
         "Save it as plain text.",
     ),
-    **dict.fromkeys((".xls", ".ods"), "Save it as .xlsx or .csv."),
+    ".numbers": "Save it as .xlsx or .csv.",
 }

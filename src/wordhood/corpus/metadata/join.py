@@ -28,6 +28,8 @@ class MetadataSheet(NamedTuple):
     header: list[str]
     rows: list[Line]
     place: str
+    hint: str = ""
+    """A sentence on a workbook's other sheets, for errors about the columns."""
 
 
 def read_metadata(file: Input | None, options: ReadOptions) -> MetadataSheet | None:
@@ -39,7 +41,7 @@ def read_metadata(file: Input | None, options: ReadOptions) -> MetadataSheet | N
             return sum(map(bool, names)) > 1 and any(name in keys for name in names)
 
         sheet = read_sheet(replace(file, encoding_flag=SIDE_FLAG), options.side_encoding, is_header)
-        return MetadataSheet(sheet.header, list(sheet.rows), file.place)
+        return MetadataSheet(sheet.header, list(sheet.rows), file.place, sheet.hint)
     if options.metadata is None:
         return None
     if (given := table_rows(options.metadata)) is None:
@@ -104,7 +106,7 @@ def _rows_by_named_key(
     if name not in sheet.header:
         raise OptionError(
             f"{sheet.place} has no column {name!r}, only {listing(sheet.header, 12)}. "
-            f"{_ASK_FOR_KEY}"
+            f"{_ASK_FOR_KEY}{sheet.hint}"
         )
     key = sheet.header.index(name)
     keys = [cells[key] for _, cells in sheet.rows]
@@ -150,7 +152,7 @@ def _rows_by_name(
     if files or own in sheet.header:
         raise CorpusError(
             f"No column of {sheet.place} names the texts, such as {(files or corpus.names)[0]}. "
-            "Add one, or name it with --metadata-key."
+            f"Add one, or name it with --metadata-key.{sheet.hint}"
         )
     return None
 
@@ -204,7 +206,7 @@ def _key_column(
     Numbers may match names by accident. So a column of them needs a heading such as "file", or,
     given the number of `texts`, must name each just once or hold no small numbers.
     """
-    header, rows, place = sheet
+    header, rows, place, _ = sheet
     sample = [cells for _, cells in rows[:: len(rows) // 5000 + 1]]
     joins = [[finder.find(cells[column])[:1] for cells in sample] for column in range(len(header))]
     hits = [len({match for matches in join for match in matches}) for join in joins]
