@@ -10,12 +10,15 @@ import re
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean, median
 
 from xopen import xopen
 
 from benchmarks.jobs import JOBS
+
+WARM_UP_TOKENS = 500_000
 
 
 def prepare_texts(corpus, tokens, folder):
@@ -36,6 +39,13 @@ def prepare_texts(corpus, tokens, folder):
     return {"raw": str(raw), "text": str(text)}
 
 
+def installed(entry):
+    found = find_spec(entry.label.split()[0].lower()) is not None
+    if not found:
+        print(f"Skipping {entry.label}, which is not installed.", file=sys.stderr)
+    return found
+
+
 def run(entry, **inputs):
     command = "-m", "benchmarks.contenders", entry.contender, json.dumps(inputs | entry.options)
     done = subprocess.run([sys.executable, *command], capture_output=True, text=True)
@@ -51,7 +61,8 @@ def compare(entries, repeats, **inputs):
     for seed in range(1, repeats + 1):
         for entry in entries:
             runs.setdefault(entry.label, []).append(run(entry, seed=seed, **inputs))
-        entries = [entries[0], min(entries[1:], key=lambda peer: runs[peer.label][0]["seconds"])]
+        peers = sorted(entries[1:], key=lambda peer: runs[peer.label][0]["seconds"])
+        entries = [entries[0], *peers[:1]]
     return {entry.label: runs[entry.label] for entry in entries}
 
 
@@ -60,7 +71,9 @@ def rows(job, results):
     for label, runs in results.items():
         scores = [mean(run["scores"][name] for run in runs) for name in runs[0].get("scores", ())]
         quality = [f"{score:.3f}" for score in (*scores, mean(scores))] if scores else [""] * 6
-        ratio = f"{list(seconds.values())[-1] / seconds[label]:.1f}×" if label == "wordhood" else ""
+        ratio = ""
+        if label == "wordhood" and len(seconds) > 1:
+            ratio = f"{list(seconds.values())[-1] / seconds[label]:.1f}×"
         memory = max(run["megabytes"] for run in runs)
         yield job, label, f"{seconds[label]:.2f}", ratio, f"{memory:.0f}", *quality
 
@@ -89,11 +102,11 @@ def main():
     ]
     print("|", " | ".join(head), "|\n|" + " --- |" * len(head))
     with tempfile.TemporaryDirectory() as folder:
-        small = prepare_texts(given.corpus, 500_000, Path(tempfile.mkdtemp(dir=folder)))
+        small = prepare_texts(given.corpus, WARM_UP_TOKENS, Path(tempfile.mkdtemp(dir=folder)))
         full = prepare_texts(given.corpus, given.tokens, Path(folder))
         for job in given.jobs:
             run(JOBS[job][0], seed=1, threads=given.threads, **small)  # Compiles our kernels.
-            entries = [entry for entry in JOBS[job] if entry.label not in given.skip]
+            entries = [one for one in JOBS[job] if one.label not in given.skip and installed(one)]
             for row in rows(job, compare(entries, given.repeats, threads=given.threads, **full)):
                 print("|", " | ".join(row), "|", flush=True)
 

@@ -123,7 +123,8 @@ def rarer_check(corpus, given, generator, workers):
     original, p = embed(corpus, workers), []
     for _ in range(given.repeats):
         design, is_late = halves(corpus, generator)
-        words = generator.choice(np.flatnonzero(corpus.counts >= OCCURRENCES), 300, replace=False)
+        common = np.flatnonzero(corpus.counts >= OCCURRENCES)
+        words = generator.choice(common, min(common.size, 300), replace=False)
         gone = is_late & np.isin(corpus.tokens, words) & (generator.random(is_late.size) < 0.8)
         thinned = _Thinned(original, gone)
         p.append(p_values(thinned, words, design, [design.labels], workers)[0])
@@ -170,6 +171,8 @@ def choose_pairs(corpus, model, words, generator):
         if free[target] and gaps.min() < 0.1 and len(pairs) < PLANTED:
             free[[target, gaps.argmin()]] = False
             pairs.append(words[[target, gaps.argmin()]])
+    if not pairs:
+        raise SystemExit("The corpus has no two common words of about the same frequency.")
     return np.array(pairs)
 
 

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 from urllib.parse import quote
@@ -112,6 +113,8 @@ def in_parts(path):
 
 
 def time_commands(names, cold):
+    """Returns how many failed."""
+    failures = 0
     print("| Command | Process, s | Call, s | GB |\n| --- | --- | --- | --- |")
     for line in COMMANDS.format(**names).strip().splitlines():
         with tempfile.TemporaryDirectory() as cache:
@@ -119,8 +122,10 @@ def time_commands(names, cold):
                 whole, memory, out = process("-c", TIMED, *shlex.split(line), cache=cold and cache)
             except RuntimeError as error:
                 print(f"| {line} | failed: {error} |", flush=True)
+                failures += 1
                 continue
         print(f"| {line} | {whole:.2f} | {float(out.split()[-1]):.2f} | {memory:.2f} |", flush=True)
+    return failures
 
 
 def time_pages(words):
@@ -149,16 +154,18 @@ def main():
     parser.add_argument("--gensim", action="store_true", help="only train, beside gensim")
     given = parser.parse_args()
     words = dict(zip("abc", given.words, strict=True))
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
         if given.gensim:
             time_beside_gensim(given.texts)
             return
         texts = (
             in_parts(given.texts) if given.texts.suffix == ".txt" else shlex.quote(str(given.texts))
         )
-        time_commands({"texts": texts, "prepare": given.prepare, **SETTINGS, **words}, given.cold)
+        names = {"texts": texts, "prepare": given.prepare, **SETTINGS, **words}
+        failures = time_commands(names, given.cold)
         time_pages(words)
+    if failures:
+        sys.exit(f"{failures} of the commands failed.")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import numpy as np
 SETTINGS = {"window": 5, "min_count": 5}
 """The same for every peer, with subsampling at 1e-4, 5 negatives and 5 epochs."""
 SUBSAMPLE = 1e-4
+FILE_WORDS = 71_000
 
 figures = {}
 
@@ -72,14 +73,14 @@ def fasttext(text, threads, **_):
 
 
 def vector_file(text, tool, action, binary, **_):
-    """A file of 71,000 random vectors of 300 dimensions, as gensim writes it."""
+    """A file of random vectors of 300 dimensions, as gensim writes it."""
     from gensim.models import KeyedVectors
 
     import wordhood
     from wordhood.vectors import export, load
 
     theirs = KeyedVectors(300)
-    matrix = np.random.default_rng(0).normal(0, 0.2, (71_000, 300))
+    matrix = np.random.default_rng(0).normal(0, 0.2, (FILE_WORDS, 300))
     theirs.add_vectors([f"word{i}" for i in range(len(matrix))], matrix)
     ours, path = wordhood.from_gensim(theirs), f"{text}.{action}.{'bin' if binary else 'txt'}"
     if action == "load" and not Path(path).exists():
@@ -156,10 +157,15 @@ def _sentences(text):
     return _split(Path(text).read_text("utf-8").splitlines())
 
 
-if __name__ == "__main__":
+def main():
+    figures.clear()
     trained = globals()[sys.argv[1]](**json.loads(sys.argv[2]))
     if trained:
         from benchmarks.quality import scores
 
         figures["scores"] = scores(*trained)
     print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -49,7 +49,7 @@ def main():
             tuning, reported = (
                 scores(vectors.words, vectors.matrix, sets, half).values() for half in (0, 1)
             )
-            each = "".join(f" {score:.3f}" for score in reported) * given.each
+            each = "".join(f" {score:.3f}" for score in reported) if given.each else ""
             cells.append(f"{mean(tuning):.3f} {mean(reported):.3f} {seconds:4.1f}{each}")
         print(*cells, trial, sep=" | ", flush=True)
 

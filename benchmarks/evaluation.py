@@ -4,7 +4,7 @@ python -m benchmarks.evaluation speed MODEL      a model of about 70,000 words b
 python -m benchmarks.evaluation verdicts CORPUS  English text of a few million tokens
 """
 
-import sys
+import argparse
 import time
 from statistics import median
 
@@ -21,7 +21,7 @@ def timed(job):
     return job(), time.perf_counter() - start
 
 
-def speed(path, repeats=3):
+def speed(path, repeats):
     """Reading the questions is inside both clocks, and the intervals are inside ours."""
     model, (questions,) = wordhood.load(path), fetch("google")
     wordhood.evaluate(model, progress=False)
@@ -36,7 +36,7 @@ def speed(path, repeats=3):
         print(f"{name}: {runs[0][0]:.6g} in {median(seconds for _, seconds in runs):.2f} s")
 
 
-def verdicts(path, seeds=20, trials=50):
+def verdicts(path, seeds, trials):
     """Groups of five seeds: drawn at random from one method, then against a worse setting."""
     corpus, generator = wordhood.Corpus.read(path), np.random.default_rng(0)
 
@@ -53,12 +53,27 @@ def verdicts(path, seeds=20, trials=50):
     for _ in range(trials):
         drawn = [runs[i] for i in generator.permutation(seeds)[:10]]
         table = compared(drawn[:5], drawn[5:])
-        alarms.append(["better" in table["verdict"], np.mean(np.array(table["p_alone"]) < 0.05)])
+        alone = [p < 0.05 for p in table["p_alone"] if p is not None]
+        alarms.append(["better" in table["verdict"], np.mean(alone)])
     called, alone = np.mean(alarms, axis=0)
     print(f"One method called different in {called:.0%} of {trials} trials.")
     print(f"Before correction, {alone:.1%} of its tests have p < 0.05.")
     print(compared(runs[:5], trained(5, epochs=4)))
 
 
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=["speed", "verdicts"])
+    parser.add_argument("path")
+    parser.add_argument("--repeats", type=int, default=3, help="of speed")
+    parser.add_argument("--seeds", type=int, default=20, help="of verdicts; at least 10")
+    parser.add_argument("--trials", type=int, default=50, help="of verdicts")
+    given = parser.parse_args()
+    if given.job == "speed":
+        speed(given.path, given.repeats)
+    else:
+        verdicts(given.path, given.seeds, given.trials)
+
+
 if __name__ == "__main__":
-    {"speed": speed, "verdicts": verdicts}[sys.argv[1]](sys.argv[2])
+    main()

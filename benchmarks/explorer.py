@@ -21,7 +21,8 @@ from urllib.parse import urlencode
 
 import wordhood
 
-WORDS, CLIENTS, VISITS = 60, 20, 3
+VISITS = 3
+"""By each of the clients that come at once."""
 
 
 @contextmanager
@@ -72,14 +73,21 @@ def summarise(title, visits):
             )
 
 
-if __name__ == "__main__":
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study")
-    path = parser.parse_args().study
+    parser.add_argument("--words", type=int, default=60, help="for the single client")
+    parser.add_argument("--clients", type=int, default=20)
+    given = parser.parse_args()
+    path, alone, clients = given.study, given.words, given.clients
     study = wordhood.Study(path)
     # Words with a history make the fullest pages.
     known = [word for word in study.model.words[1:] if not study.change or word in study.change]
-    words = random.Random(1).sample(known, WORDS + CLIENTS * VISITS)
-    with serving(path) as port, ThreadPoolExecutor(CLIENTS) as pool:
-        summarise("One client", [visit(port, word) for word in words[:WORDS]])
-        summarise(f"{CLIENTS} clients", list(pool.map(lambda w: visit(port, w), words[WORDS:])))
+    words = random.Random(1).sample(known, alone + clients * VISITS)
+    with serving(path) as port, ThreadPoolExecutor(clients) as pool:
+        summarise("One client", [visit(port, word) for word in words[:alone]])
+        summarise(f"{clients} clients", list(pool.map(lambda w: visit(port, w), words[alone:])))
+
+
+if __name__ == "__main__":
+    main()

@@ -32,8 +32,10 @@ class Run(NamedTuple):
     @property
     def name(self):
         settings = [f"{name}={value}" for name, value in self.options]
-        settings += [f"unit={self.unit}"] * bool(self.unit)
-        settings += [f"longest={self.longest}"] * bool(self.longest)
+        if self.unit:
+            settings.append(f"unit={self.unit}")
+        if self.longest:
+            settings.append(f"longest={self.longest}")
         size = f"{self.tokens / 1e6:g}M"
         return " ".join([self.corpus, size, self.method, *settings, f"split={self.split}"])
 

@@ -14,6 +14,7 @@ GENSIMS = {
 
 class Entry(NamedTuple):
     label: str
+    """Its first word names the package."""
     contender: str
     options: dict
 

@@ -3,7 +3,7 @@
 python -m benchmarks.overflow CORPUS
 """
 
-import sys
+import argparse
 
 import numpy as np
 
@@ -17,9 +17,13 @@ from wordhood.training.vocabulary import choose_words
 
 
 def main():
-    corpus = wordhood.Corpus.read(sys.argv[1])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("--tokens", type=int, default=2**31)
+    given = parser.parse_args()
+    corpus = wordhood.Corpus.read(given.corpus)
     options = WindowOptions(min_count=1, window=1, subsample=0)
-    vocabulary, copies = choose_words(corpus, options), 2**31 // corpus.tokens.size + 1
+    vocabulary, copies = choose_words(corpus, options), given.tokens // corpus.tokens.size + 1
     once, often = (
         Sample(corpus, vocabulary, np.tile([0, corpus.tokens.size], (n, 1))) for n in (1, copies)
     )

@@ -65,4 +65,4 @@ def _analogies(items, index, unit):
         merits = cosines[b] - cosines[a] + cosines[c]
         merits[question[:3]] = -np.inf
         right += int(merits.argmax() == question[3])
-    return right / len(questions)
+    return right / len(questions) if len(questions) else float("nan")

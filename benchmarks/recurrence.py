@@ -139,7 +139,10 @@ def passes(found):
     """Whether every corpus is well calibrated in every band, and better ranked than by support."""
     numbers = 20, recurrence.FEWEST_REPLICATES
     marks = [scores(columns) for number in numbers for columns in pooled(found, number).values()]
-    return all(max(errors) <= GREATEST_ERROR and aucs[0] > aucs[1] for errors, aucs in marks)
+    return all(
+        None not in errors and max(errors) <= GREATEST_ERROR and aucs[0] > aucs[1]
+        for errors, aucs in marks
+    )
 
 
 def cells(columns):

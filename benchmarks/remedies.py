@@ -20,9 +20,9 @@ TESTS = (
 )
 
 
-def main(paths):
+def main():
     print("| Model | Remedy |", " | ".join(TESTS), "| Mean score |")
-    for path in paths:
+    for path in sys.argv[1:]:
         model = wordhood.load(path)
         for remedy in ("none", *TRANSFORMS, *MEASURES):
             vectors = wordhood.mend(model, remedy) if remedy in TRANSFORMS else model
@@ -35,4 +35,4 @@ def main(paths):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

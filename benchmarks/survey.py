@@ -4,6 +4,7 @@ Run `python -m benchmarks.survey`. Words have true meanings, models are noisy co
 simulated raters answer from the true meanings with noise of their own.
 """
 
+import argparse
 import csv
 import tempfile
 from collections import Counter
@@ -14,7 +15,6 @@ import numpy as np
 
 import wordhood
 
-TRIALS = 200
 RATERS_A_FORM = 3
 WORDS = ["".join(letters) for letters in product("bdfgklmnps", "aeiou", "bdklmnst", "aeiou")]
 ROWS = {word: row for row, word in enumerate(WORDS)}
@@ -55,9 +55,12 @@ def trial(seed, noises, rater, **options):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=200, help="surveys of two equal models")
+    most = parser.parse_args().trials
     for label, noises, trials in [
-        ("equal", (0.1, 0.1), TRIALS),
-        ("unequal", (0.1, 0.2), TRIALS // 4),
+        ("equal", (0.1, 0.1), most),
+        ("unequal", (0.1, 0.2), max(most // 4, 1)),
     ]:
         results = [trial(seed, noises, informed_rater) for seed in range(trials)]
         for study in ("comparative", "intruder"):
@@ -72,7 +75,8 @@ def main():
                 f"intervals hold the mean score in {np.mean(inside):.1%}"
             )
     for forms in (None, 1):
-        results = [trial(seed, (0.1, 0.1), counting_rater, forms=forms) for seed in range(10)]
+        seeds = range(min(most, 10))
+        results = [trial(seed, (0.1, 0.1), counting_rater, forms=forms) for seed in seeds]
         found = np.mean([row.score for r in results for row in r if row.study == "intruder"])
         print(f"forms={forms}: counting words finds {found:.1%} of intruders (chance is 25%)")
 

@@ -13,51 +13,57 @@ import altair as alt
 
 import wordhood
 from wordhood.diagnostics.reliability.anchors import capitalised_words
-from wordhood.report.charts.reliability import curves
-from wordhood.report.figure import Figure
 
-SETTINGS = {"dim": 300, "window": 5, "min_count": 100, "subsample": 0, "add_context": True}
+SETTINGS = {"window": 5, "subsample": 0, "add_context": True}
 METHODS = {"sgns": {"negative": 5, "epochs": 5}, "glove": {}, "svd": {}}
 
 
-def three_runs(corpus, method, folder):
+def three_runs(corpus, method, folder, **sizes):
     paths = [folder / f"{method}-{seed}" for seed in (1, 2, 3)]
     for seed, path in enumerate(paths, 1):
         if not path.exists():
-            wordhood.train(corpus, method, seed=seed, **SETTINGS, **METHODS[method]).save(path)
+            settings = SETTINGS | METHODS[method] | sizes
+            wordhood.train(corpus, method, seed=seed, **settings).save(path)
     return paths
+
+
+def curves(rows, x_title, y_title):
+    x = alt.X("x:Q", title=x_title, scale=alt.Scale(zero=False, nice=False))
+    y = alt.Y("y:Q", title=y_title, scale=alt.Scale(domain=[0, 1]))
+    chart = alt.Chart({"values": rows}, width=260, height=240).mark_line(point=True)
+    return chart.encode(x=x, y=y, color=alt.Color("method:N", title=None))
 
 
 def draw(results):
     sizes, bands = [], []
     for method, result in results.items():
-        sizes += [{**row, "runs": method, "n": n} for n, row in enumerate(result[:10], 1)]
-        bands += [
-            {"runs": method, "band": row.band, "value": row["r@1"]}
-            for row in result.parts["frequency"]
+        sizes += [
+            {"method": method, "x": n, "y": row.value} for n, row in enumerate(result[:10], 1)
         ]
-    panels = (
-        curves(sizes, alt.X("n:Q", title="Neighbours (n)"), "r@n of 1,000 nouns"),
-        curves(bands, alt.X("band:Q", title="Tenth of the nouns, common to rare"), "r@1"),
-    )
-    return Figure("curves", "", "", alt.hconcat(*(p.properties(width=260) for p in panels))).svg()
+        bands += [
+            {"method": method, "x": row.band, "y": row["r@1"]} for row in result.part("frequency")
+        ]
+    by_size = curves(sizes, "Neighbours (n)", "r@n of 1,000 nouns")
+    return by_size | curves(bands, "Tenth of the nouns, common to rare", "r@1")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=Path("hellrich-hahn-output"))
+    parser.add_argument("--dim", type=int, default=300)
+    parser.add_argument("--min-count", type=int, default=100)
     given = parser.parse_args()
     prepared = (given.texts / "manifest.json").exists()
     corpus = wordhood.Corpus.read(given.texts, **({} if prepared else {"historical": True}))
-    nouns = [noun for noun in capitalised_words(corpus) if corpus.count(noun) >= 100]
+    nouns = [noun for noun in capitalised_words(corpus) if corpus.count(noun) >= given.min_count]
     print(f"{corpus}, and {len(nouns):,} nouns")
     results = {}
     for method in METHODS:
-        runs = three_runs(corpus, method, given.output)
+        runs = three_runs(corpus, method, given.output, dim=given.dim, min_count=given.min_count)
         results[method] = wordhood.reliability(runs, words=nouns, word="herz")
         print(f"\n{method}\n{results[method]}")
-    (given.output / "curves.svg").write_text(draw(results), "utf-8")
+    draw(results).save(given.output / "curves.svg")
     print(f"\nBoth curves are in {given.output / 'curves.svg'}.")
 
 

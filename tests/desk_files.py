@@ -69,7 +69,12 @@ def write_german(folder, generator):
     for number in range(100):
         name, genre = f"band{number:02}.txt", ["Belletristik", "Wissenschaft"][number % 2]
         author = f"Autor {number // 4}"
-        rows[name] = {"file": name, "year": 1800 + number, "author": author, "genre": genre}
+        rows[name] = {
+            "file": f"texts/{name}",
+            "year": 1800 + number,
+            "author": author,
+            "genre": genre,
+        }
         texts[name] = " ".join(sentence() for _ in range(40))
     write_texts(folder / "texts", folder / "metadata.csv", rows, lambda name, _: texts[name])
 
