@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wordhood.errors import notify, writing
 from wordhood.io.folders import PathLike, checksum
-from wordhood.io.locks import remove_if_empty
+from wordhood.io.outputs import remove_if_empty
 from wordhood.runtime.checkpoints import RunState
 
 _MOUNTS = Path("/proc/self/mounts")

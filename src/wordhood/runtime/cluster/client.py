@@ -17,7 +17,7 @@ import distributed
 from wordhood.arrays import Array, FileMapping, mapping_of
 from wordhood.errors import OptionError, StorageError, notify, writing
 from wordhood.io.folders import checksum
-from wordhood.io.locks import locked
+from wordhood.io.outputs import locked
 from wordhood.runtime.cluster.transfer import ClusterError, Packer, unpack
 from wordhood.runtime.cluster.worker import RemoteJob
 from wordhood.runtime.resources import Cluster, Resources
