@@ -7,6 +7,7 @@ import studies
 from playwright.sync_api import expect
 
 import wordhood
+from wordhood.report.charts import CHARTS
 
 expect.set_options(timeout=30_000)
 
@@ -124,7 +125,7 @@ def test_the_report_works_offline(page, study):
 
 
 def test_an_export_works_from_the_disk(page, study, tmp_path, monkeypatch):
-    monkeypatch.setattr("wordhood.report.charts.audit.figures", lambda result: [])
+    monkeypatch.delitem(CHARTS, "audit")
     wordhood.explore(study, export=tmp_path / "site", words="drifter")
     page.context.set_offline(True)
 

@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import httpx
 import pytest
 import studies
+from support import planted_texts
 
 import wordhood
 from wordhood.corpus.spelling import Spelling
@@ -319,3 +320,61 @@ def test_an_export_of_an_unknown_word_writes_nothing(cli, model_folder, tmp_path
 
     assert "'absent' is not in the model" in done.err
     assert not (tmp_path / "s").exists()
+
+
+def test_words_of_javascript_are_drawn_as_neighbours(client_of, model):
+    words = ["city", "if", "constructor", "u.s.", "\\"]
+    client = client_of(wordhood.Vectors(words, model.matrix[:5]))
+
+    drawing = ElementTree.fromstring(client.get("word.svg?q=city").raise_for_status().text)
+
+    assert set(words[1:]) <= {element.text for element in drawing.iter()}
+
+
+@pytest.mark.parametrize("failing", ["report.figure._draw", "explorer.views.word.figures"])
+def test_a_failed_chart_costs_no_page_or_table(client_of, study, monkeypatch, failing):
+    monkeypatch.setattr(f"wordhood.{failing}", lambda *_: 1 / 0)
+    client = client_of(study.path)
+
+    page = client.get("word?q=drifter").raise_for_status().text
+
+    assert f">{study.model.neighbors('drifter')[0].word}</a>" in page
+    assert "could not be drawn" in client.get("word.svg?q=drifter&figure=neighbors").text
+    assert tables(client, "word.json", q="drifter")["frequency"]
+
+
+@pytest.mark.parametrize("settings", [{"unit": "author"}, {"by": "printed"}])
+def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
+    tmp_path, monkeypatch, undrawn, settings
+):
+    for name in ("svg", "narrow_svg"):  # Charts are made from the tables.
+        monkeypatch.setattr(f"wordhood.report.figure.Figure.{name}", lambda figure: "<svg/>")
+    texts = planted_texts(sentences=60, members=12)
+    texts[0] += " a0 private a1." * 30
+    texts[2:4] = texts[1], "..."
+    (tmp_path / "texts").mkdir()
+    rows = [["file", "year", "author", "party", "printed"], ["secret-gone.txt", 1900, "", "", ""]]
+    for n, text in enumerate(texts):
+        (tmp_path / "texts" / f"secret-{n}.txt").write_text(text)
+        year = "secret year" if n == 5 else 1900 + n
+        rows.append(
+            [
+                f"secret-{n}.txt",
+                year,
+                f"secret{n // 2}@example.org",
+                "LR"[n % 2],
+                f"secret {n % 2}0",
+            ]
+        )
+    (tmp_path / "sheet.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    settings |= {"metadata": tmp_path / "sheet.csv", "words": ["private"], "groups": "party"}
+    settings |= {"dim": 8, "replicates": 3, "benchmarks": False, "title": "Letters"}
+    study = wordhood.run_study(tmp_path / "texts", tmp_path / "study", **settings)
+
+    wordhood.explore(study, export=tmp_path / "site", passages=False)
+
+    assert "secret year" in study.report.read_text()
+    assert "secret" in study.model.neighbors("private")["rests_on"][0]
+    assert [p.name for p in (tmp_path / "site").iterdir() if "secret" in p.read_text()] == []
+    assert "rests on one" in (tmp_path / "site" / "word-private.html").read_text()
+    assert "problems in the texts" in (tmp_path / "site" / "report.html").read_text()

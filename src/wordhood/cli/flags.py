@@ -133,7 +133,8 @@ def _flag(spec: Field[Any], group: Group, has_defaults: bool, is_grid: bool) -> 
         settings["negative"] = f"--no-{name.replace('_', '-')}"
     elif len(name) == 1:
         settings["name"] = [f"-{name}", f"--{name}"]
-    annotation = Annotated[kind | None, Parameter(group=group, show_default=False, **settings)]
+    parameter = Parameter(group=group, show_default=False, **settings)
+    annotation: Any = Annotated[kind | None, parameter]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from wordhood.errors import StorageError, WordError, WordhoodError
 from wordhood.explorer.guard import LOOPBACK, Guard
 from wordhood.explorer.page import NotFoundError
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.render import ASSETS, FORMATS, Address, Renderer
 from wordhood.explorer.site import Site
 from wordhood.study.files import file_name
@@ -33,7 +33,7 @@ def make_app(site: Site, hosts: Collection[str] = LOOPBACK) -> ASGIApp:
         if name in assets:
             return Response(assets[name][0], media_type=assets[name][1])
         view, _, format = (name or "index").partition(".")
-        address = Address(view, format or "html", Query.of(request.query_params.multi_items()))
+        address = Address(view, format or "html", Parameters.of(request.query_params.multi_items()))
         run = asyncio.get_running_loop().run_in_executor
         try:
             page = await run(slow if view in _SLOW_VIEWS else quick, renderer.page, address)

@@ -14,7 +14,7 @@ from wordhood.errors import OptionError, WordhoodError, notify
 from wordhood.explorer.app import make_app
 from wordhood.explorer.export import KIND, export_site
 from wordhood.explorer.guard import LONGEST_HEAD, LOOPBACK
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.render import Address, Renderer
 from wordhood.explorer.site import Site
 from wordhood.io.folders import PathLike, check_output
@@ -56,7 +56,7 @@ class Explorer:
         self._thread.start()
 
     def wait(self) -> None:
-        """Until Ctrl-C."""
+        """Block until the server is stopped, or Ctrl-C is pressed."""
         while self._thread.is_alive():
             self._thread.join(0.2)
 
@@ -89,18 +89,52 @@ def explore(
     overwrite: bool = False,
     loading: LoadOptions,
 ) -> Explorer | None:
-    """Serve a study, a model or a vector file in the background. `others` are to compare it with.
+    """Show a study or a model in the browser, or write it as a static site.
 
-    A model gets passages from a `corpus`. With `export`, nothing is served: a static site for
-    `words` is written to that folder, with or without `passages`. `loading` is for `load`.
+    Parameters
+    ----------
+    source
+        A study, a model or a vector file.
+    others
+        Further models, to set beside it.
+    corpus
+        The texts, corpus or study that give a model its passages and contrasts.
+    host
+        The address to listen on. The default admits only this computer.
+    port
+        By default 8765, or any free one if that is taken.
+    allow_hosts
+        Other names by which visitors reach this computer.
+    browser
+        Open the first page in the browser.
+    export
+        Write a static site to this folder, instead of serving.
+    words
+        The words to export. By default, the study's.
+    passages
+        False exports no quotations, names of documents or table of metadata.
+    overwrite
+        Replace an earlier export.
+
+    Returns
+    -------
+    The server, which runs in the background until its `stop`; or None after an export.
+
+    Examples
+    --------
+    >>> with wordhood.explore(vectors, corpus=corpus, port=0) as explorer:
+    ...     print(explorer.url)
+    http://127.0.0.1:...
     """
     if export is not None:
+        if host != "127.0.0.1" or port is not None or allow_hosts or browser:
+            raise OptionError("An export is not served, so give no host, port or browser for it.")
         check_output(export, KIND, overwrite)
         chosen = checked("words", words, tuple[str, ...])
         export_site(Site([source, *others], corpus, loading), export, chosen, passages, overwrite)
         return None
-    if words or not passages:
-        raise OptionError("Choosing words or leaving out passages is for --export only.")
+    if words or not passages or overwrite:
+        raise OptionError("--words, --no-passages and --overwrite are for --export only.")
     site = Site([source, *others], corpus, loading)
     _warm(site)
     hosts = [*LOOPBACK, host, *checked("allow_hosts", allow_hosts, tuple[str, ...])]
@@ -113,7 +147,7 @@ def explore(
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    """Without a port, the usual one, or any if that is taken."""
+    """Open the socket. Without a `port`, take the usual one, or any if that is in use."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with suppress(OSError):
@@ -122,18 +156,18 @@ def _listen(host: str, port: int | None) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
+        cause = getattr(error.__context__, "strerror", error.strerror)  # Without Python's gloss.
         raise OptionError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
         ) from error
 
 
 def _warm(site: Site) -> None:
-    """Stored arrays are checked when first read, which should not fall to a visitor."""
+    """Read and check the stored arrays now, so that the first visitor does not wait for it."""
     if site.change:
         site.change.warm()
     if not site.commonest:
         raise WordhoodError("Every vector of this model is empty, so there is nothing to explore.")
     site.completions("")
     with suppress(OptionError):  # A model of one word has no neighbours.
-        Renderer(site).page(Address("word", "html", Query((("q", site.commonest[0]),))))
+        Renderer(site).page(Address("word", "html", Parameters((("q", site.commonest[0]),))))

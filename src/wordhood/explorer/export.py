@@ -1,20 +1,24 @@
 """Writes the pages of chosen words as a folder that any web server, or none, can show."""
 
 from collections.abc import Sequence
+from typing import TypeVar, cast
 
-from wordhood.errors import OptionError
-from wordhood.explorer.parameters import Query
+from wordhood.errors import OptionError, counted
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.render import ASSETS, Address, Renderer
 from wordhood.explorer.site import Site
 from wordhood.io.folders import PathLike, write_folder
 from wordhood.results import Result, Table
 from wordhood.study.files import file_name
+from wordhood.study.study import SKIPPED
 from wordhood.study.words import MOST_WORDS, separate
 
 KIND = "site"
 
+AnyTable = TypeVar("AnyTable", bound=Table)
 
-class _Plan:
+
+class _SiteFiles:
     """Decides which addresses get a file, and keeps those that pages have linked to."""
 
     def __init__(self, site: Site, words: Sequence[str], passages: bool) -> None:
@@ -33,7 +37,7 @@ class _Plan:
             self.files[name] = address
         return name
 
-    def _includes(self, view: str, query: Query) -> bool:
+    def _includes(self, view: str, query: Parameters) -> bool:
         if view == "word":
             return query.names() == {"q"} and query.text("q") in self._words
         if view == "passages":
@@ -43,7 +47,7 @@ class _Plan:
         is_stored = stored.get(view, view) in self._site.results
         return query.names() <= {"all"} and (view == "index" or is_stored)
 
-    def _can_quote(self, query: Query) -> bool:
+    def _can_quote(self, query: Parameters) -> bool:
         """A model may know words that the texts beside it lack."""
         corpus, words = self._site.corpus, [*query.texts("q"), *query.texts("near")]
         return self._passages and corpus is not None and all(map(corpus.count, words))
@@ -52,7 +56,7 @@ class _Plan:
 def export_site(
     site: Site, path: PathLike, words: Sequence[str], passages: bool, overwrite: bool
 ) -> None:
-    """Without `words`, those of the study."""
+    """Write the pages of `words`, or else of the study's words, and all that they link to."""
     given = separate(words, site.model.__contains__)
     if not given and "neighbors" in site.results:
         given = site.results["neighbors"]["query"]
@@ -62,23 +66,45 @@ def export_site(
     for word in site.featured:
         site.model[word]  # Raises if it is unknown, with close spellings.
     if not passages:
-        _withhold(site, "contrast", "passages")
-        _withhold(site, "texts", "documents")  # Metadata may hold abstracts, or people's details.
-    plan = _Plan(site, site.featured, passages)
+        for results in (site.results, site.skipped):
+            results |= {name: _withheld(site, result) for name, result in results.items()}
+    plan = _SiteFiles(site, site.featured, passages)
     renderer = Renderer(site, plan.locate)
-    plan.locate(Address("index", "html", Query()))
+    plan.locate(Address("index", "html", Parameters()))
     files = {name: source.read_bytes() for name, (_, source) in ASSETS.items()}
     while waiting := [name for name in plan.files if name not in files]:
         for name in waiting:
             address = plan.files[name]
-            files[name] = renderer.render(address, renderer.page(address)).encode(errors="replace")
+            page = renderer.page(address)
+            if not passages:
+                page.tables = {key: _unnamed(site, table) for key, table in page.tables.items()}
+            files[name] = renderer.render(address, page).encode(errors="replace")
     write_folder(path, KIND, {"words": site.featured}, files, overwrite)
 
 
-def _withhold(site: Site, name: str, part: str) -> None:
-    if name in site.results:
-        result = site.results[name] = Result.of(site.results[name].record())
-        columns = result.parts[part].columns
-        result.parts[part] = Table(
-            {c: [] for c in columns}, title=f"The {part}, which were left out"
-        )
+def _withheld(site: Site, result: Result) -> Result:
+    """A study's result without quotations, names of documents, or cells of the metadata."""
+    result = _unnamed(site, Result.of(result.record()))
+    if result.kind == SKIPPED:  # The reason is an error message, which may quote anything.
+        result.findings = ("Not measured. The study's own report says why.",)
+    # Metadata may hold abstracts, or people's details.
+    for name in result.parts.keys() & {"passages", "documents"}:
+        empty: dict[str, list[str]] = {column: [] for column in result.parts[name].columns}
+        result.parts[name] = Table(empty, title=f"The {name}, which were left out")
+    problems = site.corpus.problems if site.corpus else []
+    kept = [line for line in result.cautions if not any(problem in line for problem in problems)]
+    if hidden := len(result.cautions) - len(kept):
+        kept.append(f"Left out here: {counted(hidden, 'problem')} in the texts or their metadata.")
+    result.cautions = tuple(kept)
+    return result
+
+
+def _unnamed(site: Site, table: AnyTable) -> AnyTable:
+    """Still say that a neighbour rests on one document or author, but not on which."""
+    if "rests_on" not in table.columns:
+        return table
+    record = table.record()
+    columns = record.get("main", record)["columns"]
+    unit = f"one {site.sampling['unit'] or 'source'}"
+    columns["rests_on"] = [None if name is None else unit for name in columns["rests_on"]]
+    return cast(AnyTable, table.of(record))

@@ -7,8 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from wordhood.errors import WordhoodError, listing
-from wordhood.report.figure import Figure
+from wordhood.report.figure import Figure, not_drawn
 from wordhood.results import Result, Table
+
+_FAILED = "failed"
+_NO_CHART = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="260" height="40" font-family="sans-serif">'
+    '<text y="25" font-size="14">This chart could not be drawn.</text></svg>'
+)
 
 
 class NotFoundError(WordhoodError):
@@ -26,13 +32,23 @@ class Page:
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        return {figure.name: figure for figure in self.draw()}
+        """If they cannot be built, one stands for them all and says so."""
+        try:
+            return {figure.name: figure for figure in self.draw()}
+        except Exception as error:
+            return {_FAILED: Figure(_FAILED, self.title, not_drawn(self.title, error), _NO_CHART)}
 
     def table(self, name: str) -> Table:
         return _chosen(self.tables, name, "table")
 
-    def figure(self, name: str) -> Figure:
-        return _chosen(self.figures, name, "chart")
+    def svg(self, name: str, is_narrow: bool) -> str:
+        """The chart of that name, or a picture that says that it failed."""
+        figure = self.figures.get(_FAILED) or _chosen(self.figures, name, "chart")
+        try:
+            return figure.narrow_svg() if is_narrow else figure.svg()
+        except Exception as error:
+            not_drawn(figure.title, error)
+            return _NO_CHART
 
     def to_json(self) -> str:
         results = [table for table in self.tables.values() if isinstance(table, Result)]
@@ -47,7 +63,7 @@ class Page:
 
 
 def _chosen(items: Mapping[str, Any], name: str, noun: str) -> Any:
-    """By default, the first."""
+    """The item of that name. Without a name, the first."""
     name = name or next(iter(items), "")
     if name not in items:
         known = f"{noun} called {name!r}, only {listing(list(items), 20)}" if items else noun

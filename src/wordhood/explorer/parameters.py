@@ -11,12 +11,14 @@ MOST_WORDS = 6
 
 
 @dataclass(frozen=True)
-class Query:
+class Parameters:
+    """The names and values after the question mark, sorted by name."""
+
     pairs: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, Any]]) -> Self:
-        """A list gives its name several values. Blank values are left out."""
+        """From (name, value) pairs. A list stands for several values, and blanks are dropped."""
         flat = ((name, one) for name, v in pairs for one in (v if isinstance(v, list) else [v]))
         texts = ((name, str(value).strip(" ")) for name, value in flat if value is not None)
         # The order of a name's values is kept.
@@ -25,8 +27,8 @@ class Query:
     def names(self) -> set[str]:
         return {name for name, _ in self.pairs}
 
-    def without(self, *names: str) -> "Query":
-        return Query(tuple(pair for pair in self.pairs if pair[0] not in names))
+    def without(self, *names: str) -> "Parameters":
+        return Parameters(tuple(pair for pair in self.pairs if pair[0] not in names))
 
     def texts(self, name: str) -> list[str]:
         values = list(dict.fromkeys(value for key, value in self.pairs if key == name))
@@ -46,7 +48,7 @@ class Query:
         return int(text)
 
     def choice(self, name: str, choices: Sequence[str], default: str | None = None) -> str:
-        """By default, the first."""
+        """The value, which must be one of `choices`. Without one, `default` or the first."""
         text = self.text(name) or (choices[0] if default is None else default)
         if text != default and text not in choices:
             raise OptionError(f"{name} must be one of {listing(choices, 12)}; not {text!r}.")

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from wordhood.errors import WordError, WordhoodError
 from wordhood.explorer.page import NotFoundError, Page
-from wordhood.explorer.parameters import LONGEST_VALUE, Query
+from wordhood.explorer.parameters import LONGEST_VALUE, Parameters
 from wordhood.explorer.site import Site
 from wordhood.explorer.views import analyses, compare, home, passages, word
 from wordhood.report.tables import TEMPLATES, environment
@@ -17,7 +17,7 @@ POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'"
 )
-VIEWS: dict[str, Callable[[Site, Query], Page]] = {
+VIEWS: dict[str, Callable[[Site, Parameters], Page]] = {
     "index": home.index,
     "complete": home.complete,
     "word": word.word,
@@ -50,9 +50,9 @@ _PAGES_KEPT = 128
 class Address(NamedTuple):
     view: str
     format: str
-    query: Query
+    query: Parameters
 
-    def page_query(self) -> Query:
+    def page_query(self) -> Parameters:
         """Without the parameters that only choose a part of the page."""
         return self.query.without("table", "figure", "narrow")
 
@@ -81,31 +81,33 @@ class Renderer:
         if address.format == "csv":
             return page.table(query.text("table")).to_csv()
         if address.format == "svg":
-            figure = page.figure(query.text("figure"))
-            return figure.narrow_svg() if query.text("narrow") else figure.svg()
+            return page.svg(query.text("figure"), bool(query.text("narrow")))
         return self._fill(address.view, address, {"page": page, **page.context})
 
     def render_error(self, address: Address, error: WordhoodError) -> str:
         """An unknown word gets suggestions, each a link to the same view with that word."""
         offers: dict[str, str | None] = {}
+        message = str(error)
         pairs = address.query.pairs if isinstance(error, WordError) else ()
         for unknown in (value for name, value in pairs if name in ("q", "with", "a", "b", "c")):
             if unknown not in self.site.model and not offers:
                 for close in self.site.suggestions(unknown[:LONGEST_VALUE]):
-                    mended = Query.of((n, close if v == unknown else v) for n, v in pairs)
+                    mended = Parameters.of((n, close if v == unknown else v) for n, v in pairs)
                     offers[close] = self._locate(address._replace(query=mended))
+                    message = f"{unknown!r} is not in the model."
         title = "No such word" if isinstance(error, WordError) else "That cannot be shown"
-        message = str(error).partition(" Close spellings:")[0] if offers else str(error)
         context = {"page": Page(title), "message": message, "offers": offers}
         return self._fill("error", address, context)
 
     def _fill(self, template: str, address: Address, context: Mapping[str, Any]) -> str:
         def link(view: str, format: str = "html", /, **given: Any) -> str | None:
-            return self._locate(Address(view, format, Query.of(given.items())))
+            return self._locate(Address(view, format, Parameters.of(given.items())))
 
         def here(format: str = "html", /, **changed: Any) -> str | None:
             kept = address.page_query().without(*changed).pairs
-            return self._locate(Address(address.view, format, Query.of([*kept, *changed.items()])))
+            return self._locate(
+                Address(address.view, format, Parameters.of([*kept, *changed.items()]))
+            )
 
         return _ENVIRONMENT.get_template(f"{template}.html").render(
             site=self.site,

@@ -24,6 +24,8 @@ from wordhood.vectors.vectors import Vectors
 
 _SUGGESTED_FROM = 200_000
 _FUNCTION_WORDS = 200
+_WORD = regex.compile(r"([\w\u00ad]+(?:['’]\w+)*)")
+_TOKEN = regex.compile(r"(\S+)")
 
 
 class Site:
@@ -41,6 +43,8 @@ class Site:
         self.corpus = None if corpus is None else Corpus.read(corpus)
         self.change: Change | None = None
         self.results: dict[str, Result] = {}
+        self.skipped: dict[str, Result] = {}
+        """A study's results that only say why they were not measured."""
         self.sampling: dict[str, Any] = {"unit": None, "within": [], "seed": 1}
         self.featured = self.commonest[_FUNCTION_WORDS:][:8] or self.commonest[:8]
         """Words to start from."""
@@ -48,6 +52,7 @@ class Site:
             self.sampling = self.study.settings["sampling"]
             self.corpus, self.change = self.study.corpus, self.study.change
             self.results = {n: r for n, r in self.study.results.items() if r.kind != SKIPPED}
+            self.skipped = {n: r for n, r in self.study.results.items() if r.kind == SKIPPED}
         if "neighbors" in self.results:
             self.featured = list(dict.fromkeys(self.results["neighbors"]["query"])) or self.featured
 
@@ -107,18 +112,22 @@ class Site:
     @cached_property
     def versions(self) -> list[str]:
         """The names of all the models that can be set side by side."""
-        replicates = range(len(self.model.replicates or ()))
-        return [*self.models, *self.periods, *(f"replicate {number + 1}" for number in replicates)]
+        return [*self.models, *self.periods, *self._replicates]
 
     def version(self, name: str) -> Vectors:
         if name in (named := self.periods | self.models):
             return named[name]
         assert self.model.replicates is not None
-        matrix = self.model.replicates[int(name.removeprefix("replicate ")) - 1]
+        matrix = self.model.replicates[self._replicates[name]]
         return self.model.replace(matrix=matrix, replicates=None, subwords=None)
 
     @cached_property
+    def _replicates(self) -> dict[str, int]:
+        return {f"replicate {n + 1}": n for n in range(len(self.model.replicates or ()))}
+
+    @cached_property
     def _alphabet(self) -> tuple[list[str], np.ndarray]:
+        """The case-folded words in alphabetical order, and their places in `commonest`."""
         folded = [word.casefold() for word in self.commonest]
         places = sorted(range(len(folded)), key=folded.__getitem__)
         return [folded[place] for place in places], np.array(places, np.int64)
@@ -131,10 +140,6 @@ def _opened(source: Any) -> Any:
 
 def _model(source: Any) -> Any:
     return source.part("model") if isinstance(source, Study) else source
-
-
-_WORD = regex.compile(r"([\w\u00ad]+(?:['’]\w+)*)")
-_TOKEN = regex.compile(r"(\S+)")
 
 
 def marked(spelling: Spelling, words: Sequence[str], passage: str) -> Iterator[tuple[str, bool]]:

@@ -1,1 +1,1 @@
-"""Tables → charts and pages."""
+"""Turns results into charts and HTML pages."""

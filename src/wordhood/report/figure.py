@@ -1,7 +1,7 @@
 """A chart with its title and caption, drawn offline in one style."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import altair as alt
 import vl_convert
 
+from wordhood.errors import notify
 from wordhood.io.folders import checksum
 from wordhood.results import Table
 
@@ -58,7 +59,11 @@ class Figure:
         """For a phone, where shrinking the whole chart would make its labels too small."""
         if isinstance(self.chart, str):
             return self.chart
-        return _draw(_narrowed(self._specification()), _NARROW_STYLE)
+        specification = self._specification()
+        for part in _charts(specification):
+            if isinstance(part.get("width"), int | float):
+                part["width"] = min(part["width"], _NARROW_WIDTH)
+        return _draw(specification, _NARROW_STYLE)
 
     def png(self) -> bytes:
         return vl_convert.svg_to_png(self._drawing, ppi=300)
@@ -78,33 +83,59 @@ def chart_of(rows: Table | Sequence[dict[str, Any]]) -> Any:
     return alt.Chart({"values": [dict(row) for row in rows]})
 
 
+def not_drawn(title: str, error: Exception) -> str:
+    """Give notice that a chart failed, and return a note for the page in its place."""
+    note = f"The chart “{title}” could not be drawn. The tables have its numbers."
+    notify(f"{note} Please report this {type(error).__name__}: {str(error)[:300]}")
+    return note
+
+
 def xml_safe(text: str) -> str:
     """SVG cannot hold control characters, and the renderer ends the process at one."""
     return _NOT_XML.sub("\ufffd", text)
 
 
 def _draw(specification: dict[str, Any], style: dict[str, Any]) -> str:
-    specification = _drawable(specification) | {"config": style}
+    specification = _labels_as_data(specification) | {"config": style}
     svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
     return _tidy(svg.replace(_JOINER, ""))
 
 
-def _narrowed(part: dict[str, Any]) -> dict[str, Any]:
-    changed = dict(part)
-    if isinstance(part.get("width"), int | float):
-        changed["width"] = min(part["width"], _NARROW_WIDTH)
-    if "spec" in part:
-        changed["spec"] = _narrowed(part["spec"])
-    for key in part.keys() & {"layer", "concat", "hconcat", "vconcat"}:
-        changed[key] = list(map(_narrowed, part[key]))
-    return changed
+def _labels_as_data(specification: dict[str, Any]) -> dict[str, Any]:
+    """Keep every label out of the code that Vega-Lite generates, and out of its objects' way.
+
+    Vega-Lite compiles `sort=[labels]` to an expression, in which the word "if" is a syntax error.
+    So such a list becomes the domain of the scale. Panels have no scale, and are sorted by a
+    number that is added to their rows.
+    """
+    made = _marked(specification)
+    for part in _charts(made):
+        for channel in part.get("encoding", {}).values():
+            if isinstance(channel.get("sort"), list):
+                channel["scale"] = {"domain": channel.pop("sort")} | channel.get("scale", {})
+        if isinstance((facet := part.get("facet", {})).get("sort"), list):
+            places = {label: place for place, label in enumerate(facet["sort"])}
+            facet["sort"] = {"field": "panel", "op": "min"}
+            data = part["data"]
+            for row in data["values"] if "values" in data else made["datasets"][data["name"]]:
+                row["panel"] = places.get(row[facet["field"]])
+    return made
 
 
-def _drawable(value: Any) -> Any:
+def _charts(part: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A chart's specification, and those of all the layers and panels within it."""
+    yield part
+    inner = [own for key in ("layer", "concat", "hconcat", "vconcat") for own in part.get(key, ())]
+    for own in [*inner, part["spec"]] if "spec" in part else inner:
+        yield from _charts(own)
+
+
+def _marked(value: Any) -> Any:
+    """A copy whose strings are safe as keys in JavaScript, and as text in SVG."""
     if isinstance(value, dict):
-        return {key: _drawable(item) for key, item in value.items()}
+        return {key: _marked(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_drawable, value))
+        return list(map(_marked, value))
     if not isinstance(value, str):
         return value
     # Vega keeps labels as keys of JavaScript objects, where the word "constructor" would leave
@@ -113,6 +144,6 @@ def _drawable(value: Any) -> Any:
 
 
 def _tidy(svg: str) -> str:
-    """Vega numbers its ids through the process. These repeat, and differ between the charts."""
+    """Replace Vega's running ids by ones that are the same in every run, and unique on a page."""
     prefix, numbers = checksum(_ID.sub("", svg).encode())[:8], dict[str, int]()
     return _ID.sub(lambda found: f"c{prefix}-{numbers.setdefault(found[0], len(numbers))}", svg)

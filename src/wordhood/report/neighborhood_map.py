@@ -1,4 +1,4 @@
-"""Draws a word's neighbourhood. Plain SVG, since its words are links and it must be quick."""
+"""A map of a word's neighbours. It is plain SVG, so that it is quick and words can be links."""
 
 import math
 from collections.abc import Callable

@@ -7,21 +7,41 @@ from typing import NamedTuple
 from wordhood.io.folders import PathLike, new_files
 from wordhood.report import bibliography
 from wordhood.report.charts import figures
-from wordhood.report.figure import Figure
+from wordhood.report.figure import Figure, not_drawn
 from wordhood.report.tables import environment
 from wordhood.results import Result
 
 _ENVIRONMENT = environment()
 
 
+class DrawnFigures(list[Figure]):
+    """Those charts of a result that could be drawn. One that fails must not cost the tables."""
+
+    def __init__(self, result: Result, heading: str) -> None:
+        self.failures: list[str] = []
+        """A note on each of the others."""
+        try:
+            planned = figures(result)
+        except Exception as error:
+            planned, self.failures = [], [not_drawn(heading, error)]
+        for figure in planned:
+            try:
+                figure.svg()
+            except Exception as error:
+                self.failures.append(not_drawn(figure.title, error))
+            else:
+                self.append(figure)
+
+
 class Section(NamedTuple):
     heading: str
     result: Result
-    figures: list[Figure]
+    figures: DrawnFigures
 
     @classmethod
     def of(cls, result: Result, heading: str = "") -> "Section":
-        return cls(heading or result.title or result.kind.capitalize(), result, figures(result))
+        heading = heading or result.title or result.kind.capitalize()
+        return cls(heading, result, DrawnFigures(result, heading))
 
 
 def write_report(results: Sequence[Result], path: PathLike, *, overwrite: bool = False) -> None:
@@ -50,6 +70,7 @@ def report(
         title=title,
         lead=lead,
         sections=sections,
+        drawn=[section for section in sections if section.figures or section.figures.failures],
         methods=methods(results),
         citations=sorted(map(bibliography.citation, works)),
         bibtex=bibliography.bibtex(works),

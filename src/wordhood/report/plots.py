@@ -1,19 +1,20 @@
-"""Charts of estimates with ranges: as lines over periods, or as dots for categories."""
+"""What several charts share: estimates with ranges, as lines over periods or as rows of dots."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import altair as alt
 
-from wordhood.report.figure import COLOURS, GREY, WIDTH, Figure, chart_of
-from wordhood.results import Table
+from wordhood.report.figure import COLOURS, GREY, WIDTH, chart_of
 
 Rows = Sequence[dict[str, Any]]
 
 
 def lines(rows: Rows, value: str, title: str, series: str | None = None, zero: bool = False) -> Any:
-    """A band shows `value`_low to `value`_high. A period without a value breaks the line."""
+    """A line of the field `value` over the periods, in a band from `value`_low to `value`_high.
+
+    The field `series` gives lines of several colours. A period without a value breaks its line.
+    """
     periods = _order(rows, "period")
     axis = alt.Axis(labelAngle=-40, labelOverlap="parity")
     x = alt.X("period:O", title=None, axis=axis, scale=alt.Scale(domain=periods, padding=0.2))
@@ -27,7 +28,7 @@ def lines(rows: Rows, value: str, title: str, series: str | None = None, zero: b
 
 
 def dots(rows: Rows, value: str, title: str, label: str, series: str | None = None) -> Any:
-    """A row for each `label`, with a rule at zero."""
+    """A row for each `label`, with a dot at `value` on a line from `value`_low to `value`_high."""
     labels = _order(rows, label)
     y = alt.Y(f"{label}:N", title=None, sort=labels)
     base = chart_of(rows).encode(y=y, **_colour(rows, series))
@@ -43,7 +44,7 @@ def dots(rows: Rows, value: str, title: str, label: str, series: str | None = No
 
 
 def intervals(rows: list[dict[str, Any]], value: str, label: str, colour: str) -> Any:
-    """A dot and its line from `low` to `high`, in a row for each label, apart by colour."""
+    """Like `dots`, for fields called low and high, with a lane in each row for each `colour`."""
     colours = list(dict.fromkeys(row[colour] for row in rows))
     base = chart_of(rows).encode(
         y=alt.Y(f"{label}:N", sort=None, title=None, axis=alt.Axis(grid=True, tickBand="extent")),
@@ -76,57 +77,3 @@ def _colour(rows: Rows, series: str | None) -> dict[str, Any]:
     legend = alt.Legend(orient="bottom", columns=4, symbolOpacity=1)
     scale = alt.Scale(domain=_order(rows, series))
     return {"color": alt.Color(f"{series}:N", title=None, scale=scale, legend=legend)}
-
-
-_WIDTH = 380
-
-
-def ranking(name: str, table: Table) -> Figure:
-    """`table` is from `Vectors.neighbors` or `Vectors.analogy`."""
-    caption = "Each dot is a word's score in the model."
-    if any(low is not None for low in table["similarity_low"]):
-        caption += " The line is its range over the replicates."
-    return Figure(name, table.title, caption, partial(_dots, table))
-
-
-def _dots(table: Table) -> Any:
-    base = chart_of(table).encode(y=alt.Y("word:N", sort=table["word"], title=None))
-    axis: Any = {"title": "Similarity", "scale": {"zero": False}, "axis": {"tickCount": 5}}
-    dots = base.mark_circle(size=70, opacity=1).encode(x=alt.X("similarity:Q", **axis))
-    ranges = base.mark_rule(color=COLOURS[5], strokeWidth=2)
-    ranges = ranges.encode(x=alt.X("similarity_low:Q", **axis), x2="similarity_high:Q")
-    return (ranges + dots).properties(width=_WIDTH, height=alt.Step(26))
-
-
-def side_by_side(name: str, table: Table) -> Figure:
-    """`table` has the `rank` of each `word` in each of two values of `model`."""
-    first, second = dict.fromkeys(table["model"])
-    base = chart_of(table).encode(
-        x=alt.X("model:N", sort=None, title=None, axis=alt.Axis(orient="top", labelAngle=0)),
-        y=alt.Y("rank:O", axis=None),
-    )
-    layers = [
-        base.mark_line(strokeWidth=1.5).encode(detail="word:N"),
-        base.mark_point(size=50, opacity=1, strokeWidth=1.5).encode(
-            fill=alt.condition("datum.shared", alt.value(COLOURS[0]), alt.value("white"))
-        ),
-    ]
-    for model, align, shift in ((first, "right", -9), (second, "left", 9)):
-        own = base.properties(data={"values": [dict(row) for row in table if row.model == model]})
-        label = own.mark_text(align=align, dx=shift, fontSize=13, limit=100, color="#1f2328")
-        layers.append(label.encode(text="word:N"))
-    chart = alt.layer(*layers).properties(width=440, height=alt.Step(26))
-    caption = "The nearest come first. A line joins a word in both lists; a hollow dot is in one."
-    return Figure(name, table.title, caption, chart)
-
-
-def bars(name: str, table: Table, caption: str) -> Figure:
-    """The table's second column, by its first."""
-    label, value = table.columns[:2]
-    rows = [{"label": str(row[label]), "value": row[value]} for row in table]
-    chart = chart_of(rows).mark_bar(height=12)
-    chart = chart.encode(
-        x=alt.X("value:Q", title=value.capitalize(), axis=alt.Axis(tickCount=4, tickMinStep=1)),
-        y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=150)),
-    )
-    return Figure(name, table.title, caption, chart.properties(width=260))

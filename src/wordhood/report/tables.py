@@ -14,7 +14,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 _SHARES = ("support", "recurrence")
 
 
-class Cell(NamedTuple):
+class PageCell(NamedTuple):
     text: str
     kind: str
     """"text", "number", "share" or "verdict"."""
@@ -22,23 +22,26 @@ class Cell(NamedTuple):
     column: str
 
 
-class Grid(NamedTuple):
-    headings: list[Cell]
-    rows: list[list[Cell]]
+class PageTable(NamedTuple):
+    headings: list[PageCell]
+    rows: list[list[PageCell]]
     total: int
+    """The number of rows, with those that are not shown."""
 
 
-def grid(table: Table, most: int) -> Grid:
+def page_table(table: Table, most: int) -> PageTable:
     """The first `most` rows, as a terminal shows them, with the kind of each cell."""
     shown = table[:most]
     headings, columns = [], []
     for name, (texts, is_text) in shown.display().items():
         values = shown[name] if name in shown.columns else texts
         kind = _kind(name, values, is_text)
-        headings.append(Cell(name.replace("_", " "), kind, None, name))
+        headings.append(PageCell(name.replace("_", " "), kind, None, name))
         pairs = zip(texts, values, strict=True)
-        columns.append([Cell(_text(name, text, value), kind, value, name) for text, value in pairs])
-    return Grid(headings, [list(row) for row in zip(*columns, strict=True)], len(table))
+        columns.append(
+            [PageCell(_text(name, text, value), kind, value, name) for text, value in pairs]
+        )
+    return PageTable(headings, [list(row) for row in zip(*columns, strict=True)], len(table))
 
 
 def environment(*folders: Path) -> Environment:
@@ -51,7 +54,7 @@ def environment(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.globals |= {"grid": grid, "counted": counted, "version": VERSION}
+    made.globals |= {"page_table": page_table, "counted": counted, "version": VERSION}
     return made
 
 

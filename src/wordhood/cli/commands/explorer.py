@@ -47,7 +47,7 @@ def explore(
     words
         The words to export. By default, the study's.
     no_passages
-        Export no passages or metadata, for texts that may not be published.
+        Export no passages, names of documents or table of metadata.
     """
     explorer = wordhood.explore(
         *sources,

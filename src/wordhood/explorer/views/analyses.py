@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from wordhood.explorer.page import NotFoundError, Page
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.site import Site
 from wordhood.io.tables import comma_separated
 from wordhood.report.charts import figures
@@ -15,7 +15,7 @@ from wordhood.study.words import separate
 _PAGE_ROWS = 30
 
 
-def changes(site: Site, query: Query) -> Page:
+def changes(site: Site, query: Parameters) -> Page:
     title = "The most changed words"
     if not site.change:
         return Page(title, context={"result": None})
@@ -32,12 +32,12 @@ def changes(site: Site, query: Query) -> Page:
     return Page(title, tables, partial(figures, result), context | {"least": least})
 
 
-def contrast(site: Site, query: Query) -> Page:
+def contrast(site: Site, query: Parameters) -> Page:
     title, columns, corpus = "Do groups use a word differently?", site.grouping_columns, site.corpus
     if corpus is None or not columns:
         return Page(title, context={"by": None})
     by, groups = query.choice("by", columns), query.text("groups")
-    words = Query.of([("q", separate(query.texts("q"), corpus.count))]).texts("q")
+    words = Parameters.of([("q", separate(query.texts("q"), corpus.count))]).texts("q")
     unit = query.choice("unit", ["document", *corpus.metadata], site.sampling["unit"] or "document")
     # Without words, the study's own contrast is shown.
     result = site.results.get("contrast") if by == columns[0] else None
@@ -54,7 +54,7 @@ def contrast(site: Site, query: Query) -> Page:
     return _of_result(title, "contrast", result, context)
 
 
-def audit(site: Site, query: Query) -> Page:
+def audit(site: Site, query: Parameters) -> Page:
     if "audit" not in site.results:
         from wordhood.diagnostics.audit.audit import audit as run_audit
 
@@ -63,11 +63,11 @@ def audit(site: Site, query: Query) -> Page:
     return _of_result("Audit", "tests", result, {"result": result})
 
 
-def report(site: Site, query: Query) -> Page:
+def report(site: Site, query: Parameters) -> Page:
     if site.study is None:
         raise NotFoundError("Only a study has a report. Make one with wordhood study.")
     study = site.study
-    contents = Contents(study.settings, study.corpus, study.results | site.results)
+    contents = Contents(study.settings, study.corpus, site.skipped | site.results)
     drawn = [figure for section in contents.sections.values() for figure in section.figures]
     return Page(site.title, site.results, lambda: drawn, {"html": contents.page("style.css")})
 

@@ -6,10 +6,10 @@ from typing import cast, get_args
 
 from wordhood.errors import OptionError, WordError
 from wordhood.explorer.page import Page
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.site import Site
 from wordhood.explorer.views.word import MOST_NEIGHBORS, USUAL_NEIGHBORS
-from wordhood.report.plots import ranking, side_by_side
+from wordhood.report.charts.queries import ranking, side_by_side
 from wordhood.results import Table
 from wordhood.vectors.queries.neighbors import Rule
 from wordhood.vectors.vectors import Vectors
@@ -17,7 +17,7 @@ from wordhood.vectors.vectors import Vectors
 _TITLE = "Two models side by side"
 
 
-def compare(site: Site, query: Query) -> Page:
+def compare(site: Site, query: Parameters) -> Page:
     word, versions = query.text("q"), site.versions
     if len(versions) < 2:
         return Page(_TITLE, context={"names": None})
@@ -64,7 +64,7 @@ def _periods_with(site: Site, word: str) -> list[str]:
     return [period for period, vectors in site.periods.items() if not word or has_it(vectors)]
 
 
-def analogy(site: Site, query: Query) -> Page:
+def analogy(site: Site, query: Parameters) -> Page:
     words, rule = [query.text(name) for name in "abc"], query.choice("rule", get_args(Rule))
     context = {"words": words, "rule": rule}
     if not all(words):

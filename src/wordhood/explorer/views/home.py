@@ -1,17 +1,17 @@
 """The first page, and the completion of what is typed."""
 
 from wordhood.explorer.page import Page
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.site import Site
 from wordhood.report.charts import figures
+from wordhood.report.charts.queries import bars
 from wordhood.report.figure import Figure
-from wordhood.report.plots import bars
 from wordhood.results import Table
 
 _COMMONEST = 12
 
 
-def index(site: Site, query: Query) -> Page:
+def index(site: Site, query: Parameters) -> Page:
     model, texts = site.model, site.results.get("texts")
     tables = {"model": model.info()}
     if model.counts is not None:
@@ -29,7 +29,7 @@ def index(site: Site, query: Query) -> Page:
     return Page(site.title, tables, draw, {"facts": tables["model"][0]})
 
 
-def complete(site: Site, query: Query) -> Page:
+def complete(site: Site, query: Parameters) -> Page:
     words = site.completions(start) if (start := query.text("q")) else []
     counts = site.model.counts
     found = [None if counts is None else counts[site.model.index[word]] or None for word in words]

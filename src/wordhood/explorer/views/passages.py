@@ -10,17 +10,18 @@ from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.select import matching
 from wordhood.errors import WordError, counted
 from wordhood.explorer.page import NotFoundError, Page
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.site import Site
+from wordhood.report.charts.queries import bars
 from wordhood.report.figure import Figure
-from wordhood.report.plots import bars
 from wordhood.results import Table
 
 _USUAL_PASSAGES, _MOST_PASSAGES = 10, 200
 _WITHIN = 10
+_MOST_DOCUMENTS = 10
 
 
-def passages(site: Site, query: Query) -> Page:
+def passages(site: Site, query: Parameters) -> Page:
     corpus, word, near = site.corpus, query.text("q"), query.text("near") or None
     if corpus is None:
         raise NotFoundError("Passages need the texts. Start the explorer with --corpus.")
@@ -33,7 +34,7 @@ def passages(site: Site, query: Query) -> Page:
     if near:
         # Neighbours share their contexts, and need never stand together. So show each alone too.
         tables |= {"word": find(word, None), "near": find(near, None)}
-    tables["documents"] = richest_documents(corpus, word, among)
+    tables["documents"] = _top_documents(corpus, word, among)
 
     def draw() -> list[Figure]:
         caption = "If a few documents hold most occurrences, findings may rest on them alone."
@@ -51,7 +52,7 @@ def passages(site: Site, query: Query) -> Page:
     return Page(f"{title}, {scope}" if scope else title, tables, draw, context)
 
 
-def _scope(site: Site, corpus: Corpus, query: Query) -> tuple[Sequence[int] | None, str]:
+def _scope(site: Site, corpus: Corpus, query: Parameters) -> tuple[Sequence[int] | None, str]:
     """The documents to search, and a name for them."""
     if query.text("period"):
         if not site.change:
@@ -64,13 +65,10 @@ def _scope(site: Site, corpus: Corpus, query: Query) -> tuple[Sequence[int] | No
     return None, ""
 
 
-_SHOWN = 10
-
-
-def richest_documents(corpus: Corpus, word: str, among: Sequence[int] | None) -> Table:
+def _top_documents(corpus: Corpus, word: str, among: Sequence[int] | None) -> Table:
     *_, documents = occurrences(corpus, word, None, 1, among)
     numbers, counts = np.unique(documents, return_counts=True)
-    order = np.argsort(-counts, kind="stable")[:_SHOWN]
+    order = np.argsort(-counts, kind="stable")[:_MOST_DOCUMENTS]
     spread = f"{counted(documents.size, 'time')} in {counted(numbers.size, 'document')}"
     return Table(
         {"document": [corpus.names[i] for i in numbers[order]], "occurrences": counts[order]},

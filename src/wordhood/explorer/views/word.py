@@ -3,19 +3,19 @@
 from functools import partial
 
 from wordhood.explorer.page import Page
-from wordhood.explorer.parameters import Query
+from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.site import Site
 from wordhood.report.charts import figures
+from wordhood.report.charts.queries import ranking
 from wordhood.report.figure import Figure
 from wordhood.report.neighborhood_map import neighborhood_map
-from wordhood.report.plots import ranking
 from wordhood.results import Row, Table
 from wordhood.study.neighborhood import links
 
 USUAL_NEIGHBORS, MOST_NEIGHBORS = 10, 100
 
 
-def word(site: Site, query: Query) -> Page:
+def word(site: Site, query: Parameters) -> Page:
     if not query.text("q"):
         return Page("Find a word", context={"word": None})
     model, name = site.model, site.model.spelled(query.text("q"))

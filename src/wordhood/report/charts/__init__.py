@@ -1,13 +1,44 @@
-"""A module for each kind of result, with a function `figures`."""
+"""The charts of each kind of result.
 
-from importlib import import_module
-from importlib.util import find_spec
+Words and other labels are only ever values in a chart's rows. The names of fields are ours.
+"""
 
+from collections.abc import Callable
+
+from wordhood.report.charts import (
+    audit,
+    axis,
+    change,
+    contrast,
+    evaluation,
+    history,
+    reliability,
+    study,
+    survey,
+    survival,
+    sweep,
+)
 from wordhood.report.figure import Figure
 from wordhood.results import Result
 
+CHARTS: dict[str, Callable[[Result], list[Figure]]] = {
+    "audit": audit.figures,
+    "axis": axis.figures,
+    "change": change.figures,
+    "contrast": contrast.figures,
+    "evaluation": evaluation.figures,
+    "histories": history.chosen_word_figures,
+    "history": history.figures,
+    "movement": change.movement_figures,
+    "reliability": reliability.figures,
+    "survey": survey.figures,
+    "survival": survival.figures,
+    "sweep": sweep.figures,
+    "texts": study.year_figures,
+    "words": study.neighbor_figures,
+}
+
 
 def figures(result: Result) -> list[Figure]:
-    """The charts of a result. A kind with no module here has none."""
-    module = f"{__name__}.{result.kind}"
-    return import_module(module).figures(result) if find_spec(module) else []
+    """The charts of a result, not yet drawn. Some kinds have none."""
+    return CHARTS[result.kind](result) if result.kind in CHARTS else []

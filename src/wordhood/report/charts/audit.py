@@ -21,7 +21,7 @@ _LOG = alt.Scale(type="log", nice=False)
 
 
 def _panels(chart: Any, rows: Table, **size: int) -> Any:
-    """One for each model, each on its own scale."""
+    """A panel for each model, each on its own scale."""
     size = size or ({} if len(set(rows["model"])) == 1 else _PANEL)
     facet = alt.Facet("model:N", title=None, sort=list(dict.fromkeys(rows["model"])))
     return (
@@ -100,7 +100,7 @@ def _cone(rows: Table) -> Any:
     return _panels(lines, rows, **_PANEL)
 
 
-class _Chart(NamedTuple):
+class _AuditChart(NamedTuple):
     title: str
     caption: str
     draw: Callable[[Table], Any]
@@ -110,47 +110,49 @@ _CHANCE = "The dashed line is chance, and bands are 95% intervals."
 _EVEN = "An even colour means that frequency plays no part; mind the range of the scale."
 _LAW = "A rising line means that nearer neighbours are more frequent words."
 _CHARTS = {
-    "frequency-encoded": _Chart(
+    "frequency-encoded": _AuditChart(
         "Telling frequent words from rare ones",
         _CHANCE,
         partial(_accuracy, alt.X("threshold:Q", title="Threshold, as a frequency percentile")),
     ),
-    "similarity-skew": _Chart(
+    "similarity-skew": _AuditChart(
         "Cosines of random pairs", "Unrelated words would be centred on zero.", _cosines
     ),
-    "similarity-by-frequency": _Chart(
+    "similarity-by-frequency": _AuditChart(
         "Similarity by frequency", _EVEN, partial(_heat_map, "Cosine")
     ),
-    "rank-by-frequency": _Chart(
+    "rank-by-frequency": _AuditChart(
         "Rank among a word's neighbours, by frequency",
         f"Ranks run from 0 for the nearest to 1 for the farthest. {_EVEN}",
         partial(_heat_map, "Rank"),
     ),
-    "reciprocity-by-frequency": _Chart(
+    "reciprocity-by-frequency": _AuditChart(
         "How differently two words rank each other", _EVEN, partial(_heat_map, "Gap")
     ),
-    "power-law": _Chart("Frequency of near and far neighbours", _LAW, _power_law),
-    "power-law-sampled": _Chart("The same, for ten words of each percentile", _LAW, _power_law),
-    "mean-dot-product": _Chart(
+    "power-law": _AuditChart("Frequency of near and far neighbours", _LAW, _power_law),
+    "power-law-sampled": _AuditChart(
+        "The same, for ten words of each percentile", _LAW, _power_law
+    ),
+    "mean-dot-product": _AuditChart(
         "Dot product with the mean vector", "A level line means no effect of frequency.", _dots
     ),
-    "dimension-values": _Chart(
+    "dimension-values": _AuditChart(
         "Values of each dimension",
         "Above, the middle 50% and 90% of the values. Below, their correlation with frequency.",
         _dimensions,
     ),
-    "hubs": _Chart("Hubs", "Words to the right of the dashed line are hubs.", _hubs),
-    "hubs-by-frequency": _Chart(
+    "hubs": _AuditChart("Hubs", "Words to the right of the dashed line are hubs.", _hubs),
+    "hubs-by-frequency": _AuditChart(
         "Hubs by frequency", "A level line means that hubs are of any frequency.", _hub_shares
     ),
-    "frequency-classifier": _Chart(
+    "frequency-classifier": _AuditChart(
         "Telling frequent words from rare ones, by count",
         _CHANCE,
         partial(
             _accuracy, alt.X("threshold:Q", title="Threshold, as a count", scale=_LOG, axis=_COUNTS)
         ),
     ),
-    "cone": _Chart(
+    "cone": _AuditChart(
         "Word and context vectors", "In a cone, the two lie on opposite sides of zero.", _cone
     ),
 }
@@ -162,8 +164,9 @@ def figures(result: Result) -> list[Figure]:
     for test, (title, caption, draw) in _CHARTS.items():
         if test in result.parts:
             said = [row.meaning for row in result.parts["meanings"] if row.test == test]
-            basis = ["Frequency is an estimate from rank."] * (test in estimated)
-            text = " ".join([*([] if several else said), caption, *basis])
+            text = caption if several else " ".join([*said, caption])
+            if test in estimated:
+                text += " Frequency is an estimate from rank."
             made.append(Figure(test, title, text, draw(result.parts[test])))
     return [*made, _vocabulary(result)]
 

@@ -5,6 +5,7 @@ from wordhood.report.plots import dots, lines
 from wordhood.results import Result
 
 _MOST_WORDS = 40
+_FIELDS = ("word", "position", "position_low", "position_high")
 _TITLE = "Position (− first list, + second list)"
 
 
@@ -14,13 +15,17 @@ def figures(result: Result) -> list[Figure]:
     # Colour must tell apart whichever of words and groups it stands for.
     colours_words = column == "period" or count > len(COLOURS)
     most = len(COLOURS) if colours_words else _MOST_WORDS
-    rows = [row for row in result if row.word in words[:most]]
+    rows = [
+        {name: row[name] for name in _FIELDS} | {"group": row[column], "period": row[column]}
+        for row in result
+        if row.word in words[:most]
+    ]
     if column == "period":
         chart = lines(rows, "position", _TITLE, "word", zero=True)
     elif colours_words:
-        chart = dots(rows, "position", _TITLE, column, "word")
+        chart = dots(rows, "position", _TITLE, "group", "word")
     else:
-        chart = dots(rows, "position", _TITLE, "word", column if count > 1 else None)
+        chart = dots(rows, "position", _TITLE, "word", "group" if count > 1 else None)
     measured = any(low is not None for low in result["position_low"])
     caption = "Ranges are over the replicates." if measured else "Uncertainty is unmeasured."
     if len(words) > most:

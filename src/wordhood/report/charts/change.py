@@ -1,4 +1,4 @@
-"""The words that changed most, when words changed, and period vectors beside their control."""
+"""The words that changed most, when they changed, and their movement beside a control."""
 
 import altair as alt
 import numpy as np
@@ -17,6 +17,18 @@ def figures(result: Result) -> list[Figure]:
     found = [_top(flagged[:_MOST_WORDS]), _timing(result.part("periods"))] if flagged else []
     compared = ((name, part) for name, part in result.parts.items() if "control" in part.columns)
     return found + [_control(name, part) for name, part in compared]
+
+
+def movement_figures(result: Result) -> list[Figure]:
+    """The words that move furthest between given models."""
+    top = result[:_MOST_WORDS]
+    base = chart_of(top).encode(y=alt.Y("word:N", title=None, sort=None))
+    bars = base.mark_bar().encode(x=alt.X("distance:Q", title="Distance"))
+    ticks = base.mark_tick(color="black", thickness=2).encode(x="control:Q")
+    has_control = top[0].control is not None
+    caption = "Black marks are shuffled dates." if has_control else "There is no control."
+    chart = (bars + ticks if has_control else bars).properties(height=18 * len(top))
+    return [Figure("movement", result.title, caption, chart)]
 
 
 def _top(rows: list[Row]) -> Figure:

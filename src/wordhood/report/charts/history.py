@@ -1,5 +1,6 @@
 """A chart for each view of a word's history."""
 
+from dataclasses import replace
 from functools import partial
 
 from wordhood.report.figure import Figure
@@ -7,6 +8,7 @@ from wordhood.report.plots import lines
 from wordhood.results import Result
 
 _BANDS = "Bands are 95% intervals, and a gap means too little data."
+_VIEWS = ("contexts", "frequency", "emotion")
 _MEASURES = {"ppmi": ("PPMI", "PPMI"), "chi2": ("χ²", "ln χ²")}
 
 
@@ -34,3 +36,14 @@ def figures(result: Result) -> list[Figure]:
         )
         found.append(Figure("emotion", emotion.title, caption, chart))
     return found
+
+
+def chosen_word_figures(result: Result) -> list[Figure]:
+    """The histories of a study's words. Each word's tables are parts named after it."""
+    drawn = []
+    for row in result:
+        names = {view: f"{row.word}-{view}" for view in _VIEWS}
+        parts = {view: result.parts[name] for view, name in names.items() if name in result.parts}
+        own = Result(result.parts[f"{row.word}-similar"], kind="history", parts=parts)
+        drawn += [replace(one, name=f"{row.word}-{one.name}") for one in figures(own)]
+    return drawn

@@ -1,11 +1,9 @@
 """Agreement between runs, by the size of the neighbourhood and by frequency."""
 
-import re
 from typing import Any
 
 import altair as alt
 
-from wordhood.diagnostics.reliability.wording import noise_label
 from wordhood.report.figure import Figure, chart_of
 from wordhood.results import Result
 
@@ -14,11 +12,15 @@ _WHOLE = alt.Axis(tickMinStep=1, format="d")
 
 
 def figures(result: Result) -> list[Figure]:
+    # Not at the top, since it loads the compiler, which no other chart needs.
+    from wordhood.diagnostics.reliability.wording import noise_label
+
     labels = {row.comparison: f"{row.comparison}: {noise_label(row.noise)}" for row in result}
+    size_of = {f"r@{n}": n for n in range(1, len(result) + 1)}
     sizes = [
-        {**row, "n": int(size[1]), "runs": labels[row.comparison]}
+        {**row, "n": size_of[row.measure], "runs": labels[row.comparison]}
         for row in result
-        if (size := re.fullmatch(r"r@(\d+)", row.measure))
+        if row.measure in size_of
     ]
     made = [
         Figure(
@@ -26,7 +28,7 @@ def figures(result: Result) -> list[Figure]:
             "Agreement by size of neighbourhood",
             "The share of a word's n nearest neighbours that every run has among its own n "
             "nearest. Bands are 95% intervals over the words.",
-            _curves(sizes, alt.X("n:Q", title="Neighbours (n)", axis=_WHOLE), "r@n"),
+            curves(sizes, alt.X("n:Q", title="Neighbours (n)", axis=_WHOLE), "r@n"),
         )
     ]
     if bands := result.parts.get("frequency"):
@@ -37,12 +39,12 @@ def figures(result: Result) -> list[Figure]:
         ]
         x = alt.X("band:Q", title="Tenth of the words, commonest to rarest", axis=_WHOLE)
         caption = "The share of neighbours that two runs have in common, with 95% intervals."
-        chart = _curves(rows, x, "Overlap")
+        chart = curves(rows, x, "Overlap")
         made.append(Figure("reliability-by-frequency", "Agreement by frequency", caption, chart))
     return made
 
 
-def _curves(rows: list[dict[str, Any]], x: Any, title: str) -> Any:
+def curves(rows: list[dict[str, Any]], x: Any, title: str) -> Any:
     """A line of `value` for each of `runs`, in a band from `low` to `high`."""
     legend = alt.Legend(orient="bottom", direction="vertical", labelLimit=500, symbolOpacity=1)
     colour = alt.Color("runs:N", title=None, sort=None, legend=legend)

@@ -1,12 +1,14 @@
-"""How a study's texts are spread over time."""
+"""Charts that only a study has: its texts over time, and the neighbours of its chosen words."""
 
 import altair as alt
 
+from wordhood.report.charts.queries import ranking
 from wordhood.report.figure import WIDTH, Figure, chart_of
-from wordhood.results import Result
+from wordhood.report.neighborhood_map import neighborhood_map
+from wordhood.results import Result, Table
 
 
-def figures(result: Result) -> list[Figure]:
+def year_figures(result: Result) -> list[Figure]:
     if "years" not in result.parts:
         return []
     rows = [
@@ -26,3 +28,16 @@ def figures(result: Result) -> list[Figure]:
     return [
         Figure("years", "Text for each year", caption, chart.properties(width=WIDTH, height=180))
     ]
+
+
+def neighbor_figures(result: Result) -> list[Figure]:
+    drawn = []
+    for word in dict.fromkeys(result["query"]):
+        drawn.append(ranking(f"{word}-ranking", _about(word, result)))
+        drawn.append(neighborhood_map(f"{word}-map", _about(word, result.parts["links"])))
+    return drawn
+
+
+def _about(word: str, table: Table) -> Table:
+    rows = (row for row in table if row.query == word)
+    return Table.from_rows(rows, title=f"Neighbours of {word}")
