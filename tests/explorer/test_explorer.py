@@ -343,7 +343,7 @@ def test_a_failed_chart_costs_no_page_or_table(client_of, study, monkeypatch, fa
     assert tables(client, "word.json", q="drifter")["frequency"]
 
 
-@pytest.mark.parametrize("settings", [{"unit": "author"}, {"by": "printed"}])
+@pytest.mark.parametrize("settings", [{"unit": "author"}, {"within": "printed"}])
 def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
     tmp_path, monkeypatch, undrawn, settings
 ):
@@ -363,7 +363,7 @@ def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
                 year,
                 f"secret{n // 2}@example.org",
                 "LR"[n % 2],
-                f"secret {n % 2}0",
+                "secret" if n else "",
             ]
         )
     (tmp_path / "sheet.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
@@ -376,5 +376,6 @@ def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
     assert "secret year" in study.report.read_text()
     assert "secret" in study.model.neighbors("private")["rests_on"][0]
     assert [p.name for p in (tmp_path / "site").iterdir() if "secret" in p.read_text()] == []
+    assert ("Not measured" in study.report.read_text()) == ("within" in settings)
     assert "rests on one" in (tmp_path / "site" / "word-private.html").read_text()
     assert "problems in the texts" in (tmp_path / "site" / "report.html").read_text()

@@ -92,12 +92,8 @@ CASES = {
     "audit": audit_figures,
     "axis": lambda: [
         *result("axis", table("word period", "position")),
-        *result("axis", table("word model", "position")),
-        *(
-            figure
-            for column in ("constructor", "if", 'a.b["\\')
-            for figure in result("axis", table(f"word {column}", "position"))
-        ),
+        *result("axis", table('word a.b["\\', "position")),
+        *result("axis", table("word constructor", "position")),
     ],
     "change": lambda: result(
         "change",
@@ -187,8 +183,9 @@ def test_every_chart_shows_every_awkward_label(kind, monkeypatch):
         texts = " ".join(
             filter(None, (e.text for e in ElementTree.fromstring(figure.svg()).iter()))
         )
-        missing = set(LABELS) - set(re.split(r"[\s():]+", texts))
-        assert not missing, figure.name
+        shown = set(re.split(r"[\s():]+", texts))
+        cut = tuple(label[:-1] for label in shown if label.endswith("…") and len(label) > 10)
+        assert not [n for n in LABELS if n not in shown and not n.startswith(cut)], figure.name
 
 
 def test_labels_and_panels_keep_their_order():

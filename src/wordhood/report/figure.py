@@ -109,16 +109,19 @@ def _labels_as_data(specification: dict[str, Any]) -> dict[str, Any]:
     number that is added to their rows.
     """
     made = _marked(specification)
+    inline = [part.get("data", {}).get("values", ()) for part in _charts(made)]
+    rows = [row for data in (*inline, *made.get("datasets", {}).values()) for row in data]
     for part in _charts(made):
         for channel in part.get("encoding", {}).values():
             if isinstance(channel.get("sort"), list):
-                channel["scale"] = {"domain": channel.pop("sort")} | channel.get("scale", {})
+                channel["scale"] = {"domain": channel["sort"]} | channel.get("scale", {})
+                # The domain wins. With no sort at all, an offset would take the colours' list.
+                channel["sort"] = "ascending"
         if isinstance((facet := part.get("facet", {})).get("sort"), list):
             places = {label: place for place, label in enumerate(facet["sort"])}
             facet["sort"] = {"field": "panel", "op": "min"}
-            data = part["data"]
-            for row in data["values"] if "values" in data else made["datasets"][data["name"]]:
-                row["panel"] = places.get(row[facet["field"]])
+            for row in rows:
+                row["panel"] = places.get(row.get(facet["field"]))
     return made
 
 
