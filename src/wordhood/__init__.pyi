@@ -1011,10 +1011,36 @@ def explore(
     drop_invalid: bool = False,
     accept_truncated: bool = False,
 ) -> Explorer | None:
-    """Serve a study, a model or a vector file in the background. `others` are to compare it with.
+    """Show a study or a model in the browser, or write it as a static site.
 
-    A model gets passages from a `corpus`. With `export`, nothing is served: a static site for
-    `words` is written to that folder, with or without `passages`. `loading` is for `load`.
+    Parameters
+    ----------
+    source
+        A study, a model or a vector file.
+    others
+        Further models, to set beside it.
+    corpus
+        The texts, corpus or study that give a model its passages and contrasts.
+    host
+        The address to listen on. The default admits only this computer.
+    port
+        By default 8765, or any free one if that is taken.
+    allow_hosts
+        Other names by which visitors reach this computer.
+    browser
+        Open the first page in the browser.
+    export
+        Write a static site to this folder, instead of serving.
+    words
+        The words to export. By default, the study's.
+    passages
+        False exports no quotations, names of documents or table of metadata.
+    overwrite
+        Replace an earlier export.
+
+    Returns
+    -------
+    The server, which runs in the background until its `stop`; or None after an export.
 
     Other Parameters
     ----------------
@@ -1034,6 +1060,12 @@ def explore(
         Leave out rows with NaN or infinity, instead of stopping.
     accept_truncated
         Keep the whole rows of a file that is cut short.
+
+    Examples
+    --------
+    >>> with wordhood.explore(vectors, corpus=corpus, port=0) as explorer:
+    ...     print(explorer.url)
+    http://127.0.0.1:...
     """
 
 def from_gensim(model: object) -> Vectors:

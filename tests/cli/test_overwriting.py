@@ -97,3 +97,15 @@ def test_a_study_goes_on_from_its_own_corpus(cli, plain):
     assert cli(*again).status == 0
     assert cli(*again, "--dim", 6, "--overwrite").status == 0
     assert wordhood.load(plain).dim == 6
+
+
+def test_a_sweep_resumes_and_replaces_another_only_on_request(cli, texts_folder, tmp_path):
+    pairs = (f"a{n},{other}{n + 1},{int(other == 'a')}" for n in range(8) for other in "ab")
+    (tmp_path / "pairs.csv").write_text("\n".join(["word1,word2,score", *pairs]))
+    sweep = ["sweep", texts_folder, "-o", tmp_path / "out", "--on", tmp_path / "pairs.csv"]
+
+    assert cli(*sweep, "--dim", 4).status == 0
+    assert "Reusing 1 of 1" in cli(*sweep, "--dim", 4).err
+    next(tmp_path.glob("out/*.csv")).write_text("mine")
+    assert "--overwrite" in cli(*sweep, "--dim", 4).err
+    assert cli(*sweep, "--dim", 4, "--overwrite").status == 0

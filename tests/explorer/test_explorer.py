@@ -343,17 +343,20 @@ def test_a_failed_chart_costs_no_page_or_table(client_of, study, monkeypatch, fa
     assert tables(client, "word.json", q="drifter")["frequency"]
 
 
-@pytest.mark.parametrize("settings", [{"unit": "author"}, {"within": "printed"}])
 def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
-    tmp_path, monkeypatch, undrawn, settings
+    tmp_path, monkeypatch, undrawn
 ):
+    def refuse(*_, **__):
+        raise wordhood.CorpusError("There is something odd in secret-1.txt.")
+
+    monkeypatch.setattr("wordhood.study.steps.audit", refuse)
     for name in ("svg", "narrow_svg"):  # Charts are made from the tables.
         monkeypatch.setattr(f"wordhood.report.figure.Figure.{name}", lambda figure: "<svg/>")
     texts = planted_texts(sentences=60, members=12)
     texts[0] += " a0 private a1." * 30
     texts[2:4] = texts[1], "..."
     (tmp_path / "texts").mkdir()
-    rows = [["file", "year", "author", "party", "printed"], ["secret-gone.txt", 1900, "", "", ""]]
+    rows = [["file", "year", "author", "party", "abstract"], ["secret-gone.txt", 1900, "", "", ""]]
     for n, text in enumerate(texts):
         (tmp_path / "texts" / f"secret-{n}.txt").write_text(text)
         year = "secret year" if n == 5 else 1900 + n
@@ -367,8 +370,8 @@ def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
             ]
         )
     (tmp_path / "sheet.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
-    settings |= {"metadata": tmp_path / "sheet.csv", "words": ["private"], "groups": "party"}
-    settings |= {"dim": 8, "replicates": 3, "benchmarks": False, "title": "Letters"}
+    settings = {"metadata": tmp_path / "sheet.csv", "words": ["private"], "groups": "party"}
+    settings |= {"dim": 8, "replicates": 3, "benchmarks": False, "unit": "author"}
     study = wordhood.run_study(tmp_path / "texts", tmp_path / "study", **settings)
 
     wordhood.explore(study, export=tmp_path / "site", passages=False)
@@ -376,6 +379,6 @@ def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
     assert "secret year" in study.report.read_text()
     assert "secret" in study.model.neighbors("private")["rests_on"][0]
     assert [p.name for p in (tmp_path / "site").iterdir() if "secret" in p.read_text()] == []
-    assert ("Not measured" in study.report.read_text()) == ("within" in settings)
+    assert "something odd in secret" in study.report.read_text()
     assert "rests on one" in (tmp_path / "site" / "word-private.html").read_text()
     assert "problems in the texts" in (tmp_path / "site" / "report.html").read_text()

@@ -120,7 +120,8 @@ def _classes(parameter: inspect.Parameter) -> list[type[Options]]:
 
 
 def _flag(spec: Field[Any], group: Group, has_defaults: bool, is_grid: bool) -> inspect.Parameter:
-    name, kind, text = spec.name, spec.metadata["flag"] or spec.type, spec.metadata["help"]
+    name, text = spec.name, spec.metadata["help"]
+    kind: Any = spec.metadata["flag"] or spec.type
     if has_defaults and spec.default is not False and spec.default not in (None, ()):
         text += f" Default: {spec.default}."
     settings: dict[str, Any] = {"help": text, "consume_multiple": False}
@@ -134,7 +135,7 @@ def _flag(spec: Field[Any], group: Group, has_defaults: bool, is_grid: bool) -> 
     elif len(name) == 1:
         settings["name"] = [f"-{name}", f"--{name}"]
     parameter = Parameter(group=group, show_default=False, **settings)
-    annotation: Any = Annotated[kind | None, parameter]
+    annotation = Annotated[kind | None, parameter]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )

@@ -28,21 +28,22 @@ class Written:
 
 
 def check_outputs(bound: BoundArguments) -> None:
+    """Raise if an output among a command's arguments is an input, holds one, or is part of one."""
     arguments = dict(bound.arguments)
     output = arguments.pop("output", None)
     overwrite = arguments.get("overwrite") or getattr(output, "overwrite", False)
     outputs = [report] if (report := getattr(output, "report", None)) else []
-    inputs: list[Path] = []
+    read: list[tuple[Any, bool]] = []
     for name, value in arguments.items():
         marks = getattr(bound.signature.parameters[name].annotation, "__metadata__", ())
         written = next((mark for mark in marks if isinstance(mark, Written)), None)
         if written is None:
-            inputs += _paths(value, is_marked=READ in marks)
+            read.append((value, READ in marks))
         elif value is not None and (overwrite or not written.resumes):
             outputs += written.files(value, arguments)
     for path in filter(Path.exists, outputs):
-        _check_whole(path)
-        for source in inputs:
+        _refuse_stored_file(path)
+        for source in (found for value, is_marked in read for found in _paths(value, is_marked)):
             if not _keeps_corpus(path, source, arguments) and _replaces(path, source):
                 raise StorageError(
                     f"Writing {path} would replace what this command reads from {source}. "
@@ -60,8 +61,8 @@ def _paths(value: Any, is_marked: bool) -> Iterator[Path]:
             yield from map(Path, matches)
 
 
-def _check_whole(output: Path) -> None:
-    """A stored folder may be read through another, as a corpus is through a change."""
+def _refuse_stored_file(output: Path) -> None:
+    """Keep every file of a stored folder, which may be read unnamed, as a change's corpus is."""
     file = output.resolve()
     kind = stored_kind(file.parent)
     if kind and file.name in (MANIFEST, *read_manifest(file.parent, kind)["files"]):

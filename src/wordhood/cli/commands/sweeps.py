@@ -35,5 +35,7 @@ def sweep(
 ) -> None:
     """Train and score a grid of methods and settings, and show what each setting is worth."""
     with wordhood.using(destination, **resources):
-        result = wordhood.sweep(texts, grid, output=destination, on=on, **options)
+        result = wordhood.sweep(
+            texts, grid, output=destination, on=on, overwrite=output.overwrite, **options
+        )
     output.show_result(result)
