@@ -285,7 +285,8 @@ def axis(
     period
         Periods of this many years.
     edges
-        The years or dates at which new periods start, as in 1914,1945.
+        The years or dates at which new periods start, as in 1914,1945; or the names of all
+        periods in order, as in 80s,90s,00s.
     equal_periods
         This many periods, with about equal numbers of tokens.
     unit
@@ -1247,7 +1248,8 @@ def measure_change(
     period
         Periods of this many years.
     edges
-        The years or dates at which new periods start, as in 1914,1945.
+        The years or dates at which new periods start, as in 1914,1945; or the names of all
+        periods in order, as in 80s,90s,00s.
     equal_periods
         This many periods, with about equal numbers of tokens.
     unit
@@ -1626,7 +1628,8 @@ def run_study(
     period
         Periods of this many years.
     edges
-        The years or dates at which new periods start, as in 1914,1945.
+        The years or dates at which new periods start, as in 1914,1945; or the names of all
+        periods in order, as in 80s,90s,00s.
     equal_periods
         This many periods, with about equal numbers of tokens.
     by

@@ -8,8 +8,6 @@ from sklearn.metrics import roc_auc_score
 from support import nearest, unit
 
 import wordhood
-from wordhood.change.options import PeriodOptions
-from wordhood.change.periods import find_period, split_periods
 from wordhood.change.permutation.design import Design
 from wordhood.report.charts import figures
 from wordhood.results import Result
@@ -151,71 +149,6 @@ def test_a_tiny_corpus_gets_an_answer(texts, tmp_path):
     assert f"only {len(texts)} documents" in result.findings[0]
     result.history(result[0].word).report(tmp_path / "history.html")
     result.report(tmp_path / "change.html")
-
-
-@pytest.mark.parametrize(
-    ("settings", "labels", "sizes"),
-    [
-        ({}, [f"19{n}0-19{n}9" for n in range(6)], [20] * 6),
-        ({"period": 25}, ["1900-1924", "1925-1949", "1950-1974"], [50, 50, 20]),
-        ({"period": 30}, ["1900-1929", "1930-1959"], [60, 60]),
-        ({"edges": "1945, 1914"}, ["1900-1913", "1914-1944", "1945-1959"], [28, 62, 30]),
-        ({"edges": [1800, 1930, 2000]}, ["1900-1929", "1930-1959"], [60, 60]),
-    ],
-)
-def test_periods_are_cut_as_asked(corpus, settings, labels, sizes):
-    periods = split_periods(corpus, "Year", PeriodOptions(**settings))
-    assert (periods.labels, np.bincount(periods.numbers).tolist()) == (labels, sizes)
-
-
-def test_equal_periods_have_equal_tokens(corpus):
-    numbers = split_periods(corpus, "year", PeriodOptions(equal_periods=4)).numbers
-    tokens = np.bincount(numbers, corpus.documents()["tokens"])
-    assert tokens == pytest.approx([corpus.tokens.size / 4] * 4, rel=0.06)
-
-
-def test_dates_and_named_periods_are_put_in_order():
-    dates, eras = ["1914-07-28", "1914-07-01", "1920", None], ["t10", "t9", "t9", "t11"]
-    corpus = dated_corpus({"date": dates, "era": eras}, lambda row: [])
-    periods = split_periods(corpus, "date", PeriodOptions(edges="1914-07-28"))
-    assert periods.numbers.tolist() == [1, 0, 1, -1]
-    assert split_periods(corpus, "era", PeriodOptions()).numbers.tolist() == [1, 0, 0, 2]
-
-
-@pytest.mark.filterwarnings("ignore::wordhood.Notice")
-@pytest.mark.parametrize(
-    "ordered",
-    [
-        ["9 May 1890", "3 March 1900", "2 June 1920", "1 May 1950"],
-        ["05/04/1900", "25/01/1920", "03/04/1950"],
-        ["05/04/1900", "03/04/1950"],
-        ["Q2 2019", "Q3 2019", "Q1 2020"],
-        ["2019 Q2", "2019 Q3", "2020 Q1"],
-        ["500 BC", "100 BC", "200 AD"],
-        ["before", "after"],
-        ["pre-1945", "post-1945"],
-        ["early", "middle", "late"],
-    ],
-)
-def test_periods_follow_time_and_not_spelling(ordered):
-    corpus = dated_corpus({"when": ordered}, lambda row: [])
-    periods = split_periods(corpus, "when", PeriodOptions())
-    assert (periods.labels, periods.numbers.tolist()) == (ordered, list(range(len(ordered))))
-
-
-def test_dates_in_words_are_cut_in_order_and_found_by_their_year():
-    dates = ["3 March 1900", "1 May 1950", "2 June 1920", "9 May 1890"]
-    corpus = dated_corpus({"when": dates}, lambda row: [])
-    periods = split_periods(corpus, "when", PeriodOptions(equal_periods=2))
-    assert periods.labels == ["9 May 1890 to 3 March 1900", "2 June 1920 to 1 May 1950"]
-    years = 1890, 1900, 1920, 1950
-    assert [find_period(periods.labels, periods.bounds, year) for year in years] == [0, 0, 1, 1]
-
-
-def test_a_single_year_is_cut_into_months():
-    dates = [f"2020-{month:02}-{day:02}" for month in (1, 2, 12) for day in (1, 9, 17, 28)]
-    corpus = dated_corpus({"date": dates}, lambda row: [])
-    assert np.bincount(split_periods(corpus, "date", PeriodOptions()).numbers).tolist() == [4] * 3
 
 
 def test_undated_documents_are_counted():

@@ -108,6 +108,49 @@ def test_emotion_follows_the_company_that_a_word_keeps(result):
     assert signs == {"valence": [2] * 3 + [-2] * 3, "dominance": [-2] * 3 + [2] * 3}
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_intervals_are_possible_hold_their_estimate_and_have_width(seed):
+    generator = np.random.default_rng(seed)
+    years = np.repeat([1900, 1950, 2000], generator.integers(5, 14, 3))
+
+    def uses(row):
+        times = generator.poisson([0.3, 1, 2, 6])
+        return [
+            (f"w{n}", generator.choice(list("abc"[: n + 1])), own) for n, own in enumerate(times)
+        ]
+
+    frame = dated_frame({"year": years, "side": np.arange(years.size) % 2}, uses, seed)
+    frame["text"] += " fixed phrase. " * 3
+    corpus, settings = wordhood.Corpus.read(frame), {"min_count": 5, "progress": False}
+    lexicon = dict(list(LEXICON.items())[:: 10 if seed % 2 else 1])
+    change = wordhood.measure_change(corpus, compare="none", lexicon=lexicon, **settings)
+    words = [word for word in ("w0", "w1", "w2", "w3", "a1", "fixed") if word in change.change]
+    contrast = wordhood.contrast(corpus, words, "side", covariates="year", **settings)
+    tables = [(contrast, "score", 0, np.inf), (contrast.part("coefficients"), "score", 0, np.inf)]
+    for history in (change.history(word, add=words) for word in words):
+        few = {row.period for row in history.part("frequency") if row.count < 40}
+        contexts, emotion = (
+            [row for row in history.part(name) if row.period in few]
+            for name in ("contexts", "emotion")
+        )
+        tables += [
+            (history, "similarity", -1, 1),
+            (history.part("frequency"), "per_million", 0, 1e6),
+            (contexts, "association", 0, np.inf),
+            (emotion, "emotion", -np.inf, np.inf),
+        ]
+    checked = set()
+    for table, name, least, most in tables:
+        for row in table:
+            low, value, high = (row[name + end] for end in ("_low", "", "_high"))
+            assert (low is None) == (high is None)
+            if low is not None:
+                assert least <= low <= value <= high <= most, name
+                assert high - low > 1e-4, name
+                checked.add(name)
+    assert len(checked) == 5
+
+
 def test_a_lexicon_is_read_by_its_headings(tmp_path):
     path = tmp_path / "ratings.csv"
     path.write_text("Ratings;;;\nWort;Dominance;Valence;Arousal\nnull;1,5;2;3\ngut;4;5;6\n")

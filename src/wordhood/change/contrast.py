@@ -18,6 +18,7 @@ from wordhood.change.permutation.wording import (
     describe_test,
     too_little,
 )
+from wordhood.change.timeline.folds import unless_flat
 from wordhood.corpus.concordance import passages
 from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
@@ -29,7 +30,7 @@ from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
-from wordhood.stats import DIFFERS, Z, false_discovery_rates, verdicts
+from wordhood.stats import DIFFERS, Estimate, Z, false_discovery_rates, verdicts
 from wordhood.vectors.load import Model
 
 _NEIGHBORS = 6
@@ -191,9 +192,11 @@ def _most_distinctive(typicality: Array, documents: Array) -> Array:
 
 
 def _figures(fitted: TermFit) -> dict[str, float]:
-    distance, margin = fitted.coefficient.distance, Z * fitted.coefficient.error()
-    ends = {"score_low": distance - margin, "score_high": distance + margin}
-    return {"score": distance, **ends, "p": fitted.outcome.p}
+    # The unbiased estimate falls below 0 by chance, but a squared distance cannot.
+    estimate, margin = fitted.coefficient.distance, Z * fitted.coefficient.error()
+    score = max(estimate, 0)
+    _, low, high = unless_flat(Estimate(score, max(estimate - margin, 0), score + margin))
+    return {"score": score, "score_low": low, "score_high": high, "p": fitted.outcome.p}
 
 
 def _result(
@@ -204,8 +207,8 @@ def _result(
     columns["q"] = false_discovery_rates(np.array(columns["p"], float))
     columns["verdict"] = verdicts(columns["q"])
     notes = [
-        "score is the squared distance between the groups' vectors, less what noise adds, so it "
-        "can be negative. With more than two groups it is for the one that differs most clearly "
+        "score is the squared distance between the groups' vectors, less what noise adds, and at "
+        "least 0. With more than two groups it is for the one that differs most clearly "
         "from the rest. Its range is a rough jackknife interval: go by q.",
         *design.notes,
     ]

@@ -50,7 +50,10 @@ class UsageOptions(SpaceOptions, _IndependenceOptions):
 class PeriodOptions(Options):
     period: int | None = option(None, "Periods of this many years.", low=1, high=10**9)
     edges: str | float | Iterable[str | float] | None = option(
-        None, "The years or dates at which new periods start, as in 1914,1945.", flag=str
+        None,
+        "The years or dates at which new periods start, as in 1914,1945; or the names of all "
+        "periods in order, as in 80s,90s,00s.",
+        flag=str,
     )
     equal_periods: int | None = option(
         None, "This many periods, with about equal numbers of tokens.", low=2, high=MAX_PERIODS

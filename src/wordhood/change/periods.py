@@ -1,7 +1,8 @@
-"""Cuts a corpus into periods by a column of years or dates."""
+"""Sorts documents into the periods or groups that are to be compared."""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,16 +12,26 @@ from wordhood.arrays import Array
 from wordhood.change.options import MAX_GROUPS, MAX_PERIODS, PeriodOptions
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.metadata import dates
+from wordhood.corpus.metadata.columns import is_date_column
 from wordhood.corpus.units import group_documents
 from wordhood.errors import CorpusError, OptionError, listing, notify
+from wordhood.io.tables import column_name
 
 _USUAL_PERIODS = 10
 _ROUND_SPANS = sorted([25, *(step * 10**power for power in range(16) for step in (1, 2, 5))])
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_MONTHS, _DAYS = 12, 12 * 31
-_BEFORE_CHRIST = re.compile(r"\bb\.? ?c(?:\.?e)?\b|\bv\. ?chr", re.IGNORECASE)
-_EARLY = {"pre", "prewar", "before", "early", "earlier", "old", "older", "past"}
-_LATE = {"post", "postwar", "after", "late", "later", "new", "newer", "modern", "recent", "present"}
+_STAMP = re.compile(r"\d{8,14}(?:\.\d+)?")
+_STAGES = {
+    **dict.fromkeys(["pre", "prewar", "before", "early", "earlier", "old", "older", "past"], -1),
+    **dict.fromkeys(["mid", "middle", "during", "interwar"], 0),
+    **dict.fromkeys(["post", "postwar", "after", "late", "later", "new", "newer"], 1),
+    **dict.fromkeys(["modern", "recent", "present"], 1),
+}
+_BESIDE_A_YEAR = {"pre": -0.5, "before": -0.5, "post": 0.5, "after": 0.5}
+_COUNTING_BACK = {"ago", "before", "bp", "minus"}
+
+UNCHOSEN = -2
+"""The label of a document in a group that was not asked for."""
 
 
 class Periods(NamedTuple):
@@ -32,20 +43,24 @@ class Periods(NamedTuple):
 
 
 def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
-    """Periods without documents are left out."""
+    """Cut a column of years, dates, numbers or names into periods, leaving out empty ones."""
     values, places = group_documents(corpus, by)
+    style = date_style(corpus, by)
     if len(values) < 2:
-        raise CorpusError(
+        message = (
             f"Periods need at least two values of {by}, but it has {listing(values) or 'none'}."
         )
-    times = moments(values)
+        if (written := f"{column_name(by)} as written") in corpus.metadata:
+            message += f" Read the texts with --date-format, or use --by '{written}'."
+        raise CorpusError(message)
+    times = moments(values, style)
     if times is None:
-        return _named_periods(values, places, by, options)
-    # Dates in words, or with the day first, do not sort by their spelling.
-    order = np.argsort(times, kind="stable")
-    values, places = _reordered(values, places, order)
+        return _named_periods(values, places, by, style, options)
+    # Values of the same day become one, so that no period starts within a day.
+    times, firsts, merged = np.unique(times, return_index=True, return_inverse=True)
+    values, places = _shortened([values[i] for i in firsts], style), np.append(merged, -1)[places]
     tokens = np.bincount(places + 1, np.diff(corpus.document_edges))[1:]
-    labels, of_value, bounds = _cut(values, times[order], tokens, options)
+    labels, of_value, bounds = _cut(values, times, tokens, options)
     if not 2 <= len(labels) <= MAX_PERIODS:
         remedy = "shorter periods" if len(labels) < 2 else "longer periods"
         raise OptionError(
@@ -63,14 +78,39 @@ def splits(periods: int) -> Array:
     return np.tri(periods, periods - 1, -1, np.float32)
 
 
-def moments(values: list[Any]) -> Array | None:
-    """The times of a column's values, if all have one. With unclear dates, only years count."""
-    order = dates.order_of(values)
-    times = [_time(value, order) for value in values]
-    if None in times:
+def date_style(corpus: Corpus, name: str) -> str | None:
+    """What the user said about dates when the corpus was read, if the column still needs it."""
+    options = corpus.provenance.get("options", {})
+    if is_date_column(column_name(name)):
         return None
-    is_unclear = order is None and any(map(dates.is_ambiguous, values))
-    return np.array(times) // 1 if is_unclear else np.array(times)
+    return options.get("date_format") or options.get("date_order")
+
+
+def moments(values: list[Any], style: str | None = None) -> Array | None:
+    """The time of each of a column's distinct values, or None unless all have one.
+
+    A date is its year with a fraction, a time of day is in hours, and a number is itself.
+    """
+    texts = list(map(str, values))
+    column = dates.read_column(texts, style)
+    times = [date.time for date in column.dates.values() if date]
+    are_numbers = all(not isinstance(v, str) or _NUMBER.fullmatch(v) for v in values)
+    # Most numbers that could be dates are years or plain numbers, and mean the same either way.
+    may_be_dates = (style and "%" in style) or all(map(_STAMP.fullmatch, texts))
+    if are_numbers and not (may_be_dates and len(times) == len(texts)):
+        numbers = np.array(values, float)
+        # 1.9 may come before 1.10, and 99 before 00.
+        is_padded = any(re.fullmatch(r"0\d", text) for text in texts)
+        is_unclear = np.unique(numbers).size < numbers.size or (is_padded and _may_wrap(texts))
+        return None if is_unclear else numbers
+    if len(times) < len(texts):
+        hours = list(map(dates.hours, texts))
+        return None if None in hours else np.array(hours)
+    years = Counter(time // 1 for time in times)
+    for text in column.unordered:
+        if (date := column.dates[text]) and years[date.year] > 1:
+            raise OptionError(f"The day and month of {text!r} are unclear. {dates.UNORDERED}")
+    return np.array(times)
 
 
 def find_period(labels: list[str], bounds: list[list[float]], wanted: Any) -> int:
@@ -86,26 +126,26 @@ def find_period(labels: list[str], bounds: list[list[float]], wanted: Any) -> in
     raise OptionError(f"There is no period {text!r}, only {listing(labels, MAX_PERIODS)}.")
 
 
-def _time(value: Any, order: str | None) -> float | None:
-    """A number as it is, or a date as a year with a fraction."""
-    if not isinstance(value, str) or _NUMBER.fullmatch(value):
-        return float(value)
-    date = dates.parse(value, order)
-    return date and date.year + ((date.month or 1) - 1) / _MONTHS + ((date.day or 1) - 1) / _DAYS
-
-
 def _moment(text: str) -> float | None:
-    """A time that the user typed, which has to be clear by itself."""
-    return None if dates.is_ambiguous(text) else _time(text, None)
+    """The time of a value that the user typed, which has to be clear by itself."""
+    times = None if dates.read_column([text], None).unordered else moments([text])
+    return None if times is None else float(times[0])
 
 
-def _reordered(values: list[Any], places: Array, order: Any) -> tuple[list[Any], Array]:
-    return [values[place] for place in order], np.append(np.argsort(order), -1)[places]
+def _shortened(values: list[Any], style: str | None) -> list[Any]:
+    """The values as labels: a time stamp becomes its day."""
+    stamps = [text for text in map(str, values) if ":" in text or _STAMP.fullmatch(text)]
+    days = dates.read_column(map(str, values), style).dates if stamps else {}
+    if not all(days.values()):
+        return values
+    labels = {stamp: str(days[stamp]) for stamp in stamps}
+    return [labels.get(str(value), value) for value in values]
 
 
 def _cut(
     values: list[Any], times: Array, tokens: Array, options: PeriodOptions
 ) -> tuple[list[str], Array, list[list[float]]]:
+    """The periods' labels, each value's period, and their bounds. `times` are in order."""
     span = options.period
     if options.edges is not None:
         slots = np.searchsorted(_edges(options.listed_edges), times, side="right")
@@ -115,7 +155,7 @@ def _cut(
     elif span is None and len(values) <= _USUAL_PERIODS:
         slots = times
     elif span is None and times[0] // 1 == times[-1] // 1:
-        months = (times * _MONTHS + 1e-6) // 1
+        months = (times * 12 + 1e-6) // 1
         slots = months if months[0] < months[-1] else times
     else:
         fitting = (
@@ -125,16 +165,18 @@ def _cut(
         slots = _span_starts(times, span)
     used, of_value = np.unique(slots, return_inverse=True)
     if span:
-        starts = list(map(int, used))
-        labels = [_label(start, start + span - 1) for start in starts]
-        return labels, of_value, [[start, start + span - 1e-6] for start in starts]
+        # The first period starts with the data, and the last ends with it.
+        first, last = int(times[0] // 1), int(times[-1] // 1)
+        years = [(max(start, first), min(start + span - 1, last)) for start in map(int, used)]
+        bounds = [[start, end + 1 - 1e-6] for start, end in years]
+        return [_label(*pair) for pair in years], of_value, bounds
     ends = [np.flatnonzero(of_value == number)[[0, -1]] for number in range(used.size)]
     labels = [_label(values[first], values[last]) for first, last in ends]
     return labels, of_value, [times[pair].tolist() for pair in ends]
 
 
 def _span_starts(times: Array, span: int) -> Array:
-    """The first span starts at the last round year up to the earliest time."""
+    """The start of each time's span. Spans count from a round year."""
     roundness = math.gcd(span, 10) if span % 100 else 100
     origin = times.min() // roundness * roundness
     return origin + (times - origin) // span * span
@@ -155,35 +197,92 @@ def _edges(given: tuple[str, ...]) -> list[float]:
     return sorted(edges)
 
 
-def _named_periods(values: list[str], places: Array, by: str, options: PeriodOptions) -> Periods:
-    """Values such as "1850s", "Q3 2019" and "before" are periods already."""
-    keys = list(map(_place_in_time, values))
-    all_or_none_numbered = len({bool(numbers) for numbers, _ in keys}) == 1
-    is_ordered = all_or_none_numbered and len(set(keys)) == len(values) <= MAX_PERIODS
-    if options.cuts_periods or not (is_ordered or len(values) == 2):
-        example = next(value for value in values if _time(value, None) is None)
+def _named_periods(
+    values: list[str], places: Array, by: str, style: str | None, options: PeriodOptions
+) -> Periods:
+    """Put values such as "1850s", "Q3 2019" and "before" in order, as a period each."""
+    column = dates.read_column(values, style)
+    example = next((value for value in values if not column.dates[value]), values[0])
+    if column.undecided and options.edges is None and not all(map(_NUMBER.fullmatch, values)):
+        raise OptionError(f"In {by}, {column.undecided[0]!r} {dates.UNDECIDED}")
+    if options.period or options.equal_periods or len(values) > MAX_PERIODS:
         raise OptionError(
-            f"{by} holds text, such as {example!r}, so it cannot be cut into periods. "
-            "Choose a column of years or dates, or compare groups with contrast."
+            f"{by} holds text, such as {example!r}, so it cannot be cut into periods. If these are "
+            "dates, say how they are written with --date-format. Otherwise choose a column of "
+            "years or dates, or compare groups with contrast."
         )
-    order = sorted(range(len(values)), key=keys.__getitem__) if is_ordered else [0, 1]
-    labels, places = _reordered(values, places, order)
-    if not (is_ordered and keys[0][0]):
-        notify(f"{by} holds no dates, so the order is taken to be {', '.join(labels)}.")
-    return Periods(labels, places, [])
+    keys = _order_of_names(values) if options.edges is None else _given_order(values, options)
+    if keys is None or len(set(keys)) < len(values):
+        raise OptionError(
+            f"The values of {by} do not tell their order in time: {listing(values, 12)}. List "
+            "each once with --edges, in order and with commas between them. For dates, give "
+            "--date-format instead, and for groups use contrast."
+        )
+    order = sorted(range(len(values)), key=keys.__getitem__)
+    return Periods([values[i] for i in order], np.append(np.argsort(order), -1)[places], [])
 
 
-def _place_in_time(name: str) -> tuple[tuple[int, ...], int]:
-    """Its numbers with years first, and then whether it is called early or late."""
-    numbers = sorted(re.findall(r"\d+", name), key=lambda digits: len(digits) != 4)
-    sign = -1 if _BEFORE_CHRIST.search(name) else 1
-    words = set(re.findall(r"[^\W\d_]+", name.lower()))
-    stage = bool(words & _LATE) - bool(words & _EARLY)
-    return tuple(sign * int(digits) for digits in numbers), stage
+def _given_order(names: list[str], options: PeriodOptions) -> list[Any] | None:
+    """Each name's place among the edges, or None unless they list every name once."""
+    listed = [edge.casefold() for edge in options.listed_edges]
+    if any(listed.count(name.casefold()) != 1 for name in names):
+        return None
+    return [listed.index(name.casefold()) for name in names]
 
 
-UNCHOSEN = -2
-"""The label of a document in a group that was not asked for."""
+def _order_of_names(names: list[str]) -> list[Any] | None:
+    """A key for each name to sort by, or None if the names do not tell their order.
+
+    Four-digit years decide first. Names of the same year, or with none, may differ in one number
+    or in one word such as "early".
+    """
+    texts, eras = zip(*(dates.split_era(name.lower()) for name in names), strict=True)
+    plain = [re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text) for text in texts]
+    parts = [re.findall(r"\d+|[^\W\d_]+", text) for text in plain]
+    signs = [era or 1 for era in eras]
+    years = [_year_in(own, sign) for own, sign in zip(parts, signs, strict=True)]
+    if None in years:
+        return _ranks(parts, signs)
+    keys: dict[int, Any] = {}
+    for year in set(years):
+        same = [place for place, own in enumerate(years) if own == year]
+        ranks = _ranks([parts[place] for place in same], [1] * len(same)) if same[1:] else [0]
+        if ranks is None:
+            return None
+        keys |= {place: (year, rank) for place, rank in zip(same, ranks, strict=True)}
+    return [keys[place] for place in range(len(names))]
+
+
+def _year_in(parts: list[str], sign: int) -> float | None:
+    """The first year among a name's words and numbers. "pre-1945" is just before 1945."""
+    year = next((part for part in parts if re.fullmatch(r"\d{4}", part)), None)
+    if year is None or _COUNTING_BACK & set(parts[1:]):
+        return None
+    return sign * int(year) + _BESIDE_A_YEAR.get(parts[0], 0)
+
+
+def _ranks(names: list[list[str]], signs: list[int]) -> list[int] | None:
+    """Rank names by the one word or number in which they differ, if that has an order."""
+    if len(set(map(len, names))) > 1:
+        return None
+    differing = [own for own in zip(*names, strict=True) if len(set(own)) > 1]
+    if len(differing) != 1:
+        return None
+    (parts,) = differing
+    if all(part in _STAGES for part in parts):
+        return [_STAGES[part] for part in parts]
+    if not all(part.isdecimal() for part in parts) or _COUNTING_BACK & set(names[0]):
+        return None
+    are_decades = {"s", "er"} & set(names[0]) and all(len(part) == 2 for part in parts)
+    if are_decades or _may_wrap(parts):
+        return None
+    return [sign * int(part) for sign, part in zip(signs, parts, strict=True)]
+
+
+def _may_wrap(numbers: Sequence[str]) -> bool:
+    """Whether these could be two-digit years of two centuries, such as 98, 99 and 00."""
+    are_short = all(re.fullmatch(r"\d\d", number) for number in numbers)
+    return are_short and np.diff(sorted(map(int, numbers))).max(initial=0) > 30
 
 
 def choose_groups(corpus: Corpus, by: str, wanted: Sequence[Any] = ()) -> tuple[list[str], Array]:

@@ -9,7 +9,7 @@ from scipy.linalg import orth
 from wordhood.arrays import Array
 from wordhood.change.contexts import Contexts
 from wordhood.change.options import ContrastOptions
-from wordhood.change.periods import moments
+from wordhood.change.periods import date_style, moments
 from wordhood.change.permutation.design import Design
 from wordhood.change.permutation.observations import Coefficient, Observations
 from wordhood.change.permutation.significance import Significance, permutation_test
@@ -103,7 +103,8 @@ def covariate_terms(corpus: Corpus, names: Sequence[str]) -> CovariateTerms:
         if len(levels) < 2:
             raise OptionError(f"{name} is the same throughout, so it cannot be a covariate.")
         are_codes = all(isinstance(own, str) and number(own) is not None for own in levels)
-        if not are_codes and (times := moments(levels)) is not None and np.ptp(times):
+        times = None if are_codes else moments(levels, date_style(corpus, name))
+        if times is not None and np.ptp(times):
             values = times[numbers]
             known = values[numbers >= 0]
             terms[f"{name} (per standard deviation)"] = (values - known.mean()) / known.std()

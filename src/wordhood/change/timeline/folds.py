@@ -6,6 +6,7 @@ from wordhood.arrays import Array
 from wordhood.stats import Estimate, Z, fold_margin, wilson_interval
 
 FOLDS = 10
+_ROUNDING = 1e-5
 
 
 def assign_folds(periods: Array, units: Array, seed: int) -> Array:
@@ -16,6 +17,12 @@ def assign_folds(periods: Array, units: Array, seed: int) -> Array:
         distinct, places = np.unique(units[inside], return_inverse=True)
         slots[inside] = period * FOLDS + generator.permutation(distinct.size)[places] % FOLDS
     return slots
+
+
+def unless_flat(estimate: Estimate) -> Estimate:
+    """Drop each interval that has no width: a few samples that all agree show no certainty."""
+    value, low, high = estimate
+    return Estimate(value, *np.where(high - low > _ROUNDING, [low, high], np.nan))
 
 
 def rate(hits: Array, trials: Array) -> Estimate:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from wordhood.arrays import Array
 from wordhood.change.timeline.emotion import DIMENSIONS, Emotion
-from wordhood.change.timeline.folds import FOLDS
-from wordhood.change.timeline.timeline import FEWEST_IN_PERIOD, Timeline
+from wordhood.change.timeline.folds import FOLDS, unless_flat
+from wordhood.change.timeline.timeline import FEWEST_IN_PERIOD, WELL_ATTESTED, Timeline
 from wordhood.errors import counted
 from wordhood.options import checked
 from wordhood.results import Result, Row, Table
@@ -72,6 +73,11 @@ def _finding(row: Row) -> str:
     )
 
 
+def _supported(estimate: Estimate, counts: Array) -> Estimate:
+    """Keep an interval without width, such as 0 to 0, only where the word is frequent."""
+    return Estimate(*np.where(counts < WELL_ATTESTED, unless_flat(estimate), estimate))
+
+
 def _similar(
     timeline: Timeline, row: int, periods: list[str], others: list[int], notes: list[str]
 ) -> Table:
@@ -80,7 +86,7 @@ def _similar(
         {
             "word": [timeline.words[other] for other in others for _ in periods],
             "period": periods * len(others),
-            **Estimate(*found.swapaxes(0, 1)).columns("similarity"),
+            **unless_flat(Estimate(*found.swapaxes(0, 1))).columns("similarity"),
         },
         title=f"Words similar to {timeline.words[row]!r}",
         notes=notes,
@@ -96,13 +102,13 @@ def _contexts(timeline: Timeline, row: int, periods: list[str], window: int) -> 
         if context >= 0 and context not in contexts[:place]
     ]
     measures, places = np.array(chosen, int).reshape(-1, 2).T
-    scores = timeline.associations[row][:, measures, places]
+    scores = Estimate(*timeline.associations[row][:, measures, places].T)
     return Table(
         {
             "measure": [MEASURES[measure] for measure, _ in chosen for _ in periods],
             "word": [timeline.words[followed[m][place]] for m, place in chosen for _ in periods],
             "period": periods * len(chosen),
-            **Estimate(*scores.T).columns("association"),
+            **_supported(scores, timeline.counts[row]).columns("association"),
             "count": timeline.pairs[row][:, measures, places].T.ravel(),
         },
         title=f"Typical contexts of {timeline.words[row]!r}",
@@ -131,7 +137,7 @@ def _emotion(timeline: Timeline, row: int, periods: list[str], emotion: Emotion)
             "word": [timeline.words[row]] * len(periods) * len(DIMENSIONS),
             "dimension": [name for name in DIMENSIONS for _ in periods],
             "period": periods * len(DIMENSIONS),
-            **emotion.history(timeline, row).columns("emotion"),
+            **_supported(emotion.history(timeline, row), timeline.counts[row]).columns("emotion"),
         },
         title=f"Emotion of {timeline.words[row]!r}",
         notes=[

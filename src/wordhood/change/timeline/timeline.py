@@ -12,7 +12,7 @@ from wordhood.vectors.space import top
 
 FEWEST_IN_PERIOD = 10
 """With fewer occurrences, a word has no vector in a period."""
-_WELL_ATTESTED = 40
+WELL_ATTESTED = 40
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -82,7 +82,7 @@ class Timeline:
 
 def first_and_last(counts: Array) -> tuple[Array, Array]:
     """The first and the last period, along the last axis, in which a word is well attested."""
-    attested = counts >= np.minimum(_WELL_ATTESTED, counts.max(axis=-1, keepdims=True) / 2)
+    attested = counts >= np.minimum(WELL_ATTESTED, counts.max(axis=-1, keepdims=True) / 2)
     return attested.argmax(axis=-1), counts.shape[-1] - 1 - attested[..., ::-1].argmax(axis=-1)
 
 

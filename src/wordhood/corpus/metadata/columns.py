@@ -28,23 +28,27 @@ _NUMBERS = {
 def tidy(
     columns: Mapping[str, Sequence[Any]],
     place_of: Callable[[int], str],
-    date_order: str | None,
+    date_style: str | None,
     problems: list[str],
 ) -> dict[str, list[Any]]:
-    """What cannot be read is added to `problems`. A `year` column is derived from `date`."""
+    """Convert each column to its type, and derive a `year` column from `date`.
+
+    What cannot be read is added to `problems`, at the place that `place_of` gives for its row.
+    `date_style` is "dmy", "mdy", a format with % codes, or None.
+    """
     tidied: dict[str, list[Any]] = {}
     years = {}
     for name, given in columns.items():
         cells = list(map(_text, given))
         if _UNNAMED.fullmatch(name) and not any(cells):
             continue
-        is_year = _YEAR_COLUMN.fullmatch(name)
-        if not (is_year or _DATE_COLUMN.fullmatch(name)):
+        if not is_date_column(name):
             tidied[name] = _numbers(name, cells, given, problems) or (
                 cells if name in ID_COLUMNS else _one_spelling(cells)
             )
             continue
-        found = _dates(name, cells, place_of, date_order, not is_year, problems)
+        is_year = _YEAR_COLUMN.fullmatch(name)
+        found = _dates(name, cells, place_of, date_style, not is_year, problems)
         tidied[name] = [date and (date.year if is_year else str(date)) for date in found]
         if any(cell and not date for cell, date in zip(cells, found, strict=True)):
             tidied[f"{name} as written"] = cells
@@ -56,6 +60,11 @@ def tidy(
         derived = [None if cell else year for cell, year in zip(stated, years[name], strict=True)]
         tidied = overlaid(tidied, {"year": derived})
     return tidied
+
+
+def is_date_column(name: str) -> bool:
+    """Whether `tidy` reads the column of this name as years or dates."""
+    return bool(_YEAR_COLUMN.fullmatch(name) or _DATE_COLUMN.fullmatch(name))
 
 
 def overlaid(columns: dict[str, list[Any]], over: dict[str, list[Any]]) -> dict[str, list[Any]]:
@@ -93,6 +102,7 @@ def _text(cell: Any) -> str | None:
 def _numbers(
     name: str, cells: list[str | None], given: Sequence[Any], problems: list[str]
 ) -> list[Any] | None:
+    """The cells as numbers, or None if the column is text or could be read in two ways."""
     written = {cell for cell in cells if cell and not _MISSING.fullmatch(cell)}
     bare = {cell: _SPACE_GROUPS.sub("", cell) for cell in written}
     readings = []
@@ -129,25 +139,33 @@ def _dates(
     name: str,
     cells: list[str | None],
     place_of: Callable[[int], str],
-    order: str | None,
+    style: str | None,
     needs_day: bool,
     problems: list[str],
 ) -> list[dates.Date | None]:
-    written = list(filter(None, dict.fromkeys(cells)))
-    order = order or dates.order_of(written)
-    parsed = {cell: dates.parse(cell, order) for cell in written}
+    column = dates.read_column(filter(None, cells), style)
+    found = [column.dates[cell] if cell else None for cell in cells]
+
+    def example(some: list[str]) -> str:
+        return f'"{some[0]}" ({place_of(cells.index(some[0]))})'
+
     unreadable = [
-        f'"{cell}" ({place_of(i)})' for i, cell in enumerate(cells) if cell and not parsed[cell]
+        f'"{cell}" ({place_of(i)})' for i, cell in enumerate(cells) if cell and not found[i]
     ]
     if unreadable:
         problems.append(
             f"{counted(len(unreadable), 'unreadable value')} of {name}, "
             f"left empty: {listing(unreadable)}."
         )
-    if needs_day and order is None and (unclear := next(filter(dates.is_ambiguous, written), None)):
+    if column.undecided:
+        problems.append(f"{example(column.undecided)} {dates.UNDECIDED}")
+    if column.completed:
         problems.append(
-            f'Only the year is kept of dates such as "{unclear}" '
-            f"({place_of(cells.index(unclear))}). "
-            "Say which comes first with --date-order dmy or mdy."
+            f"Two-digit years are completed, so {example(column.completed)} is "
+            f"{column.dates[column.completed[0]]}. {dates.OTHER_CENTURY}"
         )
-    return [parsed[cell] if cell else None for cell in cells]
+    if needs_day and column.unordered:
+        problems.append(
+            f"Only the year is kept of dates such as {example(column.unordered)}. {dates.UNORDERED}"
+        )
+    return found
