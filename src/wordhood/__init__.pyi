@@ -1576,6 +1576,7 @@ def run_study(
     buckets: int = 2000000,
     context_frequency: float = 1e-05,
     square_root: bool = True,
+    fill_empty: bool = False,
     hidden: int = 100,
     metadata: str
     | PathLike[str]
@@ -1698,7 +1699,8 @@ def run_study(
         Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
         for glove; 0.02 for cw.
     start_from
-        A model whose vectors to start from. Only for sgns, cbow, glove, fasttext, cw.
+        A model to train further. Its other words are kept, and its dim is the default. Only for
+        sgns, cbow, glove, fasttext, cw.
     x_max
         Counts from this on get full weight. Only for glove.
     architecture
@@ -1713,6 +1715,9 @@ def run_study(
         Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
     square_root
         Take the square roots of the counts that are correlated. Only for tscca.
+    fill_empty
+        Give a word that the correlations leave empty the mean of the vectors around it. Only
+        for tscca.
     hidden
         Units in the hidden layer. Only for cw.
     metadata
@@ -2109,6 +2114,7 @@ def sweep(
     buckets: int | Sequence[int] = 2000000,
     context_frequency: float | Sequence[float] = 1e-05,
     square_root: bool | Sequence[bool] = True,
+    fill_empty: bool | Sequence[bool] = False,
     hidden: int | Sequence[int] = 100,
     task: str | None = None,
     test_encoding: str = "utf-8",
@@ -2230,7 +2236,8 @@ def sweep(
         Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
         for glove; 0.02 for cw.
     start_from
-        A model whose vectors to start from. Only for sgns, cbow, glove, fasttext, cw.
+        A model to train further. Its other words are kept, and its dim is the default. Only for
+        sgns, cbow, glove, fasttext, cw.
     x_max
         Counts from this on get full weight. Only for glove.
     architecture
@@ -2245,6 +2252,9 @@ def sweep(
         Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
     square_root
         Take the square roots of the counts that are correlated. Only for tscca.
+    fill_empty
+        Give a word that the correlations leave empty the mean of the vectors around it. Only
+        for tscca.
     hidden
         Units in the hidden layer. Only for cw.
     task
@@ -2384,6 +2394,7 @@ def train(
     buckets: int = 2000000,
     context_frequency: float = 1e-05,
     square_root: bool = True,
+    fill_empty: bool = False,
     hidden: int = 100,
     replicates: int = 0,
     vary: Literal["documents", "seed", "order"] = "documents",
@@ -2421,10 +2432,21 @@ def train(
     cluster: str | DaskClient | None = None,
     work_folder: str | PathLike[str] | None = None,
 ) -> Vectors:
-    """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
+    """Train word vectors. The result does not depend on `threads`, `memory` or `cluster`.
 
-    `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
-    those of `using`. The result does not depend on `threads`, `memory` or `cluster`.
+    On a very small corpus, defaults that would leave words without a vector give way, with a
+    notice. Settings that you give are never changed.
+
+    Parameters
+    ----------
+    corpus
+        A `Corpus`, a study, or anything that `Corpus.read` takes.
+    method
+        svd, ppmi, sgns, cbow, glove, fasttext, hpca, tscca, random-projection or cw.
+
+    Returns
+    -------
+    The model, with its replicates if any were asked for.
 
     Other Parameters
     ----------------
@@ -2474,7 +2496,8 @@ def train(
         Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
         for glove; 0.02 for cw.
     start_from
-        A model whose vectors to start from. Only for sgns, cbow, glove, fasttext, cw.
+        A model to train further. Its other words are kept, and its dim is the default. Only for
+        sgns, cbow, glove, fasttext, cw.
     x_max
         Counts from this on get full weight. Only for glove.
     architecture
@@ -2489,6 +2512,9 @@ def train(
         Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
     square_root
         Take the square roots of the counts that are correlated. Only for tscca.
+    fill_empty
+        Give a word that the correlations leave empty the mean of the vectors around it. Only
+        for tscca.
     hidden
         Units in the hidden layer. Only for cw.
     replicates
@@ -2554,6 +2580,11 @@ def train(
         The address of a Dask scheduler to share the work. The result is the same.
     work_folder
         Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> wordhood.train("speeches", dim=20, replicates=2)
+    <Vectors: ... words, 20 dimensions>
     """
 
 def using(

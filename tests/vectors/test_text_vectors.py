@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from support import planted_texts, unit
@@ -59,3 +60,57 @@ def test_rounding_error_is_not_a_similarity(model):
 
 def test_a_corpus_is_looked_up_in_the_models_spelling(model):
     assert model.embed(Corpus.from_tokens([["A1", "B2"]])).unknown.tolist() == [0]
+
+
+FILE_WORDS = [
+    *("u.s.", "u", "s", "e-mail", "e", "mail", "#metoo", "metoo", "c++", "c", "3.5", "no", "no."),
+    *("the", "led", "new york", ",", "😂", "cafe\u0301"),
+]
+
+
+@pytest.fixture(scope="module")
+def one_hot():
+    return Vectors(FILE_WORDS, np.eye(len(FILE_WORDS)))
+
+
+def words_of(embedded):
+    return [
+        sorted(word for word, uses in zip(FILE_WORDS, row, strict=True) for _ in range(int(uses)))
+        for row in embedded.matrix
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("u.s.", ["u.s."]),
+        ("no.", ["no."]),
+        ("The U.S.-led e-mail, (#MeToo)!", ["#metoo", "e-mail", "led", "the", "u.s."]),
+        ("C++ 3.5 and c-u 😂", ["3.5", "c", "c++", "u", "😂"]),
+        ("the no. 3.5, no. The u.s.", ["3.5", "no", "no.", "the", "the", "u.s."]),
+        ("the caf\u00e9", ["cafe\u0301", "the"]),
+    ],
+)
+def test_a_files_own_words_are_found_in_running_text(one_hot, text, words):
+    assert words_of(one_hot.embed(["the", text, "mail"], "sum")) == [["the"], words, ["mail"]]
+
+
+def test_token_lists_are_taken_as_they_are(one_hot):
+    embedded = one_hot.embed([["U.S.", "new york", "c-u", ","], ["the"]], "sum")
+    assert words_of(embedded) == [[",", "new york", "u.s."], ["the"]]
+    assert embedded.unknown.tolist() == [0.25, 0]
+
+
+def test_frames_and_files_give_their_texts_not_their_keys(one_hot, cli, tmp_path):
+    texts, expected = ["#metoo the u.s.", "e-mail"], [["#metoo", "the", "u.s."], ["e-mail"]]
+    frame = pd.DataFrame({"led": [1, 2], "text": texts})
+    for source in (frame, frame["text"], frame.to_dict("list"), iter(texts)):
+        assert words_of(one_hot.embed(source, "sum")) == expected
+    renamed = frame.rename(columns={"text": "said"})
+    assert words_of(one_hot.embed(renamed, "sum", text_column="said")) == expected
+    with pytest.raises(OptionError, match="text_column"):
+        one_hot.embed(texts, text_column="said")
+    one_hot.save(tmp_path / "model")
+    (tmp_path / "t.txt").write_text("\n".join(texts))
+    rows = cli("embed", tmp_path / "model", tmp_path / "t.txt", "--per-line", "--json").rows
+    assert_allclose([row["vector"] for row in rows], one_hot.embed(texts).matrix)

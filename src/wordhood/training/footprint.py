@@ -47,6 +47,8 @@ def _least_memory(method: Method, sample: Sample, options: MethodOptions, thread
     # Each step of post-processing makes copies.
     steps = Processing.within(options.record())
     copies = 2 if steps.add_context or steps.eigenvalue_weight else int(steps.normalize != "none")
+    if sample.vocabulary.inherited:  # The trained rows are copied into a taller matrix.
+        copies += 2
     return int(
         lists + loads + method.least_memory(sample, options) + copies * rows(sample, options)
     )
@@ -54,7 +56,7 @@ def _least_memory(method: Method, sample: Sample, options: MethodOptions, thread
 
 def rows(sample: Sample, options: MethodOptions) -> int:
     """The bytes of one dense matrix of vectors."""
-    return 4 * sample.size * getattr(options, "dim", 0)
+    return 4 * (sample.size + len(sample.vocabulary.inherited or ())) * getattr(options, "dim", 0)
 
 
 def expected_cells(counts: Array, window: int) -> int:

@@ -16,6 +16,7 @@ from wordhood.training.method import NOTHING_TO_LEARN, Fit
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
+from wordhood.training.start_from import with_inherited, with_movement
 from wordhood.vectors.postprocess import Processing
 from wordhood.vectors.replicates import Packed, pack
 from wordhood.vectors.space import Matrix, is_sparse, row_lengths
@@ -69,11 +70,15 @@ def _fit(method: str, sample: Sample, options: MethodOptions, workers: Workers) 
     fit = METHODS[method].fit(sample, options, workers)
     if not row_lengths(fit.matrix).any():
         raise TrainingError(NOTHING_TO_LEARN)
+    start = None if sample.vocabulary.inherited is None else getattr(options, "start_from", None)
+    if start:
+        fit = with_inherited(fit, sample.vocabulary, start)
     processing = Processing.within(options.record())
     matrix, contexts, subwords = processing.apply(
         fit.matrix, fit.contexts, fit.singular_values, fit.subwords
     )
-    return replace(fit, matrix=matrix, contexts=contexts, subwords=subwords)
+    fit = replace(fit, matrix=matrix, contexts=contexts, subwords=subwords)
+    return with_movement(fit, sample.vocabulary, start) if start else fit
 
 
 def _identity(method: str, sample: Sample, options: MethodOptions) -> list[Any]:
@@ -82,7 +87,7 @@ def _identity(method: str, sample: Sample, options: MethodOptions) -> list[Any]:
     if start := getattr(options, "start_from", None):
         arrays = start.matrix, start.contexts, start.subwords and start.subwords.matrix
         content = checksum("\0".join(start.words).encode(), *(a for a in arrays if a is not None))
-        identity += [content, start.provenance]
+        identity += [content, start.provenance, sample.vocabulary.inherited is None]
     return identity
 
 

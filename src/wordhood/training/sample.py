@@ -18,7 +18,7 @@ from wordhood.arrays import Array, offsets, release
 from wordhood.corpus.corpus import Corpus
 from wordhood.io.folders import checksum
 from wordhood.training.options import MethodOptions
-from wordhood.training.vocabulary import Vocabulary
+from wordhood.training.vocabulary import Vocabulary, choose_words
 
 BREAK = -1
 """Follows each sentence in a stream of tokens."""
@@ -111,6 +111,11 @@ class Sample:
             made += _cut(self.stretches, sentences, starts, place, spans[made:][:_SPANS_AT_ONCE])
             release(starts)
         return spans[:made]
+
+
+def whole_sample(corpus: Corpus, options: MethodOptions) -> Sample:
+    """All of the text, over the vocabulary that the options choose."""
+    return Sample(corpus, choose_words(corpus, options), np.array([[0, corpus.tokens.size]]))
 
 
 @kernel

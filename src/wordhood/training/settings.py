@@ -1,6 +1,6 @@
 """Turns the keywords of `train` into a method's options, refusing those without effect."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -48,6 +48,8 @@ def method_options(method: str, settings: Mapping[str, Any]) -> MethodOptions:
     for name in settings.keys() - METHODS[method].options.names():
         if takers := [other for other, entry in METHODS.items() if name in entry.options.names()]:
             raise OptionError(f"{name} does not apply to {method}, only to {', '.join(takers)}.")
+    if isinstance(listed := settings.get("word_list"), Iterator):  # It is read more than once.
+        settings = {**settings, "word_list": list(listed)}
     options = METHODS[method].options.of(settings)
     if "min_count" in settings and options.word_list is not None:
         raise OptionError(

@@ -17,20 +17,24 @@ from wordhood.training.method import Fit
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions, ReplicateOptions
 from wordhood.training.replicates import Plan, make_plan
-from wordhood.training.sample import Sample
+from wordhood.training.sample import Sample, whole_sample
 from wordhood.training.settings import (
     TrainingOptions,
     check_replicates,
     check_variation,
     method_options,
 )
-from wordhood.training.vocabulary import Vocabulary, choose_words
+from wordhood.training.start_from import inheriting
+from wordhood.training.tiny_corpus import adapted
+from wordhood.training.vocabulary import Vocabulary
 from wordhood.vectors.omitted import OmittedWords
 from wordhood.vectors.replicates import Packed, Replicates
 from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 from wordhood.vectors.word_matrix import WordMatrix
 from wordhood.version import software
+
+__all__ = ["train", "train_sample", "whole_sample"]
 
 _SMALL_CORPUS = 100_000
 
@@ -45,10 +49,26 @@ def train(
     reading: ReadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Vectors:
-    """Train vectors on a `Corpus`, or on anything that `Corpus.read` takes.
+    """Train word vectors. The result does not depend on `threads`, `memory` or `cluster`.
 
-    `settings` are the method's options, `replicates` and `vary`, the options of `Corpus.read` and
-    those of `using`. The result does not depend on `threads`, `memory` or `cluster`.
+    On a very small corpus, defaults that would leave words without a vector give way, with a
+    notice. Settings that you give are never changed.
+
+    Parameters
+    ----------
+    corpus
+        A `Corpus`, a study, or anything that `Corpus.read` takes.
+    method
+        svd, ppmi, sgns, cbow, glove, fasttext, hpca, tscca, random-projection or cw.
+
+    Returns
+    -------
+    The model, with its replicates if any were asked for.
+
+    Examples
+    --------
+    >>> wordhood.train("speeches", dim=20, replicates=2)
+    <Vectors: ... words, 20 dimensions>
     """
     options = method_options(method, training.given)
     check_replicates(method, options, repeats)
@@ -57,23 +77,23 @@ def train(
         raise OptionError(f"{method} does not run on a GPU, only {able} do. Leave the device out.")
     corpus = read_corpus(corpus, reading, workers)
     options = options.suited_to(corpus.tokens.size)
+    options = adapted(method, corpus, options, training.given, workers)
     sample = whole_sample(corpus, options)
+    if start := getattr(options, "start_from", None):
+        sample = inheriting(sample, start, options)
     check_variation(method, options, repeats, sample.vocabulary.counts)
     plan = make_plan(corpus, repeats) if repeats.replicates else None
-    if plan is None:
-        return train_sample(method, sample, options, workers, notify, remember=True)
-    # Replicates are trained beside the finished model.
-    footprint.checked_need(
-        METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
-    )
+    if plan:  # Replicates are trained beside the finished model.
+        footprint.checked_need(
+            METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
+        )
     vectors = train_sample(method, sample, options, workers, notify, remember=True)
+    if start:  # `options` holds the opened model, which has no name.
+        vectors.provenance["start"]["name"] = training.record()["start_from"]
+    if plan is None:
+        return vectors
     workers.budget.hold(vectors, 2 * footprint.rows(sample, options))
-    return vectors.replace(replicates=_replicates(method, sample, options, plan, workers))
-
-
-def whole_sample(corpus: Corpus, options: MethodOptions) -> Sample:
-    """All of the text, over the vocabulary that the options choose."""
-    return Sample(corpus, choose_words(corpus, options), np.array([[0, corpus.tokens.size]]))
+    return vectors.adopt(replicates=_replicates(method, sample, options, plan, workers))
 
 
 def train_sample(
@@ -87,8 +107,8 @@ def train_sample(
 ) -> Vectors:
     """One model, without replicates. `options` must be `suited_to` the sample already.
 
-    A resumed run goes on from the last checkpoint. To `remember` is to keep the finished model
-    among the checkpoints too, until the whole run is over.
+    A resumed run goes on from the last checkpoint. With `remember`, the finished model stays among
+    the checkpoints until the whole run is over.
     """
     corpus, vocabulary = sample.corpus, sample.vocabulary
     fit = resume.fitted(method, sample, options, workers, remember=remember)
@@ -105,10 +125,14 @@ def train_sample(
         provenance["software"] |= workers.resources.gpu.record()
     if start := getattr(options, "start_from", None):
         provenance["start"] = {"checksum": checksum(start.matrix), "provenance": start.provenance}
+    if vocabulary.list_checksum:
+        provenance["word_list"] = {"checksum": vocabulary.list_checksum}
     made = WordMatrix(
-        vocabulary.words,
+        vocabulary.all_words,
         fit.matrix,
-        counts=sample.counts,
+        counts=np.append(
+            sample.counts, np.fromiter((vocabulary.inherited or {}).values(), np.int64)
+        ),
         contexts=fit.contexts,
         singular_values=fit.singular_values,
         subwords=fit.subwords,
@@ -126,9 +150,9 @@ def _notices(corpus: Corpus, vocabulary: Vocabulary, fit: Fit) -> list[str]:
             f"The corpus has only {counted(corpus.tokens.size, 'token')}. Below about "
             f"{_SMALL_CORPUS:,} it is too small to learn much from, and most neighbours are chance."
         )
-    empty, occurs = row_lengths(fit.matrix) == 0, vocabulary.counts > 0
+    empty, occurs = row_lengths(fit.matrix)[: vocabulary.counts.size] == 0, vocabulary.counts > 0
     for rows, why in (
-        (~occurs, "not in the corpus"),
+        (empty & ~occurs, "not in the corpus"),
         (empty & occurs, "cut off from the rest of the text"),
     ):
         if words := [vocabulary.words[row] for row in np.flatnonzero(rows)]:
@@ -151,4 +175,7 @@ def _replicates(
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once
     )
-    return Replicates.collect(packed, **plan.record(options.seed, sample))
+    record = plan.record(options.seed, sample)
+    if "homes" in record and (inherited := sample.vocabulary.inherited):
+        record["homes"] = np.pad(record["homes"], (0, len(inherited)), constant_values=-1)
+    return Replicates.collect(packed, **record)

@@ -7,6 +7,7 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.corpus.corpus import Corpus
 from wordhood.errors import CorpusError, counted
+from wordhood.io.folders import checksum
 from wordhood.io.tables import read_words
 from wordhood.training.options import MethodOptions
 
@@ -19,6 +20,17 @@ class Vocabulary:
     """In the whole corpus."""
     rows: Array
     """For each word of the corpus, its row in the model, or -1."""
+    list_checksum: str | None = None
+    """Of the word list that it was chosen from, if any."""
+    inherited: dict[str, int] | None = None
+    """Further words, with their counts, that are not trained but kept from a starting model.
+
+    With None, even those of `words` that go untrained keep nothing from that model.
+    """
+
+    @property
+    def all_words(self) -> list[str]:
+        return [*self.words, *(self.inherited or ())]
 
 
 def choose_words(corpus: Corpus, options: MethodOptions) -> Vocabulary:
@@ -47,4 +59,5 @@ def choose_words(corpus: Corpus, options: MethodOptions) -> Vocabulary:
     present = order[counts[order] > 0]
     rows = np.full(len(corpus.words), -1, np.int32)
     rows[positions[present]] = np.arange(present.size)
-    return Vocabulary([alphabetical[i] for i in order.tolist()], counts[order], rows)
+    content = None if options.word_list is None else checksum("\0".join(alphabetical).encode())
+    return Vocabulary([alphabetical[i] for i in order.tolist()], counts[order], rows, content)

@@ -1,12 +1,12 @@
 """Vectors of sentences and documents, as weighted sums of their words' vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import Any, Literal
 
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import OptionError, counted, listing, notify
 from wordhood.options import checked
 from wordhood.results import Table
@@ -24,7 +24,11 @@ class TextVectors:
     """`matrix` has a row for each of `names`. A text with no known word has a zero row."""
 
     def __init__(
-        self, vectors: WordMatrix, corpus: Corpus, names: Sequence[str], weighting: Weighting
+        self,
+        vectors: WordMatrix,
+        corpus: TokenizedTexts,
+        names: Sequence[str],
+        weighting: Weighting,
     ) -> None:
         from scipy.sparse import csr_array
 
@@ -130,27 +134,49 @@ class TextVectors:
         return _without_common_direction(dense(means)) if self._weighting == "sif" else means
 
 
-def embed(vectors: WordMatrix, texts: Any, weighting: Weighting) -> TextVectors:
-    if isinstance(texts, Corpus):
-        return TextVectors(vectors, texts, texts.names, weighting)
+def embed(
+    vectors: WordMatrix, texts: Any, weighting: Weighting, text_column: str | None
+) -> TextVectors:
     from wordhood.corpus.read import read_like
+    from wordhood.vectors.queries.compounds import document_texts, split_around, was_split_plainly
 
-    given = [texts] if isinstance(texts, str) else list(texts)
-    return TextVectors(vectors, read_like(vectors.spelling, "texts", given), given, weighting)
+    if isinstance(texts, str):
+        texts = [texts]
+    elif isinstance(texts, Sequence | Set | Iterator) or len(getattr(texts, "shape", ())) == 1:
+        texts = list(texts)
+    are_strings = isinstance(texts, list) and all(isinstance(text, str) for text in texts)
+    if text_column is not None and (are_strings or isinstance(texts, TokenizedTexts)):
+        raise OptionError("text_column applies to a data frame, which these texts are not.")
+    corpus = texts
+    if not isinstance(texts, TokenizedTexts):
+        kind = "texts" if are_strings else "memory"
+        corpus = read_like(vectors.spelling, kind, texts, text_column=text_column)
+    names = texts if are_strings else corpus.names
+    # A file's words were split by rules that it does not record. A prepared corpus keeps its own.
+    if "corpus" not in vectors.provenance and was_split_plainly(corpus):
+        wordings = texts if are_strings else document_texts(corpus)
+        if tokens := split_around(wordings, lambda word: _row(vectors, word) is not None):
+            corpus = read_like(vectors.spelling, "memory", tokens)
+    return TextVectors(vectors, corpus, names, weighting)
+
+
+def _row(vectors: WordMatrix, word: str) -> int | None:
+    row = vectors.find(word)
+    if row is None and "corpus" not in vectors.provenance:  # A file does not say how it was cased.
+        return vectors.find(word.lower())
+    return row
 
 
 def _look_up(vectors: WordMatrix, words: list[str]) -> tuple[Array, Array]:
     """Each word's row, or -1. Rows past the model's stand for vectors made from subwords."""
     rows, composed, empty = [], list[Array](), vectors.empty
     for word in words:
-        row = vectors.index.get(word, vectors.index.get(vectors.spelling.word(word), -1))
-        if row < 0 and "corpus" not in vectors.provenance:  # A file does not say how it was cased.
-            row = vectors.index.get(word.lower(), -1)
-        if row < 0 and (made := vectors.from_subwords(word)) is not None:
+        row = _row(vectors, word)
+        if row is None and (made := vectors.from_subwords(word)) is not None:
             rows.append(len(vectors) + len(composed))
             composed.append(made)
         else:
-            rows.append(-1 if row < 0 or empty[row] else row)
+            rows.append(-1 if row is None or empty[row] else row)
     return np.array(rows, np.int64), np.array(composed, np.float32)
 
 

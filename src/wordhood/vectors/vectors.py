@@ -1,11 +1,12 @@
 """`Vectors`: the public class, whose methods query, change and store a model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.corpus import Texts
+from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.io.folders import PathLike
 from wordhood.keywords import public_method
 from wordhood.results import Table
@@ -159,19 +160,23 @@ class Vectors(WordMatrix):
     @public_method
     def embed(
         self,
-        texts: str | Iterable[str] | Iterable[Sequence[str]] | Corpus,
+        texts: Texts | TokenizedTexts,
         weighting: Weighting = "mean",
+        *,
+        text_column: str | None = None,
     ) -> TextVectors:
         """Make a vector for each text from the vectors of its words.
 
         Parameters
         ----------
         texts
-            A string, strings, token lists or a corpus. Strings are split as the model's corpus
-            was.
+            A string, strings, token lists, a data frame or a corpus. Strings are never file
+            names, and are split as the model's corpus was.
         weighting
             How the words' vectors are combined. sif gives frequent words less weight, and removes
             what all the texts have in common (Arora et al., 2017).
+        text_column
+            The column of a data frame that holds the texts, if it is not called text.
 
         Examples
         --------
@@ -179,7 +184,7 @@ class Vectors(WordMatrix):
         >>> embedded.matrix.shape == (2, vectors.dim)
         True
         """
-        return embed(self, texts, weighting)
+        return embed(self, texts, weighting, text_column)
 
     @public_method
     def postprocess(

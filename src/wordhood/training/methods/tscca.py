@@ -29,6 +29,11 @@ from wordhood.vectors.space import inverse
 class TsccaOptions(FactorOptions, FrequentContextOptions):
     window: int = default(FactorOptions, "window", 2, high=10)
     square_root: bool = option(True, "Take the square roots of the counts that are correlated.")
+    fill_empty: bool = option(
+        False,
+        "Give a word that the correlations leave empty the mean of the vectors around it.",
+        always_recorded=False,
+    )
 
 
 class _BlockHankel(Operator):
@@ -126,7 +131,21 @@ def fit(sample: Sample, options: TsccaOptions, workers: Workers) -> Fit:
         )
     second = dense_svd(with_states, whitening, dim, workers)
     scaled = second.left * covariances.scales[:, None].astype(np.float32)
+    if options.fill_empty:
+        _fill_empty(scaled, [white[offset] for offset in axes], workers)
     return second._replace(left=scaled, residual=first.residual).fit(with_contexts=False)
+
+
+def _fill_empty(matrix: Array, windows: list[SparseRows], workers: Workers) -> None:
+    """Give each zero row the weighted mean of its context words' rows, while that fills any."""
+    while True:
+        filled = matrix.any(axis=1)
+        contexts = np.column_stack([matrix, filled])[: windows[0].width]
+        sums = np.sum([window.times(contexts, workers) for window in windows], axis=0)
+        rows = np.flatnonzero(~filled & sums[:, :-1].any(axis=1))
+        if not rows.size:
+            return
+        matrix[rows] = sums[rows, :-1] / sums[rows, -1:]
 
 
 def least_memory(sample: Sample, options: TsccaOptions) -> int:

@@ -14,7 +14,7 @@ from wordhood.options import default, option
 from wordhood.training.method import NOTHING_TO_LEARN
 from wordhood.training.options import DenseOptions, Subsampling
 from wordhood.training.sample import Sample
-from wordhood.vectors.load import Model, load
+from wordhood.vectors.load import Model, one_model
 from wordhood.vectors.postprocess import unprocessed
 from wordhood.vectors.space import is_sparse, row_lengths
 from wordhood.vectors.vectors import Vectors
@@ -37,7 +37,11 @@ class GradientOptions(DenseOptions):
         high=100_000,
     )
     learning_rate: float = option(0.05, "Size of the first steps.", low=1e-6, high=1)
-    start_from: Model | None = option(None, "A model whose vectors to start from.", flag=Path)
+    start_from: Model | None = option(
+        None,
+        "A model to train further. Its other words are kept, and its dim is the default.",
+        flag=Path,
+    )
 
     EPOCHS: ClassVar[tuple[int, int, int]] = 5, 20, 40
     """Default epochs: the fewest, the number for a million tokens, and the most."""
@@ -53,18 +57,22 @@ class GradientOptions(DenseOptions):
         return self.start_from if isinstance(self.start_from, Vectors) else None
 
     def suited_to(self, tokens: int) -> Self:
-        """Also opens the model to start from, once for all replicates."""
+        """Fill in the epochs, and open the model to start from, whose `dim` is then the default."""
         fewest, usual, most = self.EPOCHS
         epochs = self.epochs or min(max(round(usual * math.cbrt(1e6 / tokens)), fewest), most)
-        start = self.start_from
+        start, dim = self.start_from, self.dim
         if start is not None:
-            start = start if isinstance(start, Vectors) else load(start)
-            if is_sparse(start.matrix) or start.dim != self.dim:
+            start = one_model(start)
+            if is_sparse(start.matrix):
+                raise OptionError("The model to start from is sparse. Give a dense one.")
+            if "start_from" in self.given and "dim" not in self.given:
+                dim = start.dim
+            if start.dim != dim:
                 raise OptionError(
-                    f"dim is {self.dim}, but the model to start from has {start.dim:,} dimensions. "
-                    "They must be equal, and the model dense."
+                    f"dim is {dim}, but the model to start from has {start.dim:,} dimensions. "
+                    "Make them equal, or leave dim out."
                 )
-        return replace(self, epochs=epochs, start_from=start)
+        return replace(self, epochs=epochs, start_from=start, dim=dim)
 
 
 def uniform(generator: np.random.Generator, out: Array, dim: int, limit: float) -> None:
@@ -81,7 +89,7 @@ def copy_start(
     start = options.start
     if start is None:
         return np.empty(0, np.int64)
-    theirs = np.array([start.index.get(word, -1) for word in sample.vocabulary.words])
+    theirs = start.rows(sample.vocabulary.words)
     rows = np.flatnonzero((theirs >= 0) & ~start.empty[theirs])
     if not rows.size:
         raise OptionError("The model to start from has none of the corpus's words.")

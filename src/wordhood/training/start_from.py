@@ -1,0 +1,101 @@
+"""Keeps what a starting model knows of words that the new text does not train."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wordhood.arrays import Array
+from wordhood.errors import counted, listing, notify
+from wordhood.training.method import Fit
+from wordhood.training.options import MethodOptions
+from wordhood.training.sample import Sample
+from wordhood.training.vocabulary import Vocabulary
+from wordhood.vectors.postprocess import unprocessed
+from wordhood.vectors.space import row_lengths, unit
+from wordhood.vectors.subwords import Subwords
+from wordhood.vectors.vectors import Vectors
+
+
+def inheriting(sample: Sample, start: Vectors, options: MethodOptions) -> Sample:
+    """Add the starting model's other words to the vocabulary, as far as the options allow."""
+    corpus, vocabulary = sample.corpus, sample.vocabulary
+    rows = np.setdiff1d(np.flatnonzero(~start.empty), start.rows(vocabulary.words))
+    counts = np.zeros(len(start), np.int64)
+    theirs = start.rows(corpus.words)
+    counts[theirs[theirs >= 0]] = corpus.counts[theirs >= 0]
+    rows = rows[np.argsort(-counts[rows], kind="stable")]
+    room = None if options.max_words is None else options.max_words - sample.size
+    kept = rows[: room if options.word_list is None else 0]
+    if left := rows.size - kept.size:
+        notify(
+            f"Left out {counted(left, 'word')} of the starting model: the vocabulary is limited."
+        )
+    inherited = {start.words[row]: int(counts[row]) for row in kept.tolist()}
+    return replace(sample, vocabulary=replace(vocabulary, inherited=inherited))
+
+
+def with_inherited(fit: Fit, vocabulary: Vocabulary, start: Vectors) -> Fit:
+    """Give every word that was not trained its vector and context from the starting model."""
+    theirs = start.rows(vocabulary.all_words)
+    untrained = np.ones(theirs.size, bool)
+    untrained[: len(vocabulary.words)] = row_lengths(fit.matrix) == 0
+    rows = np.flatnonzero(untrained & (theirs >= 0))
+
+    def filled(own: Array, given: Array | None) -> Array:
+        whole = np.zeros((theirs.size, own.shape[1]), np.float32)
+        whole[: len(own)] = own
+        if given is not None:
+            whole[rows] = given[theirs[rows]]
+        return whole
+
+    subwords, notices = fit.subwords, fit.notices
+    if start.subwords and subwords and subwords[2:] == start.subwords[2:]:
+        subwords = _merged(subwords, start.subwords)
+    elif start.subwords:
+        buckets, shortest, longest = start.subwords[2:]
+        lost = (
+            "The starting model's subwords are not kept. To keep them, use fasttext with "
+            f"min_ngram={shortest}, max_ngram={longest} and buckets={buckets}."
+        )
+        notices = [*notices, lost]
+    return replace(
+        fit,
+        matrix=filled(fit.matrix, unprocessed(start)),
+        contexts=None if fit.contexts is None else filled(fit.contexts, start.contexts),
+        subwords=subwords,
+        figures=fit.figures | {"words_kept": rows.size},
+        notices=notices,
+    )
+
+
+def with_movement(fit: Fit, vocabulary: Vocabulary, start: Vectors) -> Fit:
+    """Add a figure and a notice on how far the trained words are from where they started."""
+    theirs = start.rows(vocabulary.words)
+    rows = np.flatnonzero((theirs >= 0) & ~start.empty[theirs] & (vocabulary.counts > 0))
+    if not rows.size:
+        return fit
+    cosines = np.vecdot(unit(fit.matrix[rows]), unit(start.matrix[theirs[rows]]))
+    median = round(float(np.median(cosines)), 3)
+    farthest = [f"{vocabulary.words[rows[i]]} ({cosines[i]:.2f})" for i in np.argsort(cosines)[:3]]
+    notice = (
+        f"Trained {counted(rows.size, 'word')} of the starting model further. Their median cosine "
+        f"with their old vectors is {median:.2f}; the farthest moved are {listing(farthest)}."
+    )
+    if kept := fit.figures["words_kept"]:
+        notice += (
+            f" Kept {counted(kept, 'word')} that the text has too seldom or never. The lower that "
+            "cosine, the less they can be compared with the trained words."
+        )
+    figures = fit.figures | {"cosine_with_start": median}
+    return replace(fit, figures=figures, notices=[*fit.notices, notice])
+
+
+def _merged(trained: Subwords, earlier: Subwords) -> Subwords:
+    """The earlier table, with the trained buckets replaced or added."""
+    assert trained.used is not None
+    theirs = np.arange(earlier.buckets) if earlier.used is None else earlier.used
+    used = np.union1d(trained.used, theirs).astype(trained.used.dtype)
+    matrix = np.empty((used.size, trained.matrix.shape[1]), np.float32)
+    matrix[np.searchsorted(used, theirs)] = earlier.matrix
+    matrix[np.searchsorted(used, trained.used)] = trained.matrix
+    return trained._replace(matrix=matrix, used=used)
