@@ -8,6 +8,7 @@ from typing import Any, Literal
 from wordhood.errors import OptionError
 from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
+from wordhood.io.tables.lists import Frame
 from wordhood.options import Options, checked, option
 
 MAX_QUERIES = 2000
@@ -32,7 +33,7 @@ class SheetAndSeedOptions(Options):
 class SurveyOptions(SheetAndSeedOptions):
     study: Literal["both", "comparative", "intruder"] = option("both", "Which questions to ask.")
     queries: int = option(100, "How many query words to draw.", low=1, high=MAX_QUERIES)
-    sheet: PathLike | Mapping[str, Sequence[object]] | None = option(
+    sheet: PathLike | Frame | Mapping[str, Sequence[object]] | None = option(
         None, "A sheet of words to draw from, with columns to balance, such as pos.", flag=Path
     )
     conllu: PathLike | None = option(

@@ -151,7 +151,7 @@ def _main_rows(
 def _comparisons(
     tuned: dict[Any, list[Tuned]], labels: dict[Any, Settings], tests: list[BenchmarkMetric]
 ) -> Iterator[Settings]:
-    """BenchmarkMetric each pair of rows that differ only in their method."""
+    """Test each pair of rows that differ only in their method."""
     for pair in combinations(tuned, 2):
         if _apart_from_method(labels[pair[0]]) != _apart_from_method(labels[pair[1]]):
             continue
