@@ -409,7 +409,7 @@ def build_survey(
     seed: int = 0,
     study: Literal["both", "comparative", "intruder"] = "both",
     queries: int = 100,
-    sheet: str | PathLike[str] | Mapping[str, Sequence[object]] | None = None,
+    sheet: str | PathLike[str] | Frame | Mapping[str, Sequence[object]] | None = None,
     conllu: str | PathLike[str] | None = None,
     wordnet: str | PathLike[str] | None = None,
     balance: str | Sequence[str] = (),

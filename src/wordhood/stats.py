@@ -137,7 +137,9 @@ def score_interval(score: float, variances: Sequence[Variance], scale: Scale) ->
     """
     if np.isnan(score):
         return Estimate(np.nan)
-    return _Trials.like(score, variances, scale.units, scale.lowest, 1).estimate()
+    # A correlation spends one unit on its centre: any two points lie on a line.
+    units = scale.units - 1 if scale.lowest < 0 else scale.units
+    return _Trials.like(score, variances, units, scale.lowest, 1).estimate()
 
 
 def bootstrap_interval(runs: Array, scale: Scale) -> Estimate:

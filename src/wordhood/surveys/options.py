@@ -8,7 +8,7 @@ from typing import Any, Literal
 from wordhood.errors import OptionError
 from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
-from wordhood.io.tables.lists import Frame
+from wordhood.io.tables import Frame
 from wordhood.options import Options, checked, option
 
 MAX_QUERIES = 2000
