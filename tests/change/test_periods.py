@@ -171,7 +171,9 @@ def test_a_format_is_not_applied_again_to_dates_that_it_has_read():
     assert periods.numbers.tolist() == [1, 0]
 
 
-def test_an_unclear_edge_and_unread_years_are_refused():
+def test_unclear_edges_and_unread_dates_are_refused():
+    with pytest.raises(OptionError, match="'unknown' is no date"):
+        periods_of(["2019-12-01", "2020-03-01", "unknown"])
     with pytest.raises(OptionError, match="no year or date"):
         periods_of(["2019-12-01", "2020-03-01"], edges="1/2/20")
     with pytest.raises(CorpusError, match="--by 'year as written'"):

@@ -12,7 +12,7 @@ from wordhood.arrays import Array
 from wordhood.change.options import MAX_GROUPS, MAX_PERIODS, PeriodOptions
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.metadata import dates
-from wordhood.corpus.metadata.columns import is_date_column
+from wordhood.corpus.metadata.columns import date_style_of
 from wordhood.corpus.units import group_documents
 from wordhood.errors import CorpusError, OptionError, listing, notify
 from wordhood.io.tables import column_name
@@ -45,7 +45,7 @@ class Periods(NamedTuple):
 def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
     """Cut a column of years, dates, numbers or names into periods, leaving out empty ones."""
     values, places = group_documents(corpus, by)
-    style = date_style(corpus, by)
+    style = date_style_of(by, corpus.provenance)
     if len(values) < 2:
         message = (
             f"Periods need at least two values of {by}, but it has {listing(values) or 'none'}."
@@ -76,14 +76,6 @@ def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
 def splits(periods: int) -> Array:
     """(periods, split points): 1 for the periods after each point."""
     return np.tri(periods, periods - 1, -1, np.float32)
-
-
-def date_style(corpus: Corpus, name: str) -> str | None:
-    """What the user said about dates when the corpus was read, if the column still needs it."""
-    options = corpus.provenance.get("options", {})
-    if is_date_column(column_name(name)):
-        return None
-    return options.get("date_format") or options.get("date_order")
 
 
 def moments(values: list[Any], style: str | None = None) -> Array | None:
@@ -213,8 +205,9 @@ def _named_periods(
         )
     keys = _order_of_names(values) if options.edges is None else _given_order(values, options)
     if keys is None or len(set(keys)) < len(values):
+        cause = f"{example!r} is no date" if any(column.dates.values()) else listing(values, 12)
         raise OptionError(
-            f"The values of {by} do not tell their order in time: {listing(values, 12)}. List "
+            f"The values of {by} do not tell their order in time: {cause}. List "
             "each once with --edges, in order and with commas between them. For dates, give "
             "--date-format instead, and for groups use contrast."
         )

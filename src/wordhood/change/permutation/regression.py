@@ -9,12 +9,13 @@ from scipy.linalg import orth
 from wordhood.arrays import Array
 from wordhood.change.contexts import Contexts
 from wordhood.change.options import ContrastOptions
-from wordhood.change.periods import date_style, moments
+from wordhood.change.periods import moments
 from wordhood.change.permutation.design import Design
 from wordhood.change.permutation.observations import Coefficient, Observations
 from wordhood.change.permutation.significance import Significance, permutation_test
 from wordhood.change.windows import Uses
 from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.metadata.columns import date_style_of
 from wordhood.corpus.units import group_documents
 from wordhood.errors import OptionError
 from wordhood.io.tables import column_name, number
@@ -103,7 +104,7 @@ def covariate_terms(corpus: Corpus, names: Sequence[str]) -> CovariateTerms:
         if len(levels) < 2:
             raise OptionError(f"{name} is the same throughout, so it cannot be a covariate.")
         are_codes = all(isinstance(own, str) and number(own) is not None for own in levels)
-        times = None if are_codes else moments(levels, date_style(corpus, name))
+        times = None if are_codes else moments(levels, date_style_of(name, corpus.provenance))
         if times is not None and np.ptp(times):
             values = times[numbers]
             known = values[numbers >= 0]
