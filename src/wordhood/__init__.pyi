@@ -326,9 +326,9 @@ def axis(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -780,9 +780,9 @@ def contrast(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -1306,9 +1306,9 @@ def measure_change(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -1745,9 +1745,9 @@ def run_study(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -2013,9 +2013,9 @@ def survival(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -2300,9 +2300,9 @@ def sweep(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -2548,9 +2548,9 @@ def train(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical
@@ -2705,9 +2705,9 @@ def verify(
     tokenizer
         A function that splits a sentence into words, such as jieba:lcut.
     lemma
-        Use the lemmas of CoNLL-U and TEI files.
+        Use the lemmas of CoNLL-U, TEI and VRT files.
     pos
-        Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB.
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
     keep_case
         Do not put words in lower case.
     historical

@@ -132,3 +132,13 @@ def test_html_within_text_is_removed_and_counted(tmp_path, monkeypatch, piece):
 
 def test_a_tag_that_a_long_text_only_mentions_stays():
     assert Corpus.from_texts(["word " * 3000 + "the tag <div>"]).count("div") == 1
+
+
+def test_lines_of_json_may_end_in_commas(tmp_path):
+    (tmp_path / "t.jsonl").write_text('{"text": "a"},\n{"text": "b"},\n')
+    assert Corpus.read(tmp_path).words == ["a", "b"]
+
+
+def test_lines_without_spaces_are_not_taken_for_vertical_text(tmp_path):
+    (tmp_path / "wiki_00").write_text('<doc id="1">\n水獭\n\n水獭游泳。\n</doc>\n', "utf-8")
+    assert sentences(tmp_path, tokenizer="builtins:list") == ["水 獭", "水 獭 游 泳"]

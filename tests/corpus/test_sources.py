@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 from support import python
 
-from wordhood import Corpus, CorpusError, Notice, OptionError
+from wordhood import Corpus, CorpusError, Notice, OptionError, Table
 from wordhood.corpus.read import read_like
 from wordhood.corpus.spelling import Spelling
 
@@ -49,6 +49,7 @@ TABLES = {
     "polars": pl.DataFrame,
     "lazy": pl.LazyFrame,
     "arrow": pa.table,
+    "result": Table,
     "columns": dict,
     "series": lambda columns: {name: pd.Series(cells) for name, cells in columns.items()},
     "rows": rows,
@@ -90,6 +91,7 @@ def test_a_series_keeps_the_place_of_a_missing_text(series):
         ({"body": TEXTS}, "no column 'text', only body"),
         (DatasetDict(train=Dataset({"text": TEXTS})), "splits train"),
         (set(TEXTS), "no order"),
+        ([pd.DataFrame({"text": TEXTS})], "list of tables"),
         (b"One text.", "got bytes"),
         ([1, 2], "Text 1 is int"),
         (pd.DataFrame([["a", "b"]], columns=["text", "text"]), "Two columns"),

@@ -10,7 +10,7 @@ from itertools import compress
 from pathlib import Path, PurePosixPath
 
 from wordhood.corpus.documents import Document, Reading
-from wordhood.corpus.formats.registry import FORMATS, UNREADABLE, Format
+from wordhood.corpus.formats.registry import FORMATS, UNREADABLE, TextFormat
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.folders import PathLike, stored_kind
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, real_path, uncompressed
@@ -116,7 +116,7 @@ class Found:
         ]
 
 
-def format_of(file: Input) -> Format:
+def format_of(file: Input) -> TextFormat:
     if file.suffix in UNREADABLE:
         raise CorpusError(
             f"{file.place} is in a format that is not read. {UNREADABLE[file.suffix]}"

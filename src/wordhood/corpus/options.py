@@ -48,9 +48,9 @@ class ReadOptions(Options):
     tokenizer: str | Callable[[str], Iterable[str]] | None = option(
         None, "A function that splits a sentence into words, such as jieba:lcut.", flag=str
     )
-    lemma: bool = option(False, "Use the lemmas of CoNLL-U and TEI files.")
+    lemma: bool = option(False, "Use the lemmas of CoNLL-U, TEI and VRT files.")
     pos: tuple[str, ...] = option(
-        (), "Keep only these parts of speech in CoNLL-U and TEI files, such as NOUN,VERB."
+        (), "Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB."
     )
     keep_case: bool = option(False, "Do not put words in lower case.")
     historical: bool = option(

@@ -67,7 +67,8 @@ def read_like(
         )
     shared = Reading(options)
     with Workers() as workers, ExitStack() as stack:
-        found = Found(source, None, stack) if kind == "paths" else None
+        if found := Found(source, None, stack) if kind == "paths" else None:
+            stack.enter_context(found.explaining_encodings(options.encoding))
         corpus = build(_documents(given, found, shared, workers), spelling, workers).corpus
     shared.report()
     if not len(corpus):

@@ -11,6 +11,7 @@ from typing import Any
 from wordhood.corpus.documents import Document, Reading, Sentence
 from wordhood.corpus.formats import cells, records
 from wordhood.errors import CorpusError, listing
+from wordhood.results import Table
 
 _SAMPLE = 20
 
@@ -89,7 +90,10 @@ def table_rows(table: Any) -> list[Mapping[Any, Any]] | None:
 def _peek(source: Any) -> tuple[list[Any], Iterator[Any]]:
     """The first few items, and all of them."""
     rest = iter(_items(source))
-    head = [list(item) if cells.is_list(item) else item for item in islice(rest, _SAMPLE)]
+    head = list(islice(rest, _SAMPLE))
+    if any(hasattr(type(item), "columns") for item in head):
+        raise CorpusError("This is a list of tables. Join them into one table.")
+    head = [list(item) if cells.is_list(item) else item for item in head]
     return head, chain(head, rest)
 
 
@@ -97,6 +101,8 @@ def _items(source: Any) -> Iterable[Any]:
     """A table's rows, a Series' values, or the items of any other ordered collection."""
     if isinstance(source, Mapping):
         return _dictionary_rows(source)
+    if isinstance(source, Table):
+        return _dictionary_rows({name: source[name] for name in source.columns})
     if hasattr(type(source), "columns"):
         return _frame_rows(source)
     if hasattr(source, "with_format") and hasattr(source, "features"):  # A Hugging Face dataset.

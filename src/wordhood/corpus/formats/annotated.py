@@ -9,13 +9,13 @@ from wordhood.corpus.tokenize.custom import is_word
 from wordhood.errors import listing, notify
 
 
-class TaggedToken(NamedTuple):
+class AnnotatedToken(NamedTuple):
     form: str
     lemma: str | None
     tags: tuple[str, ...]
 
 
-def sentence(text: str | None, tokens: list[TaggedToken], reading: Reading) -> Sentence:
+def sentence(text: str | None, tokens: list[AnnotatedToken], reading: Reading) -> Sentence:
     """Keep the forms or lemmas that the options ask for. Without `text`, the forms are joined."""
     if text is None:
         text = re.sub(r" (?=[.,;:!?)])", "", " ".join(token.form for token in tokens))

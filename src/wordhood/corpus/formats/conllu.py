@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from wordhood.corpus.documents import Document, Reading, Sentence
-from wordhood.corpus.formats.annotated import TaggedToken, sentence
+from wordhood.corpus.formats.annotated import AnnotatedToken, sentence
 from wordhood.errors import CorpusError
 from wordhood.io.inputs import Input
 
@@ -50,7 +50,7 @@ def _sentences(file: Input, reading: Reading) -> Iterator[tuple[tuple[int, str],
             yield document, sentence(text or " ".join(t.form for t in tokens), tokens, reading)
 
 
-def _token(fields: dict[str, str]) -> TaggedToken:
+def _token(fields: dict[str, str]) -> AnnotatedToken:
     lemma = fields.get("LEMMA", "_")
     tags = tuple(fields[column] for column in ("UPOS", "XPOS") if column in fields)
-    return TaggedToken(fields["FORM"], None if lemma == "_" else lemma, tags)
+    return AnnotatedToken(fields["FORM"], None if lemma == "_" else lemma, tags)

@@ -180,7 +180,7 @@ def _json_values(file: Input, encoding: str) -> Iterator[Record]:
 
     lines = enumerate(file.lines(encoding), 1)
     for position, (number, line) in enumerate(pair for pair in lines if pair[1].strip()):
-        value, opening = parsed(line.rstrip(), number), line.strip()
+        value, opening = parsed(line.rstrip().removesuffix(","), number), line.strip()
         goes_on = opening[0] == "[" or (opening[0] == "{" and opening[-1] in "{[,")
         if position or isinstance(value, dict) or not goes_on:
             yield number, value

@@ -8,7 +8,7 @@ from wordhood.corpus.formats import conllu, plain, records, tei, vertical
 from wordhood.io.inputs import WORKBOOK_SUFFIXES, Input
 
 
-class Format(NamedTuple):
+class TextFormat(NamedTuple):
     read: Callable[[Input, Reading], Iterator[Document]]
     rank: int = 0
     """In a folder or archive, only the files of the lowest rank are read."""
@@ -19,15 +19,15 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    **dict.fromkeys(("", ".txt", ".text", ".md"), Format(plain.read)),
-    **dict.fromkeys((".xml", ".tei"), Format(tei.read, annotated=True, encoded=False)),
-    **dict.fromkeys((".conllu", ".conllup"), Format(conllu.read, annotated=True)),
-    **dict.fromkeys((".vrt", ".vert"), Format(vertical.read, annotated=True)),
-    **dict.fromkeys((".jsonl", ".ndjson"), Format(records.read_json, rank=1)),
-    ".parquet": Format(records.read_parquet, rank=1, encoded=False),
-    **dict.fromkeys((".csv", ".tsv"), Format(records.read_spreadsheet, rank=2)),
-    **dict.fromkeys(WORKBOOK_SUFFIXES, Format(records.read_spreadsheet, rank=2, encoded=False)),
-    ".json": Format(records.read_json, rank=3),
+    **dict.fromkeys(("", ".txt", ".text", ".md"), TextFormat(plain.read)),
+    **dict.fromkeys((".xml", ".tei"), TextFormat(tei.read, annotated=True, encoded=False)),
+    **dict.fromkeys((".conllu", ".conllup"), TextFormat(conllu.read, annotated=True)),
+    **dict.fromkeys((".vrt", ".vert"), TextFormat(vertical.read, annotated=True)),
+    **dict.fromkeys((".jsonl", ".ndjson"), TextFormat(records.read_json, rank=1)),
+    ".parquet": TextFormat(records.read_parquet, rank=1, encoded=False),
+    **dict.fromkeys((".csv", ".tsv"), TextFormat(records.read_spreadsheet, rank=2)),
+    **dict.fromkeys(WORKBOOK_SUFFIXES, TextFormat(records.read_spreadsheet, rank=2, encoded=False)),
+    ".json": TextFormat(records.read_json, rank=3),
 }
 """By suffix. A file that the user names, with any other suffix, is plain text."""
 

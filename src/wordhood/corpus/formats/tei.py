@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wordhood.corpus.documents import Document, Reading, Sentence
-from wordhood.corpus.formats.annotated import TaggedToken, sentence
+from wordhood.corpus.formats.annotated import AnnotatedToken, sentence
 from wordhood.corpus.formats.markup import refuse_wiki_dump
 from wordhood.errors import CorpusError
 from wordhood.io.inputs import Input, is_utf8
@@ -90,7 +90,7 @@ def _content(work: Element, walk: "_Walk", reading: Reading) -> Any:
     # The author's notes follow the text, so that they do not interrupt its sentences.
     for note in walk.notes:
         items += [*walk.inside(note), _END]
-    in_tokens = sum(len(item.form) for item in items if isinstance(item, TaggedToken))
+    in_tokens = sum(len(item.form) for item in items if isinstance(item, AnnotatedToken))
     outside = sum(len(re.findall(r"\w", item)) for item in items if isinstance(item, str))
     if in_tokens > outside:
         return list(_sentences(items, reading))
@@ -101,13 +101,13 @@ def _content(work: Element, walk: "_Walk", reading: Reading) -> Any:
 
 
 def _sentences(items: list[Any], reading: Reading) -> Iterator[Sentence]:
-    tokens: list[TaggedToken] = []
+    tokens: list[AnnotatedToken] = []
     for item in items:
-        if isinstance(item, TaggedToken):
+        if isinstance(item, AnnotatedToken):
             tokens.append(item)
         elif item != _END:
             tokens += [
-                TaggedToken(form, None, ()) for form in re.findall(r"\w+|[^\w\s\x03-\x05]", item)
+                AnnotatedToken(form, None, ()) for form in re.findall(r"\w+|[^\w\s\x03-\x05]", item)
             ]
         if tokens and (item == _END or tokens[-1].form in (".", "!", "?")):
             yield sentence(None, tokens, reading)
@@ -186,11 +186,11 @@ class _Walk:
         return text
 
 
-def _token(form: str, element: Element) -> TaggedToken:
+def _token(form: str, element: Element) -> AnnotatedToken:
     # `pos` may list the tags of several tag sets.
     tags = " ".join(element.get(key, "") for key in ("pos", "type", "ctag")).split()
     tags += re.findall(r"\b[UX]PosTag=([^|]+)", element.get("msd", ""))
-    return TaggedToken(form, element.get("lemma"), tuple(tags))
+    return AnnotatedToken(form, element.get("lemma"), tuple(tags))
 
 
 def _glosses_a_name(reg: Element) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from wordhood.corpus.documents import Document, Reading, Sentence
-from wordhood.corpus.formats.annotated import TaggedToken, sentence
+from wordhood.corpus.formats.annotated import AnnotatedToken, sentence
 from wordhood.corpus.formats.markup import attributes
 from wordhood.errors import CorpusError
 from wordhood.io.inputs import Input
@@ -25,8 +25,11 @@ def is_vertical(start: str) -> bool:
     lines = start.lstrip().splitlines()
     if not lines or not _TAG.fullmatch(lines[0].strip()):
         return False
-    tokens = [line.split("\t")[0] for line in lines if line.strip() and line[0] != "<"]
-    return 0 < 0.9 * len(tokens) < sum(len(token.split()) == 1 for token in tokens)
+    tokens = [line for line in lines if line.strip() and line[0] != "<"]
+    # Lines of a script without spaces would also pass for single tokens.
+    has_structure = "</s>" in lines or 2 * sum("\t" in line for line in tokens) > len(tokens)
+    single = sum(len(line.split("\t")[0].split()) == 1 for line in tokens)
+    return has_structure and single > 0.9 * len(tokens)
 
 
 def read(file: Input, reading: Reading) -> Iterator[Document]:
@@ -38,7 +41,7 @@ def read(file: Input, reading: Reading) -> Iterator[Document]:
 def _sentences(file: Input, reading: Reading) -> Iterator[tuple[Start, Sentence]]:
     options, columns = reading.options, ["word"]
     start: Start = 0, {}
-    tokens: list[TaggedToken] = []
+    tokens: list[AnnotatedToken] = []
     marks_sentences = has_tokens = False
 
     def finished() -> Iterator[tuple[Start, Sentence]]:
@@ -67,7 +70,7 @@ def _sentences(file: Input, reading: Reading) -> Iterator[tuple[Start, Sentence]
                 )
             fields = dict(zip(columns, map(html.unescape, line.split("\t")), strict=False))
             tokens.append(
-                TaggedToken(fields["word"], fields.get("lemma"), (fields.get("pos", ""),))
+                AnnotatedToken(fields["word"], fields.get("lemma"), (fields.get("pos", ""),))
             )
             has_tokens = True
             if not marks_sentences and fields["word"] in (".", "!", "?"):
