@@ -149,7 +149,7 @@ def embed(
         raise OptionError("text_column applies to a data frame, which these texts are not.")
     corpus = texts
     if not isinstance(texts, TokenizedTexts):
-        kind = "texts" if are_strings else "memory"
+        kind: Literal["texts", "memory"] = "texts" if are_strings else "memory"
         corpus = read_like(vectors.spelling, kind, texts, text_column=text_column)
     names = texts if are_strings else corpus.names
     # A file's words were split by rules that it does not record. A prepared corpus keeps its own.
