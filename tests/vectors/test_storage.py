@@ -82,14 +82,14 @@ def test_a_full_disk_leaves_the_old_model(model, texts_folder, tmp_path, limit):
 
 def test_an_interruption_while_swapping_folders_keeps_the_old_one(model, tmp_path, monkeypatch):
     model.save(tmp_path / "model")
-    rename = type(tmp_path).rename
+    rename = type(tmp_path).replace
 
     def interrupted(source, target):
         if source.suffix == ".part":
             raise KeyboardInterrupt
         return rename(source, target)
 
-    monkeypatch.setattr(type(tmp_path), "rename", interrupted)
+    monkeypatch.setattr(type(tmp_path), "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
         model.replace(replicates=None).save(tmp_path / "model", overwrite=True)
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
