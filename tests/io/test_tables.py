@@ -58,6 +58,7 @@ def test_an_index_is_neither_stop_list_nor_word_map():
         ("t.csv", "\n".join(WORDS)),
         ("t.csv", "My own words\n\nWord\n" + "\n".join(WORDS)),
         ("t.csv", "peace\nform,a note\nNA,another\nword,a third\ntax,the last\n"),
+        ("t.csv", "```csv\nword\n" + "\n".join(WORDS) + "\n```\n"),
         ("t.csv", FRAME.to_csv()),
         ("t.csv", FRAME.to_csv(header=False)),
         ("t.csv", FRAME.set_axis([9, 2, 7, 0, 1]).to_csv()),
@@ -81,6 +82,12 @@ def test_a_list_reads_alike_however_it_is_saved(saved, name, text):
 )
 def test_every_line_of_a_plain_list_is_a_word(saved, words):
     assert read_words(saved("\n".join(words), "t.txt")) == words
+
+
+@pytest.mark.parametrize("text", ["phrase,count,score\n", "id,word,note\n1,,a\n2,,b\n"])
+def test_a_list_without_words_is_refused(saved, text):
+    with pytest.raises(FormatError, match=r"nothing below its header|no words in its column word"):
+        read_words(saved(text))
 
 
 def test_the_heading_of_a_single_column_is_named(saved):
@@ -168,21 +175,23 @@ def test_a_workbooks_sheets_can_be_named_and_errors_mention_them(tmp_path):
     speakers = book.create_sheet("Speakers #1")
     for cells in [[], ["word", "n", "x", "day", "fault"], ["true", 7, 0.5, day, "#DIV/0!"]]:
         speakers.append(cells)
+    book.create_sheet("Empty")
     book.save(path := tmp_path / "book.xlsx")
     named = f"{path}#speakers #1"
     ((line, cells),) = read_sheet(Input.of(named), "utf-8").rows
     assert (line, cells, type(cells[1])) == (3, ["true", 7, 0.5, day, "#DIV/0!"], int)
     assert (read_words(named), real_path(named)) == (["true"], path)
     assert f"give {path}#Speakers #1." in read_sheet(Input.of(path), "utf-8").hint
-    with pytest.raises(FormatError, match="also has Speakers #1"):
-        read_pairs(path)
+    for read in (read_pairs, read_words):
+        with pytest.raises(FormatError, match="also has Speakers #1;"):
+            read(path)
     with pytest.raises(FormatError, match=r"no sheet .*#Nope\. Name one of Sheet, Speakers"):
         read_words(f"{path}#Nope")
 
 
 def random_sheet(generator):
     """Its rows, and their text as the csv module writes it."""
-    pieces = ["war", "é", "NA x", "7", "1,5", " ", ";", ",", "\t", '"', "\n", "#", "|", "text"]
+    pieces = ["war", "é", "NA x", "7", "1,5", " ", ";", ",", "\t", '"', "\n", "#", "|", "texts"]
     header = ["text", "year", "party", "score"][: generator.randint(1, 4)]
     generator.shuffle(header)
 

@@ -71,7 +71,10 @@ def file_words(file: Input, encoding: str) -> list[str]:
         return any(re.fullmatch(_WORD, name) for name in names) or bool(_pair_columns(names))
 
     rows = as_text(list_rows(file, encoding, is_header))
-    if len(rows) == 1:
+    is_headed = any(is_header(cells) for _, cells in rows[:5])
+    if not is_headed and not file.sheet and (hint := other_sheets(file)):
+        raise file.error(f"{file.place} has no column headed word, so name the list's sheet.{hint}")
+    if len(rows) == 1 and not is_header(rows[0][1][:2]):
         return list(filter(None, rows[0][1]))
     table = as_columns(file, rows, is_header, needs=1)
     table.report_skipped()
@@ -79,7 +82,10 @@ def file_words(file: Input, encoding: str) -> list[str]:
         first = (table.textual or [0])[0]
         return [next(filter(None, cells[first:] + cells), "") for _, cells in table.rows]
     place = (table.named(_FIRST) or table.textual or [0])[0]
-    if blank := [line for line, cells in table.rows if not cells[place]]:
+    blank = [line for line, cells in table.rows if not cells[place]]
+    if len(blank) == len(table.rows):
+        raise file.error(f"{file.place} has no words in its column {table.header[place]}.")
+    if blank:
         notify(
             f"{file.place}: left out {counted(len(blank), 'row')} without a word: {listing(blank)}."
         )

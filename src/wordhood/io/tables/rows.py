@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from wordhood.errors import WordhoodError, listing
@@ -43,7 +43,8 @@ def sheet_rows(
     is_workbook = file.suffix in WORKBOOK_SUFFIXES
     for line, cells in _workbook_rows(file) if is_workbook else _csv(file, encoding, is_header):
         cells = [cell.strip() or None if type(cell) is str else cell for cell in cells]
-        if any(cell is not None for cell in cells):
+        is_fence = len(cells) == 1 and re.fullmatch(r"```\w*", str(cells[0]))  # From Markdown.
+        if not is_fence and any(cell is not None for cell in cells):
             yield line, cells
 
 
@@ -75,16 +76,17 @@ def list_rows(file: Input, encoding: str, is_header: Callable[[list[str]], bool]
 
 
 def other_sheets(file: Input) -> str:
-    """A sentence to add to an error about a workbook's columns. Empty if it has only one sheet."""
+    """A sentence to add to an error about a workbook's columns. Empty if it has no other sheet."""
     if file.suffix not in WORKBOOK_SUFFIXES:
         return ""
-    with _workbook(file) as (_, chosen, others):
-        book = file.place.removesuffix(f"#{file.sheet}")
-        advice = (
-            f" That is the sheet {chosen}. The workbook also has {listing(others, 12)}; to read "
-            f"one, give {book}#{''.join(others[:1])}."
-        )
-    return advice if others else ""
+    with _workbook(file) as (book, chosen, others):
+        filled = [n for n in others if book.get_sheet_by_name(n, load_merged_cells=False).height]
+    if not filled:
+        return ""
+    return (
+        f" That is the sheet {chosen}. The workbook also has {listing(filled, 12)}; to read one, "
+        f"give {file.place.removesuffix(f'#{file.sheet}')}#{filled[0]}."
+    )
 
 
 @contextmanager
@@ -116,7 +118,7 @@ def _workbook(file: Input) -> Iterator[tuple[Any, str, list[str]]]:
             if not failed or isinstance(error, WordhoodError):
                 raise
             raise file.error(
-                f"{file.place} is damaged, or is no workbook ({error}). Save it again."
+                f"{file.place} is damaged, too large or no workbook ({error}). Save it as CSV."
             ) from error
 
 
@@ -179,21 +181,26 @@ def _csv(file: Input, encoding: str, is_header: Callable[[list[str]], bool]) -> 
 
 def _separator(sample: list[str], is_header: Callable[[list[str]], bool]) -> str:
     """The one that cuts most lines into rows of one width, unless the file is a single column."""
-    tables = {mark: list(filter(None, csv.reader(sample, delimiter=mark))) for mark in "\t;,|"}
+    tables = {mark: list(csv.reader(sample, delimiter=mark)) for mark in "\t;,|"}
 
     def regularity(mark: str) -> tuple[float, int, bool]:
-        widths = Counter(map(len, tables[mark]))
+        widths = Counter(len(row) for row in tables[mark] if row)
         rows, width = max(((n, width) for width, n in widths.items() if width > 1), default=(0, 1))
         return rows / max(1, widths.total()), width, not rows and mark == ","
 
     best = max(tables, key=regularity)
-    rows = [row for row in tables[best] if not row[0].startswith((": ", "# "))]
-    headers = [row for row in rows[:30] if is_header(row)]
-    if not rows or any(len(row) > 1 for row in headers):
+    rows = [row for row in tables[best] if row and not row[0].startswith((": ", "# "))]
+    cuts_header = any(len(row) > 1 and is_header(row) for row in rows[:30])
+    cuts_most = 2 * sum(len(row) > 1 for row in rows) >= len(rows)
+    if cuts_header and cuts_most:
         return best
-    is_numbered = all(len(row) > 1 and row[0].isdecimal() for row in rows[1:])
-    is_rare = best != "," and 2 * sum(len(row) > 1 for row in rows) < len(rows)
-    return _NO_SEPARATOR if is_rare or (rows[0] in headers and not is_numbered) else best
+    # A single heading stands first, or below a title and an empty line.
+    for before, row in pairwise([[], *tables[best][:6]]):
+        if len(row) == 1 and row in rows and (not before or row is rows[0]) and is_header(row):
+            below = rows[rows.index(row) + 1 :]
+            is_numbered = all(len(cells) > 1 and cells[0].isdecimal() for cells in below)
+            return best if is_numbered else _NO_SEPARATOR
+    return best if cuts_header or cuts_most or best == "," else _NO_SEPARATOR
 
 
 def _has_bare_quotes(sample: list[str]) -> bool:

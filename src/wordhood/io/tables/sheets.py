@@ -193,12 +193,14 @@ def as_columns(
     if header[0] and not header[-1] and are_row_numbers(columns[0], gaps=True):
         header = ["", *header[:-1]]  # R's write.table leaves out the cell above the row names.
     first, is_spare = kept[0], len(kept) > (needs or 2)
-    labels = {p for p in kept if (header[p] or p == first) and is_identifier(header[p], columns[p])}
-    if not names:
-        labels = set()
+    headed = [place for place in kept if header[place] or place == first] if names else []
+    labels = {place for place in headed if is_identifier(header[place], columns[place])}
     if is_spare and are_row_numbers(columns[first], gaps=not names):
         labels.add(first)
-    kept = [place for place in kept if place not in labels] or kept
+    if needs:  # So that another column is not read in place of an empty one.
+        kept = [place for place in range(width) if place in kept or header[place]]
+    if not (kept := [place for place in kept if place not in labels]):
+        raise file.error(f"{file.place} holds only row numbers.{other_sheets(file)}")
     if len(kept) < width:
         body = [(line, [cells[place] for place in kept]) for line, cells in body]
     numeric = numeric_columns([cells for _, cells in body[len(body) // 2 :][-_SAMPLE:]])
