@@ -94,6 +94,20 @@ def test_the_cells_of_a_column_are_read_together(cells, style, expected):
     assert read(cells, style) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "condition", "options"),
+    [
+        ("date", ["350 BC", "15 March 44 BC", "AD 98"], "date>100 BC", {}),
+        ("when", ["12/25/19", "1/2/20", "6/7/20"], "when>=2020", {}),
+        ("when", ["2/1/19", "1/2/19", "1/3/19"], "when>2019-01", {"date_format": "%d/%m/%y"}),
+        ("when", ["12/25/19", "1/2/20", "6/7/20"], "when=1/2/20|6/7/20", {}),
+    ],
+)
+def test_conditions_compare_dates_by_time(name, cells, condition, options):
+    frame = pd.DataFrame({"text": "x", "place": [1, 2, 3], name: cells})
+    assert Corpus.read(frame, where=condition, **options).metadata["place"] == [2, 3]
+
+
 def test_an_assumed_century_is_reported_and_a_named_one_is_not():
     frame = pd.DataFrame({"text": ["x"], "date": ["12/25/17"]})
     with pytest.warns(Notice, match=r'"12/25/17" \(.*\) is 2017-12-25. Name any other century'):

@@ -151,8 +151,7 @@ def embed_contexts(
     corpus: Texts,
     model: Model | None = None,
     *,
-    options: UsageOptions | None = None,
-    space: SpaceOptions,
+    options: SpaceOptions,
     reading: ReadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Contexts:
@@ -174,8 +173,8 @@ def embed_contexts(
     """
     corpus = read_corpus(corpus, reading, workers)
     if model is not None:
-        space.refuse("has no effect beside a model.", but=["window"])
-    return contexts_of(corpus, model, options or space, UsageOptions.min_count, workers)
+        options.refuse("has no effect beside a model.", but=["window"])
+    return contexts_of(corpus, model, options, UsageOptions.min_count, workers)
 
 
 def contexts_of(

@@ -12,6 +12,7 @@ from wordhood.change.options import AxisOptions
 from wordhood.change.periods import choose_groups, moments, split_periods
 from wordhood.change.permutation.design import complete_documents
 from wordhood.corpus.corpus import Corpus
+from wordhood.corpus.metadata.columns import date_style_of
 from wordhood.corpus.units import Units, group_documents
 from wordhood.errors import WordError, counted, listing
 from wordhood.runtime.workers import Workers
@@ -92,7 +93,8 @@ def train_groups(
 
 
 def _split(corpus: Corpus, by: str, options: AxisOptions) -> tuple[str, list[str], Array]:
-    if options.cuts_periods or moments(group_documents(corpus, by).labels) is not None:
+    values, style = group_documents(corpus, by).labels, date_style_of(by, corpus.provenance)
+    if options.cuts_periods or moments(values, style) is not None:
         periods = split_periods(corpus, by, options)
         return "period", periods.labels, periods.numbers
     return "group", *choose_groups(corpus, by)

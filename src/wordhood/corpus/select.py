@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from wordhood.corpus.metadata import dates
+from wordhood.corpus.metadata.columns import date_style_of
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.tables import column_name
@@ -36,7 +37,8 @@ def matching(
     for name, sign, wanted in tests:
         cells = column(corpus, name)
         known = sorted(set(cells) - {None})
-        passing = set(filter(_test(name, sign, wanted, known), known))
+        test = _test(name, sign, wanted, known, date_style_of(name, corpus.provenance))
+        passing = set(filter(test, known))
         if blank := [corpus.names[i] for i in chosen if cells[i] is None]:
             notify(f"Left out {counted(len(blank), 'document')} with no {name}: {listing(blank)}.")
         chosen = [i for i in chosen if cells[i] in passing]
@@ -61,9 +63,12 @@ def _parse(condition: str) -> tuple[str, str, list[str]]:
     )
 
 
-def _test(name: str, sign: str, wanted: list[str], known: list[Any]) -> Callable[[Any], bool]:
+def _test(
+    name: str, sign: str, wanted: list[str], known: list[Any], style: str | None
+) -> Callable[[Any], bool]:
     is_number = not any(isinstance(value, str) for value in known)
-    is_date = not is_number and all(re.fullmatch(r"\d{4}(-\d\d){0,2}", value) for value in known)
+    read = dates.read_column([] if is_number else known, style)
+    is_date = not (is_number or read.unordered) and all(read.dates.values())
 
     def holds(compare: Any, value: Any, text: str) -> bool:
         if is_number:
@@ -77,10 +82,11 @@ def _test(name: str, sign: str, wanted: list[str], known: list[Any]) -> Callable
             except ValueError:
                 raise OptionError(f"{name} holds numbers, and {text!r} is not one.") from None
         if is_date:
-            if not (date := dates.parse(text, None)) or dates.is_ambiguous(text):
+            if not (date := read.dates.get(text) or dates.parse(text)):
                 raise OptionError(f"{name} holds dates. Write {text!r} like 1850-03-24.")
             # A year or a month stands for all of its days.
-            return compare(value[: len(str(date))], str(date))
+            own, parts = (tuple(filter(None, day or ())) for day in (read.dates[value], date))
+            return compare(own[: len(parts)], parts)
         return compare(value.casefold(), unicodedata.normalize("NFC", text).casefold())
 
     def equals(value: Any, text: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from wordhood.change.options import MAX_GROUPS, UsageOptions
+from wordhood.change.options import MAX_GROUPS
 from wordhood.change.store import Change
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import Spelling, close_words
@@ -97,7 +97,7 @@ class Site:
         from wordhood.change.contexts import embed_contexts
 
         assert self.corpus is not None
-        return embed_contexts(self.corpus, options=UsageOptions(seed=self.sampling["seed"]))
+        return embed_contexts(self.corpus, seed=self.sampling["seed"], progress=False)
 
     @cached_property
     def periods(self) -> dict[str, Vectors]:

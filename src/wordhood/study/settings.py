@@ -30,7 +30,7 @@ def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
     study, training = request.study, dict(request.training)
     for name in filter(None, [study.by, study.groups, study.unit, *study.within]):
         column(corpus, name)
-    if study.by and not study.groups and not _holds_times(corpus, study.by):
+    if study.by and not (study.groups or study.cuts_periods or _holds_times(corpus, study.by)):
         study = replace(study, by=None, groups=study.by)
     vocabulary = choose_words(corpus, request.method).words
     if isinstance(request.method, DenseOptions) and "dim" not in training:

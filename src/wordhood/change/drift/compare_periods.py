@@ -31,7 +31,7 @@ def compare_periods(
     *,
     controls: Models | None = None,
     measure: DistanceName = "procrustes",
-    neighbors: int = _NEIGHBORS,
+    neighbors: int | None = None,
     loading: LoadOptions,
     workers: Annotated[Workers, WorkOptions],
 ) -> Ranking:
@@ -48,7 +48,7 @@ def compare_periods(
         "procrustes" is the cosine distance after alignment. "overlap" is the share of a word's
         neighbours that differ, and also works between models of different dimensions.
     neighbors
-        For overlap: how many neighbours, up to a tenth of the words.
+        For overlap: how many neighbours; 1000 by default, and up to a tenth of the words.
 
     Returns
     -------
@@ -62,8 +62,9 @@ def compare_periods(
     >>> wordhood.compare_periods({"early": early, "late": late})[0].period
     'late'
     """
-    measure, k = checked("measure", measure, DistanceName), checked("neighbors", neighbors, int, 1)
-    if measure != "overlap" and k != _NEIGHBORS:
+    measure = checked("measure", measure, DistanceName)
+    k = checked("neighbors", neighbors, int | None, 1) or _NEIGHBORS
+    if measure != "overlap" and neighbors is not None:
         raise OptionError("neighbors applies only to overlap. Add --measure overlap.")
     named = named_models(models, loading)
     shuffled = list(named_models(controls, loading).values()) if controls else []

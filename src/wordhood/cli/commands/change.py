@@ -108,7 +108,7 @@ def compare_periods(
     *,
     control: list[Path] | None = None,
     measure: Annotated[str, Parameter(help="procrustes or overlap.")] = "procrustes",
-    neighbors: int = 1000,
+    neighbors: int | None = None,
     gold: Path | None = None,
     k: Shown = 25,
     options: Annotated[Flags, LoadOptions, ThreadOptions, DeviceOptions],
@@ -121,7 +121,7 @@ def compare_periods(
     control
         A model trained in the same way on shuffled dates. Repeat it for each period.
     neighbors
-        For overlap: how many neighbours, up to a tenth of the words.
+        For overlap: how many neighbours (1000), up to a tenth of the words.
     gold
         Score the ranking against this SemEval-2020 style file, instead of showing it.
     """

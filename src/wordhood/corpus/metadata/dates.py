@@ -100,15 +100,10 @@ def read_column(cells: Iterable[str], style: str | None) -> DateColumn:
     return rest._replace(dates=dates | rest.dates, completed=completed)
 
 
-def parse(cell: Any, order: str | None) -> Date | None:
-    """Read one cell by itself. Without `order`, 03/04/1850 gives only its year."""
-    text = _bare(cell)
-    return _parse(text, order) or _unix_date(text)
-
-
-def is_ambiguous(cell: Any) -> bool:
-    """Whether the day and the month could each be the other, as in 03/04/1850."""
-    return _is_unordered(_bare(cell))
+def parse(text: str) -> Date | None:
+    """Read a date that the user typed, which has to be clear by itself."""
+    column = read_column([text], None)
+    return None if column.unordered else column.dates[text]
 
 
 def hours(cell: str) -> float | None:
