@@ -15,7 +15,7 @@ import wordhood
 from wordhood.runtime.workers import Workers
 from wordhood.training.cooccurrence.window_counts import count_windows
 from wordhood.training.options import WindowOptions
-from wordhood.training.train import whole_sample
+from wordhood.training.sample import whole_sample
 
 COPIES = 10
 _RARE = 1.2

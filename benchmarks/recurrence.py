@@ -80,7 +80,7 @@ def options_of(run):
 def examples(run, raw, k, replicates):
     """Each neighbour's features, whether it recurs, and the band of its word's count."""
     words = np.column_stack([raw["rows"], raw["best"][:, :k]])
-    evidence = recurrence.Evidence(
+    evidence = recurrence.NeighborStatistics(
         similarities=raw["similarity"][:, :k],
         ranks=raw["ranks"][:replicates, :, :k],
         cosines=raw["cosines"][:replicates, :, :k],

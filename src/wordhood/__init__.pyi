@@ -524,7 +524,7 @@ def compare_periods(
     | Mapping[str, Vectors | str | PathLike[str]]
     | None = None,
     measure: Literal["procrustes", "overlap"] = "procrustes",
-    neighbors: int = 1000,
+    neighbors: int | None = None,
     limit: int | None = None,
     word_list: str | PathLike[str] | Iterable[str] | Frame | None = None,
     counts: str | PathLike[str] | Mapping[str, Any] | Frame | None = None,
@@ -553,7 +553,7 @@ def compare_periods(
         "procrustes" is the cosine distance after alignment. "overlap" is the share of a word's
         neighbours that differ, and also works between models of different dimensions.
     neighbors
-        For overlap: how many neighbours, up to a tenth of the words.
+        For overlap: how many neighbours; 1000 by default, and up to a tenth of the words.
 
     Returns
     -------

@@ -9,7 +9,7 @@ from test_audit import COMMON, model_of, noise, shifted
 import wordhood
 from wordhood import OptionError
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.replicates import Replicates, pack
+from wordhood.vectors.parts.replicates import Replicates, pack
 from wordhood.vectors.search.hubness import Csls, MutualProximity
 from wordhood.vectors.search.nearest import nearest
 

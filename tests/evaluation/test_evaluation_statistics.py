@@ -9,7 +9,7 @@ import wordhood
 from wordhood.evaluation.benchmarks import open_benchmarks
 from wordhood.evaluation.bootstrap import Bootstrap, Correlation, Ratio
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.vectors.replicates import Replicates, pack
+from wordhood.vectors.parts.replicates import Replicates, pack
 
 WORDS = [f"w{i}" for i in np.random.default_rng(0).permutation(300)]
 TRUTH = np.random.default_rng(1).normal(size=(300, 10))

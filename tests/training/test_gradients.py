@@ -14,7 +14,7 @@ from wordhood.arrays import aligned_zeros
 from wordhood.training.methods import glove
 from wordhood.training.sgd import descent
 from wordhood.training.sgd.tiles import TILE
-from wordhood.vectors.ngrams import ngram_buckets
+from wordhood.vectors.parts.ngrams import ngram_buckets
 
 RATE = 1e-2
 # Less than one tile, so that one epoch is one step.

@@ -15,7 +15,7 @@ from xopen import xopen
 import wordhood
 from wordhood import FormatError, Notice, WordError, WordhoodError
 from wordhood.vectors.formats import text
-from wordhood.vectors.ngrams import ngram_buckets
+from wordhood.vectors.parts.ngrams import ngram_buckets
 
 WORDS = ["morrel", "tavish", "quenby", "dorsk"]
 ROWS = [[0.25, -0.5, 0.75], [-0.125, 0.625, 0.5], [0.375, 0.25, -0.875], [0.5, -0.25, 0.125]]

@@ -20,7 +20,8 @@ from wordhood.runtime.blas import single_threaded_blas
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.training.methods.svd import SvdOptions
-from wordhood.training.train import train_sample, whole_sample
+from wordhood.training.sample import whole_sample
+from wordhood.training.train import train_sample
 from wordhood.vectors.load import Model, one_model
 from wordhood.vectors.search.nearest import unit_rows
 from wordhood.vectors.space import is_sparse, unit

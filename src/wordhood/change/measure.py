@@ -37,8 +37,7 @@ from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.stats import DIFFERS, false_discovery_rates, verdicts
 from wordhood.training.options import MethodOptions
-from wordhood.training.sample import Sample
-from wordhood.training.train import whole_sample
+from wordhood.training.sample import Sample, whole_sample
 from wordhood.version import software
 
 

@@ -21,7 +21,7 @@ from wordhood.training.options import MethodOptions
 from wordhood.training.replicates import Plan
 from wordhood.training.sample import Sample
 from wordhood.training.vocabulary import choose_words
-from wordhood.vectors.replicates import Replicates, pack
+from wordhood.vectors.parts.replicates import Replicates, pack
 from wordhood.vectors.vectors import Vectors
 
 _FEWEST_UNITS = 5

@@ -14,8 +14,8 @@ from wordhood.results import Table
 from wordhood.vectors.languages import disorder
 from wordhood.vectors.load import Model, one_model
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import explain_unknown
 
 COUNTS, ESTIMATE = "counts", "estimated from rank"
 

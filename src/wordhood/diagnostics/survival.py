@@ -20,8 +20,9 @@ from wordhood.results import Result, Table
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.training.options import MethodOptions
+from wordhood.training.sample import whole_sample
 from wordhood.training.settings import method_options
-from wordhood.training.train import train_sample, whole_sample
+from wordhood.training.train import train_sample
 from wordhood.vectors.load import Models, as_list, named_models
 from wordhood.vectors.options import LoadOptions
 from wordhood.vectors.space import ranks, unit

@@ -22,9 +22,9 @@ from wordhood.study.steps import Run, benchmarks_for
 from wordhood.study.study import Study, read_result, result_file
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.train import train
+from wordhood.vectors.load import open_model
 from wordhood.vectors.search.nearest import unit_rows
 from wordhood.vectors.space import Space, dense
-from wordhood.vectors.store import open_model
 from wordhood.vectors.vectors import Vectors
 
 TOLERANCE = 0.001

@@ -27,7 +27,7 @@ from wordhood.study.settings import encodings
 from wordhood.study.study import HEADINGS, SKIPPED, Contents, read_result, result_file
 from wordhood.study.words import histories_of, neighbors_of
 from wordhood.training.train import train
-from wordhood.vectors.store import open_model
+from wordhood.vectors.load import open_model
 from wordhood.vectors.vectors import Vectors
 from wordhood.version import VERSION
 

@@ -15,7 +15,7 @@ from wordhood.results import Result, Table
 from wordhood.study.describe import corpus_entry
 from wordhood.study.files import INTACT, condition, is_inside
 from wordhood.study.folder import KIND, check_inside
-from wordhood.vectors.store import open_model
+from wordhood.vectors.load import open_model
 from wordhood.vectors.vectors import Vectors
 
 HEADINGS = {

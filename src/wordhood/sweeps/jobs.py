@@ -12,7 +12,7 @@ from wordhood.sweeps.grid import GridCell
 from wordhood.training.cooccurrence.window_counts import counts_key
 from wordhood.training.options import MethodOptions, WindowOptions
 from wordhood.training.sample import Sample
-from wordhood.training.sgd.negative_sampling import SamplingOptions
+from wordhood.training.sgd.negative_sampling import SgnsOptions
 from wordhood.training.vocabulary import choose_words
 from wordhood.vectors.postprocess import Processing
 
@@ -60,7 +60,7 @@ def plan_jobs(cells: list[GridCell], samples: list[Sample], wanted: Iterable[int
         plain = {k: v for k, v in Processing().record().items() if k in cell.options.names()}
         options = replace(cell.options, **plain)
         identity = f"{cell.method} {options}"
-        counts = isinstance(options, WindowOptions) and not isinstance(options, SamplingOptions)
+        counts = isinstance(options, WindowOptions) and not isinstance(options, SgnsOptions)
         key = id(sample), counts_key(options) if counts else identity  # type: ignore[arg-type]
         trainings = jobs.setdefault(key, (sample, {}))[1]
         trainings.setdefault(identity, Training(cell.method, options, [])).cells.append(number)

@@ -8,8 +8,8 @@ from wordhood.arrays import Array
 from wordhood.runtime.workers import Workers
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.space import Matrix
-from wordhood.vectors.subwords import Subwords
 
 NOTHING_TO_LEARN = (
     "No two words of the vocabulary occur together, or more often than by chance, so there is "

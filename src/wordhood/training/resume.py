@@ -17,10 +17,10 @@ from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.start_from import with_inherited, with_movement
+from wordhood.vectors.parts.replicates import Packed, pack
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.postprocess import Processing
-from wordhood.vectors.replicates import Packed, pack
 from wordhood.vectors.space import Matrix, is_sparse, row_lengths
-from wordhood.vectors.subwords import Subwords
 
 _SPARSE_ARRAYS = ("data", "indices", "indptr")
 

@@ -10,9 +10,9 @@ from wordhood.training.method import Fit
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.vocabulary import Vocabulary
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.postprocess import unprocessed
 from wordhood.vectors.space import row_lengths, unit
-from wordhood.vectors.subwords import Subwords
 from wordhood.vectors.vectors import Vectors
 
 

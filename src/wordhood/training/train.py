@@ -27,14 +27,12 @@ from wordhood.training.settings import (
 from wordhood.training.start_from import inheriting
 from wordhood.training.tiny_corpus import adapted
 from wordhood.training.vocabulary import Vocabulary
-from wordhood.vectors.omitted import OmittedWords
-from wordhood.vectors.replicates import Packed, Replicates
+from wordhood.vectors.parts.omitted import OmittedWords
+from wordhood.vectors.parts.replicates import Packed, Replicates
 from wordhood.vectors.space import row_lengths
 from wordhood.vectors.vectors import Vectors
 from wordhood.vectors.word_matrix import WordMatrix
 from wordhood.version import software
-
-__all__ = ["train", "train_sample", "whole_sample"]
 
 _SMALL_CORPUS = 100_000
 

@@ -7,9 +7,9 @@ from wordhood.errors import FormatError, OptionError, listing, notify
 from wordhood.io.folders import PathLike, check_new_files, check_output, new_files
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, uncompressed
 from wordhood.io.limits import MAX_DIM, MAX_WORD_BYTES
-from wordhood.vectors.folder import write_model
 from wordhood.vectors.formats.registry import WRITERS
 from wordhood.vectors.space import is_sparse
+from wordhood.vectors.store import write_model
 from wordhood.vectors.word_matrix import WordMatrix
 
 FORMATS = ("model", *WRITERS)

@@ -17,8 +17,8 @@ from wordhood.errors import FormatError, OptionError, StorageError, counted, lis
 from wordhood.io.folders import PathLike, stored_part
 from wordhood.io.tables import read_pairs, read_words
 from wordhood.keywords import public
-from wordhood.vectors.folder import read_model
 from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.store import read_model
 from wordhood.vectors.vectors import Vectors
 
 Model = Vectors | PathLike

@@ -9,8 +9,8 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.errors import OptionError, notify
 from wordhood.options import Options, option
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.space import Matrix, inverse, is_sparse, scaled, unit_length
-from wordhood.vectors.subwords import Subwords
 from wordhood.vectors.word_matrix import WordMatrix
 
 Normalize = Literal["none", "row", "column", "both"]

@@ -10,16 +10,16 @@ from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.io.folders import PathLike
 from wordhood.keywords import public_method
 from wordhood.results import Table
-from wordhood.vectors.embed import TextVectors, Weighting, embed
-from wordhood.vectors.folder import write_model
 from wordhood.vectors.postprocess import Normalize, postprocess
 from wordhood.vectors.queries.analogy import Rule, analogy
+from wordhood.vectors.queries.embed import TextVectors, Weighting, embed
 from wordhood.vectors.queries.neighbors import NeighbourMetric, neighbors
 from wordhood.vectors.queries.odd_one_out import odd_one_out
 from wordhood.vectors.queries.ranking import Metric
 from wordhood.vectors.queries.similarity import SimilarityTable, similarity
 from wordhood.vectors.queries.support import UNMEASURED
 from wordhood.vectors.space import dense
+from wordhood.vectors.store import write_model
 from wordhood.vectors.word_matrix import WordMatrix
 
 if TYPE_CHECKING:

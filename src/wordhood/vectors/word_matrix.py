@@ -10,10 +10,10 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.corpus.spelling import Spelling, close_spellings
 from wordhood.errors import OptionError, WordError, counted
-from wordhood.vectors.omitted import OmittedWords
-from wordhood.vectors.replicates import Replicates
+from wordhood.vectors.parts.omitted import OmittedWords
+from wordhood.vectors.parts.replicates import Replicates
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.space import Matrix, Space, dense, is_sparse, unit
-from wordhood.vectors.subwords import Subwords
 
 Part = TypeVar("Part")
 Lazy: TypeAlias = Part | Callable[[], Part | None] | None

@@ -18,7 +18,7 @@ from wordhood.training.linalg.lanczos import truncated_svd
 from wordhood.training.linalg.sparse import Band, SparseRows
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
-from wordhood.training.sgd.negative_sampling import SamplingOptions
+from wordhood.training.sgd.negative_sampling import SgnsOptions
 from wordhood.training.train import train_sample
 from wordhood.vectors.space import inverse
 from wordhood.vectors.vectors import Vectors
@@ -67,10 +67,8 @@ def incrementally(samples: list[Sample], options: ChangeOptions, workers: Worker
     """Each period's skip-gram starts from the vectors before it (Kim et al., 2014)."""
     dim, matrices = svd_options(options, samples[0].size).dim, []
     # In a small vocabulary every word is frequent, and the usual threshold would drop most text.
-    subsample = min(max(SamplingOptions.subsample, 1 / samples[0].size), 1)
-    settings = SamplingOptions(
-        dim=dim, window=options.window, subsample=subsample, seed=options.seed
-    )
+    subsample = min(max(SgnsOptions.subsample, 1 / samples[0].size), 1)
+    settings = SgnsOptions(dim=dim, window=options.window, subsample=subsample, seed=options.seed)
     for sample in samples:
         tokens = max(int(np.diff(sample.stretches).sum()), 1)
         suited = settings.suited_to(tokens)

@@ -9,7 +9,9 @@ import wordhood
 from wordhood.cli.flags import K, LoadFlags, Model
 from wordhood.cli.output import TEXT, Output
 from wordhood.results import Table
-from wordhood.vectors.queries.neighbors import Metric, NeighbourMetric, Rule
+from wordhood.vectors.queries.analogy import Rule
+from wordhood.vectors.queries.neighbors import NeighbourMetric
+from wordhood.vectors.queries.ranking import Metric
 
 Measure = Annotated[Metric, Parameter(help="Cosine, dot product or Euclidean distance.")]
 Answers = Annotated[int, K, Parameter(help="How many words to list.")]

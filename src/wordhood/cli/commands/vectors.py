@@ -13,10 +13,10 @@ from wordhood.cli.output import TEXT, Output
 from wordhood.cli.overwriting import Written
 from wordhood.errors import OptionError
 from wordhood.io.folders import check_output, stored_kind, stored_part
-from wordhood.vectors.embed import Weighting
 from wordhood.vectors.export import FORMATS, choose_format
 from wordhood.vectors.formats.registry import WRITERS
 from wordhood.vectors.postprocess import Processing
+from wordhood.vectors.queries.embed import Weighting
 
 
 def _files_written(path: Path, arguments: Mapping[str, Any]) -> list[Path]:

@@ -25,8 +25,8 @@ from wordhood.runtime.workers import Workers
 from wordhood.stats import student_margin
 from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.unknown import explain_unknown
 from wordhood.vectors.vectors import Vectors
+from wordhood.vectors.word_matrix import explain_unknown
 
 _TITLES = {
     "main": "Agreement of neighbours between runs",

@@ -13,7 +13,7 @@ from wordhood._native.kernel import kernel
 from wordhood.arrays import Array
 from wordhood.runtime.workers import Workers
 from wordhood.training.linalg.sparse import as_operator
-from wordhood.vectors.queries.neighbors import EPSILON
+from wordhood.vectors.queries.analogy import EPSILON
 from wordhood.vectors.search.nearest import unit_rows
 from wordhood.vectors.space import Space, dense, is_sparse
 

@@ -11,7 +11,7 @@ from wordhood.explorer.site import Site
 from wordhood.explorer.views.word import MOST_NEIGHBORS, USUAL_NEIGHBORS
 from wordhood.report.charts.queries import ranking, side_by_side
 from wordhood.results import Table
-from wordhood.vectors.queries.neighbors import Rule
+from wordhood.vectors.queries.analogy import Rule
 from wordhood.vectors.vectors import Vectors
 
 _TITLE = "Two models side by side"

@@ -12,9 +12,9 @@ from wordhood.training.method import Fit, Method
 from wordhood.training.sample import Sample
 from wordhood.training.sgd import gradient, negative_sampling
 from wordhood.training.sgd.negative_sampling import Ngrams, SgnsOptions
-from wordhood.vectors.ngrams import ngram_buckets
+from wordhood.vectors.parts.ngrams import ngram_buckets
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.postprocess import NO_SUBWORDS
-from wordhood.vectors.subwords import Subwords
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,7 +23,7 @@ from wordhood.training.options import ContextOptions, NegativeOptions, WindowOpt
 from wordhood.training.sample import Sample
 from wordhood.training.sgd import descent, gradient, rounds, tiles
 from wordhood.training.sgd.tiles import TILE
-from wordhood.vectors.ngrams import compose
+from wordhood.vectors.parts.ngrams import compose
 from wordhood.vectors.space import inverse, row_lengths
 
 _HOT_PAIRS = 192
@@ -33,9 +33,6 @@ _HOT_PAIRS = 192
 @dataclass(frozen=True, kw_only=True)
 class SgnsOptions(gradient.GradientOptions, NegativeOptions, ContextOptions, WindowOptions):
     negative: int = default(NegativeOptions, "negative", 5)
-
-
-SamplingOptions = SgnsOptions
 
 
 class Ngrams(NamedTuple):

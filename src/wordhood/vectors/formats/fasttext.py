@@ -8,7 +8,7 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.io.limits import MAX_WORD_BYTES
 from wordhood.vectors.formats.entries import Entries, read_up_to
-from wordhood.vectors.subwords import Subwords
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.word_matrix import WordMatrix
 
 _MAGIC = struct.pack("<i", 793712314)
@@ -27,7 +27,7 @@ def _predates_magic(head: bytes) -> bool:
 
 
 def read(entries: Entries) -> WordMatrix:
-    from wordhood.vectors.ngrams import compose, ngram_buckets
+    from wordhood.vectors.parts.ngrams import compose, ngram_buckets
 
     use_vec = "Load the .vec file that goes with it instead."
     with entries.file.open() as stream:

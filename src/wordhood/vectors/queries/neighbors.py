@@ -8,13 +8,10 @@ from wordhood.errors import OptionError
 from wordhood.options import checked
 from wordhood.results import Table
 from wordhood.runtime.workers import Workers
-from wordhood.vectors.queries.analogy import EPSILON, Rule
 from wordhood.vectors.queries.ranking import Metric, against_sum, column_of, judge, rank
 from wordhood.vectors.queries.support import QueryWords, Scorer
 from wordhood.vectors.space import Space
 from wordhood.vectors.word_matrix import WordMatrix
-
-__all__ = ["EPSILON", "Metric", "NeighbourMetric", "Rule", "neighbors"]
 
 NeighbourMetric = Literal[Metric, "csls", "mutual-proximity"]
 

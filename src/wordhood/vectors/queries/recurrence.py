@@ -38,9 +38,6 @@ class NeighborStatistics(NamedTuple):
     dim: int
 
 
-Evidence = NeighborStatistics
-
-
 def features(statistics: NeighborStatistics) -> dict[str, Array]:
     similarities, ranks, cosines, bars, counts, lengths, dim = statistics
     k, absent = similarities.shape[-1], np.isnan(ranks)

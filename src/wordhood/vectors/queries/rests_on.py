@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.vectors.replicates import Replicates
+from wordhood.vectors.parts.replicates import Replicates
 
 _FALSE_ALARMS = 0.01
 _MOST_EXACT = 60

@@ -17,7 +17,7 @@ class Subwords(NamedTuple):
 
     def vector(self, word: str) -> Array:
         """The mean over the word's n-grams. Those that training never met count as zero."""
-        from wordhood.vectors.ngrams import ngram_buckets
+        from wordhood.vectors.parts.ngrams import ngram_buckets
 
         _, buckets = ngram_buckets([word.encode(errors="replace")], *self[2:])
         rows = buckets

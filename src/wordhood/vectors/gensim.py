@@ -7,7 +7,7 @@ import numpy as np
 from wordhood.errors import FormatError
 from wordhood.keywords import public
 from wordhood.vectors.load import Model, one_model
-from wordhood.vectors.subwords import Subwords
+from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.vectors import Vectors
 
 

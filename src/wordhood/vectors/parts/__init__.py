@@ -1,0 +1,1 @@
+"""A model's optional parts: replicates, subwords, and the counts of omitted words."""
