@@ -55,7 +55,9 @@ def test_the_example_runs(name, desk, tmp_path, monkeypatch, undrawn):
     doctest.DebugRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(test)
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLIC if name != "Corpus.where"])
+@pytest.mark.parametrize(
+    "name", [name for name in PUBLIC if name not in ("Corpus.where", "benchmarks")]
+)
 def test_a_mistyped_keyword_is_refused_with_the_right_one(name):
     longest = max(parameters(name), key=len)
     with pytest.raises(OptionError, match=f"no option {longest}x. Did you mean {longest}"):

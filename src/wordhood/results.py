@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
 import numpy as np
 
 from wordhood.errors import OptionError
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wordhood.change.options import Ratings
 from wordhood.change.store import Change, ChangeResult, open_change
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.keywords import public
 from wordhood.results import Result
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from wordhood.errors import OptionError
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import comma_separated
 from wordhood.options import Options, checked, default, option
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from wordhood.errors import OptionError
 from wordhood.io.datasets import datasets, fetch
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input, check_encoding
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import Columns, number, read_grid
 
 

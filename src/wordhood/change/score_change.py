@@ -13,7 +13,7 @@ from wordhood.arrays import Array
 from wordhood.change.ratings import given_numbers, read_named
 from wordhood.change.store import ChangeResult, open_change
 from wordhood.errors import OptionError, counted, listing
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import Columns
 from wordhood.keywords import public
 from wordhood.results import Result, Table

@@ -18,7 +18,8 @@ from wordhood.corpus.concordance import quote
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.spelling import Spelling, close_spellings
 from wordhood.errors import OptionError, StorageError, WordError, counted
-from wordhood.io.folders import Folder, PathLike, checksum, stored_kind, stored_part, write_folder
+from wordhood.io.folders import Folder, checksum, stored_kind, stored_part, write_folder
+from wordhood.io.outputs import PathLike
 from wordhood.keywords import public, public_method
 from wordhood.results import Ranking, Result, Row, Table
 from wordhood.vectors.vectors import Vectors

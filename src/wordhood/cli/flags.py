@@ -17,7 +17,8 @@ from cyclopts import Group, Parameter, Token
 
 from wordhood.cli.overwriting import READ, Written, check_outputs
 from wordhood.corpus.options import ReadOptions
-from wordhood.io.tables import comma_separated, read_words
+from wordhood.io.inputs import real_path
+from wordhood.io.tables import SHEET_SUFFIXES, comma_separated, read_words
 from wordhood.options import Options
 from wordhood.runtime.using import ResourceOptions
 from wordhood.vectors.options import LoadOptions
@@ -107,7 +108,7 @@ def listed_words(items: list[str], *, commas: bool = False) -> list[str]:
     """
     words: list[str] = []
     for item in items:
-        if Path(item).suffix in (".txt", ".csv", ".tsv", ".xlsx"):
+        if real_path(item).suffix.lower() in (".txt", *SHEET_SUFFIXES):
             words += read_words(item)
         else:
             words += comma_separated(item) if commas else [item]

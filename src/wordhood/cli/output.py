@@ -7,7 +7,7 @@ from pathlib import Path
 from cyclopts import Parameter
 
 from wordhood.errors import OptionError
-from wordhood.io.folders import check_new_files
+from wordhood.io.outputs import check_new_files
 from wordhood.results import Result, Table, printable
 
 

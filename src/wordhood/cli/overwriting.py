@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wordhood.errors import StorageError
-from wordhood.io.folders import MANIFEST, read_manifest, stored_kind, stored_part
+from wordhood.io.folders import read_manifest, stored_kind, stored_part
+from wordhood.io.outputs import MANIFEST
 
 READ = object()
 """Marks a parameter whose strings may name inputs. Any `Path` that is not `Written` is one."""

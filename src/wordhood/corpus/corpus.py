@@ -14,7 +14,8 @@ from wordhood.corpus.select import column, matching
 from wordhood.corpus.sources import SourceKind, TextSource, in_memory
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError
-from wordhood.io.folders import PathLike, write_folder
+from wordhood.io.folders import write_folder
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import column_name
 from wordhood.keywords import public_method, typed_like
 from wordhood.results import Table

@@ -12,8 +12,9 @@ from pathlib import Path, PurePosixPath
 from wordhood.corpus.documents import Document, Reading
 from wordhood.corpus.formats.registry import FORMATS, UNREADABLE, TextFormat
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
-from wordhood.io.folders import PathLike, stored_kind
+from wordhood.io.folders import stored_kind
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, is_hidden, real_path, uncompressed
+from wordhood.io.outputs import PathLike
 from wordhood.runtime.workers import Workers
 
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|citation|changelog", re.IGNORECASE)

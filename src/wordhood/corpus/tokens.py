@@ -7,7 +7,8 @@ from typing import Any, Self, TypeVar
 
 from wordhood.arrays import Array
 from wordhood.corpus.spelling import Spelling
-from wordhood.io.folders import Folder, PathLike, checksum, stored_part
+from wordhood.io.folders import Folder, checksum, stored_part
+from wordhood.io.outputs import PathLike
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

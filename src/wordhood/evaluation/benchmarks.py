@@ -19,8 +19,10 @@ from wordhood.evaluation.tasks.similarity import Similarity
 from wordhood.evaluation.tasks.tagging import Tagging
 from wordhood.evaluation.tasks.task import Downstream, Task, users_file
 from wordhood.io import datasets
-from wordhood.io.folders import PathLike, checksum
-from wordhood.io.inputs import Input, is_hidden
+from wordhood.io.folders import checksum
+from wordhood.io.inputs import Input, is_hidden, real_path
+from wordhood.io.outputs import PathLike
+from wordhood.io.tables import other_sheets
 from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.vectors.languages import guess_language
@@ -166,7 +168,7 @@ def _expand(given: Any) -> list[str | Path]:
     known: dict[str, Any] = {name: [name] for name in entries()} | suites()
     if isinstance(given, str) and given.lower() in known and not Path(given).is_file():
         return known[given.lower()]
-    if os.path.exists(given):  # noqa: PTH110 (Path raises on a long list of names.)
+    if os.path.exists(real_path(given)):  # noqa: PTH110 (Path raises on a long list of names.)
         return [Path(given)]
     if isinstance(given, str) and "," in given:
         parts = filter(None, map(str.strip, given.split(",")))
@@ -223,6 +225,7 @@ def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
     if kind is None:
         raise FormatError(
             f"Cannot tell what {files[0].place} tests. Say it with --task: {', '.join(TASKS)}."
+            + other_sheets(files[0])
         )
     task = TASKS[kind].read(files, options)
     if options.task is None:
@@ -232,4 +235,6 @@ def _own(path: Path, name: str, options: BenchmarkOptions) -> Benchmark:
 
 def _checksum(paths: list[Path], options: BenchmarkOptions) -> str:
     others = [Path(path) for path in (options.prototypes, options.train_on) if path]
-    return checksum(*(path.read_bytes() for path in paths + others if path.is_file()))
+    return checksum(
+        *(path.read_bytes() for path in map(real_path, paths + others) if path.is_file())
+    )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
+from wordhood.io.outputs import PathLike
 from wordhood.options import Options, option
 
 

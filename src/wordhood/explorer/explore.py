@@ -17,7 +17,8 @@ from wordhood.explorer.guard import LONGEST_HEAD, LOOPBACK
 from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.render import Address, Renderer
 from wordhood.explorer.site import Site
-from wordhood.io.folders import PathLike, check_output
+from wordhood.io.folders import check_output
+from wordhood.io.outputs import PathLike
 from wordhood.keywords import public
 from wordhood.options import checked
 from wordhood.vectors.load import Model

@@ -7,7 +7,8 @@ from wordhood.errors import OptionError, counted
 from wordhood.explorer.parameters import Parameters
 from wordhood.explorer.render import ASSETS, Address, Renderer
 from wordhood.explorer.site import Site
-from wordhood.io.folders import PathLike, write_folder
+from wordhood.io.folders import write_folder
+from wordhood.io.outputs import PathLike
 from wordhood.results import Result, Table
 from wordhood.study.files import file_name
 from wordhood.study.study import SKIPPED

@@ -17,14 +17,7 @@ import xxhash
 
 from wordhood.arrays import Array, FileMapping, pieces
 from wordhood.errors import StorageError, listing, writing
-from wordhood.io.outputs import MANIFEST as MANIFEST
-from wordhood.io.outputs import PathLike as PathLike
-from wordhood.io.outputs import check_new_files as check_new_files
-from wordhood.io.outputs import claimed as claimed
-from wordhood.io.outputs import locked as locked
-from wordhood.io.outputs import new_files as new_files
-from wordhood.io.outputs import new_folder as new_folder
-from wordhood.io.outputs import remove_if_empty as remove_if_empty
+from wordhood.io.outputs import MANIFEST, PathLike, new_folder
 
 FORMAT_VERSION = 1
 

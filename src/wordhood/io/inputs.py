@@ -16,8 +16,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
 
 from wordhood.errors import FormatError, OptionError, WordhoodError, reading, writing
-from wordhood.io.folders import PathLike
 from wordhood.io.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
+from wordhood.io.outputs import PathLike
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wordhood.io.folders import PathLike, new_files
+from wordhood.io.outputs import PathLike, new_files
 from wordhood.report import bibliography
 from wordhood.report.charts import figures
 from wordhood.report.figure import Figure, not_drawn

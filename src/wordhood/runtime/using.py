@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from wordhood.arrays import SCRATCH_FOLDER
-from wordhood.io.folders import PathLike, claimed
+from wordhood.io.outputs import PathLike, claimed
 from wordhood.keywords import public
 from wordhood.options import Options, option
 from wordhood.runtime.checkpoints import RunState

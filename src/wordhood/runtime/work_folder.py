@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wordhood.errors import notify, writing
-from wordhood.io.folders import PathLike, checksum
-from wordhood.io.outputs import remove_if_empty
+from wordhood.io.folders import checksum
+from wordhood.io.outputs import PathLike, remove_if_empty
 from wordhood.runtime.checkpoints import RunState
 
 _MOUNTS = Path("/proc/self/mounts")

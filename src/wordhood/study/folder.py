@@ -12,18 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from wordhood.errors import StorageError, listing, writing
-from wordhood.io.folders import (
-    MANIFEST,
-    PathLike,
-    check_output,
-    claimed,
-    damaged,
-    manifest_bytes,
-    new_files,
-    new_folder,
-    read_manifest,
-    stored_kind,
-)
+from wordhood.io.folders import check_output, damaged, manifest_bytes, read_manifest, stored_kind
+from wordhood.io.outputs import MANIFEST, PathLike, claimed, new_files, new_folder
 from wordhood.runtime.machine import machine
 from wordhood.study.files import CHANGED, INTACT, condition, describe, files_under, is_inside
 

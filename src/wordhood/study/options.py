@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wordhood.change.options import PeriodOptions, UsageOptions
 from wordhood.errors import OptionError
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import read_words
 from wordhood.options import checked, default, option
 from wordhood.training.options import MethodOptions

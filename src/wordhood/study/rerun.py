@@ -12,7 +12,8 @@ import numpy as np
 from wordhood.corpus.corpus import Corpus
 from wordhood.errors import OptionError, counted, listing
 from wordhood.evaluation.benchmarks import is_at_hand
-from wordhood.io.folders import MANIFEST, read_manifest, stored_kind
+from wordhood.io.folders import read_manifest, stored_kind
+from wordhood.io.outputs import MANIFEST
 from wordhood.results import Table
 from wordhood.runtime.machine import machine
 from wordhood.runtime.progress import Progress
@@ -120,6 +121,8 @@ def _model(rerun: _Rerun) -> tuple[Outcomes, list[str]]:
     }
     if "word_list" in settings:
         settings["word_list"] = model.words
+    else:  # Left to its default, it would adapt to a tiny corpus.
+        settings["min_count"] = made["options"]["min_count"]
     if replicates:
         settings |= {"replicates": len(replicates), "vary": replicates.vary}
         if replicates.unit.startswith("values of "):

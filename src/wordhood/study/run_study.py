@@ -9,7 +9,7 @@ from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import FormatError, OptionError, StorageError, reading
 from wordhood.io.datasets import datasets
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.keywords import public
 from wordhood.runtime.using import ThreadOptions, WorkOptions
 from wordhood.runtime.workers import Workers

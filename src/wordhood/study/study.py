@@ -9,7 +9,8 @@ from typing import Any
 from wordhood.change.store import Change, open_change
 from wordhood.corpus.corpus import Corpus
 from wordhood.errors import StorageError
-from wordhood.io.folders import MANIFEST, PathLike, damaged, read_manifest
+from wordhood.io.folders import damaged, read_manifest
+from wordhood.io.outputs import MANIFEST, PathLike
 from wordhood.report import pages
 from wordhood.results import Result, Table
 from wordhood.study.describe import corpus_entry

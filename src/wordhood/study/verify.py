@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from wordhood.corpus.corpus import Texts
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, StorageError, counted, listing
-from wordhood.io.folders import MANIFEST, PathLike, read_manifest, stored_kind
+from wordhood.io.folders import read_manifest, stored_kind
+from wordhood.io.outputs import MANIFEST, PathLike
 from wordhood.keywords import public
 from wordhood.results import Table
 from wordhood.runtime.using import ThreadOptions

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from wordhood.errors import OptionError
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import Frame
 from wordhood.options import Options, checked, option
 

@@ -6,15 +6,13 @@ from pathlib import Path
 from wordhood.errors import StorageError, listing, reading
 from wordhood.io.folders import (
     DESKTOP_LITTER,
-    MANIFEST,
     Folder,
-    PathLike,
     check_output,
     checksum,
-    new_folder,
     stored_kind,
     write_folder,
 )
+from wordhood.io.outputs import MANIFEST, PathLike, new_folder
 from wordhood.results import Table
 from wordhood.surveys.design import COMPARATIVE, INTRUDER, LETTERS, Form, Survey
 from wordhood.surveys.options import SurveyOptions

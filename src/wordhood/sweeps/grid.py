@@ -14,8 +14,8 @@ from wordhood.corpus.options import ReadOptions
 from wordhood.errors import FormatError, OptionError, listing, notify
 from wordhood.evaluation.benchmarks import BenchmarkSources
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
+from wordhood.io.outputs import PathLike
 from wordhood.options import Options, any_of, checked, option
 from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions, ReplicateOptions

@@ -12,17 +12,15 @@ import numpy as np
 
 from wordhood.errors import StorageError, listing, notify, writing
 from wordhood.io.folders import (
-    MANIFEST,
     Folder,
-    PathLike,
     check_output,
     checksum,
     manifest_bytes,
-    new_files,
     read_manifest,
     stored_kind,
     write_folder,
 )
+from wordhood.io.outputs import MANIFEST, PathLike, new_files
 from wordhood.results import Result
 from wordhood.sweeps.scores import Scores
 

@@ -12,7 +12,8 @@ from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, TrainingError, counted, notify
 from wordhood.evaluation.benchmarks import BenchmarkSources, default_names, open_benchmarks
 from wordhood.evaluation.options import BenchmarkOptions
-from wordhood.io.folders import PathLike, checksum, claimed
+from wordhood.io.folders import checksum
+from wordhood.io.outputs import PathLike, claimed
 from wordhood.keywords import public
 from wordhood.results import Result
 from wordhood.runtime.using import WorkOptions

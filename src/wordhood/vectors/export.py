@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from wordhood.errors import FormatError, OptionError, listing, notify
-from wordhood.io.folders import PathLike, check_new_files, check_output, new_files
+from wordhood.io.folders import check_output
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, uncompressed
 from wordhood.io.limits import MAX_DIM, MAX_WORD_BYTES
+from wordhood.io.outputs import PathLike, check_new_files, new_files
 from wordhood.vectors.formats.registry import WRITERS
 from wordhood.vectors.space import is_sparse
 from wordhood.vectors.store import write_model

@@ -14,7 +14,8 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import FormatError, OptionError, StorageError, counted, listing, notify
-from wordhood.io.folders import PathLike, stored_part
+from wordhood.io.folders import stored_part
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import read_pairs, read_words
 from wordhood.keywords import public
 from wordhood.vectors.options import LoadOptions

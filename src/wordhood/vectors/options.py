@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import check_encoding
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import Pairs, WordList
 from wordhood.options import Options, option
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from wordhood.corpus.spelling import Spelling
-from wordhood.io.folders import Folder, PathLike, write_folder
+from wordhood.io.folders import Folder, write_folder
+from wordhood.io.outputs import PathLike
 from wordhood.vectors.parts.omitted import OmittedWords
 from wordhood.vectors.parts.replicates import Replicates
 from wordhood.vectors.parts.subwords import Subwords

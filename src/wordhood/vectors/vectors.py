@@ -7,7 +7,7 @@ import numpy as np
 
 from wordhood.corpus.corpus import Texts
 from wordhood.corpus.tokens import TokenizedTexts
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.keywords import public_method
 from wordhood.results import Table
 from wordhood.vectors.postprocess import Normalize, postprocess

@@ -17,7 +17,8 @@ from wordhood.cli.flags import (
 from wordhood.cli.output import TEXT, Output
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import NotVectorsError
-from wordhood.io.folders import MANIFEST, check_output, stored_kind
+from wordhood.io.folders import check_output, stored_kind
+from wordhood.io.outputs import MANIFEST
 from wordhood.runtime.using import ThreadOptions
 from wordhood.vectors.options import LoadOptions
 

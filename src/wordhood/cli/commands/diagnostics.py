@@ -95,9 +95,12 @@ def mend(
     """Store a model with words dropped or remedies applied, and audit it before and after."""
     check_output(destination, "model", output.overwrite)
     before = wordhood.load(model, **loading)
+    language = mending.get("language")
+    if "foreign-words" not in mending.get("drop", ()):
+        mending.pop("language", None)  # Then it serves the audit only.
     after = wordhood.mend(before, **mending)
     both = {"before": before, "after": after}
-    result = wordhood.audit(both, language=mending.get("language"), **work)
+    result = wordhood.audit(both, language=language, **work)
     is_plain = not (output.json or output.csv or output.table)
     if output.table:
         result.part(output.table)  # A wrong name stops the command before anything is stored.

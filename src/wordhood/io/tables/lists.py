@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from wordhood.errors import FormatError, OptionError, counted, listing, notify
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables.header import Cells, column_name, is_identifier
 from wordhood.io.tables.rows import MISSING, SHEET_SUFFIXES, list_rows, other_sheets
 from wordhood.io.tables.sheets import as_columns, as_text

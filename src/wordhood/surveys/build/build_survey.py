@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Annotated
 
 from wordhood.errors import OptionError, counted, listing, notify
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import WordList
 from wordhood.keywords import public
 from wordhood.results import Result, Table

@@ -12,8 +12,8 @@ from typing import Any
 
 from wordhood.corpus.files import Found
 from wordhood.errors import FormatError, OptionError, counted, listing, notify
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
+from wordhood.io.outputs import PathLike
 from wordhood.io.tables import column_name, is_identifier, number, read_sheet
 from wordhood.surveys.build.wordnet import read_wordnet
 from wordhood.surveys.options import SHEET_FLAG, SurveyOptions

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wordhood.errors import FormatError
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import Input
+from wordhood.io.outputs import PathLike
 
 _PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 _PART_OF_SENSE_KEY = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}

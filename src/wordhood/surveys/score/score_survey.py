@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from wordhood.errors import FormatError, listing
-from wordhood.io.folders import PathLike
+from wordhood.io.outputs import PathLike
 from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.runtime.blas import single_threaded_blas

@@ -9,8 +9,8 @@ from typing import IO, Any, NamedTuple
 import webencodings
 
 from wordhood.errors import FormatError, NotVectorsError, listing
-from wordhood.io.folders import PathLike
 from wordhood.io.inputs import ARCHIVE_SUFFIXES, Input, uncompressed
+from wordhood.io.outputs import PathLike
 from wordhood.vectors.formats import binary, fasttext, npy, pickled, text
 from wordhood.vectors.formats.entries import Entries
 from wordhood.vectors.formats.layout import find_layout
