@@ -65,6 +65,9 @@ _GENSIM_NAMES = {
 def __getattr__(name: str) -> Any:
     if name in _HOMES:
         return getattr(import_module(f"wordhood.{_HOMES[name]}"), name)
+    if name == "change":  # The manual calls wordhood.change.contexts.embed_contexts.
+        import_module("wordhood.change.contexts")
+        return import_module("wordhood.change")
     hint = f"Use {_GENSIM_NAMES[name]}." if name in _GENSIM_NAMES else suggestion(name, _HOMES)
     raise AttributeError(f"wordhood has no {name}. {hint}")
 
