@@ -9,9 +9,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
+from wordhood._native.numba_internals import for_range, for_range_slice, has_avx512, stack_variable
 from wordhood._native.simd import (
     LANE_BYTES,
     LANES,
@@ -27,10 +27,6 @@ from wordhood._native.simd import (
 _I64 = ir.IntType(64)
 
 
-def _has_wide_registers(context: Any) -> bool:
-    return "+avx512f" in context.codegen().magic_tuple()[2]
-
-
 def _plus(builder: Any, at: Any, offset: int) -> Any:
     return builder.add(at, _I64(offset))
 
@@ -40,7 +36,7 @@ def _four_addresses(builder: Any, at: Any) -> list[Any]:
 
 
 def _zeroed_sums(builder: Any, keys: Any) -> dict[Any, Any]:
-    sums = {key: cgutils.alloca_once(builder, VECTOR) for key in keys}
+    sums = {key: stack_variable(builder, VECTOR) for key in keys}
     for place in sums.values():
         builder.store(VECTOR(None), place)
     return sums
@@ -72,12 +68,12 @@ def block_dots(_: Any, rows: Any, columns: Any, row_bytes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         left, right = (_four_addresses(builder, at) for at in arguments[:2])
-        groups = [range(4)] if _has_wide_registers(context) else [range(2), range(2, 4)]
+        groups = [range(4)] if has_avx512(context) else [range(2), range(2, 4)]
         dots: dict[Any, Any] = {}
         for some_rows, some_columns in product(groups, groups):
             sums = _zeroed_sums(builder, product(some_rows, some_columns))
             steps = _I64(0), arguments[2], _I64(LANE_BYTES)
-            with cgutils.for_range_slice(builder, *steps) as (offset, _):
+            with for_range_slice(builder, *steps) as (offset, _):
                 xs = {i: emit_load(builder, builder.add(left[i], offset)) for i in some_rows}
                 ys = {j: emit_load(builder, builder.add(right[j], offset)) for j in some_columns}
                 for (i, j), place in sums.items():
@@ -98,7 +94,7 @@ def _block_combination(out_step: int, source_step: int) -> Any:
 
             def emit_stripe(offset: Any, vectors: int) -> None:
                 sums = _zeroed_sums(builder, product(range(4), range(vectors)))
-                with cgutils.for_range(builder, count) as loop:
+                with for_range(builder, count) as loop:
                     link = builder.add(links, builder.mul(loop.index, _I64(16)))
                     block = builder.mul(emit_load(builder, link, _I64), _I64(LANE_BYTES))
                     group = builder.mul(emit_load(builder, _plus(builder, link, 8), _I64), _I64(32))
@@ -119,10 +115,10 @@ def _block_combination(out_step: int, source_step: int) -> Any:
                     emit_store(builder, _plus(builder, row, LANE_BYTES * v), builder.load(place))
 
             start = _I64(0)
-            for vectors in (4, 3, 1) if _has_wide_registers(context) else (1,):
+            for vectors in (4, 3, 1) if has_avx512(context) else (1,):
                 step = _I64(LANE_BYTES * vectors)
                 stop = builder.sub(row_bytes, builder.urem(builder.sub(row_bytes, start), step))
-                with cgutils.for_range_slice(builder, start, stop, step) as (offset, _):
+                with for_range_slice(builder, start, stop, step) as (offset, _):
                     emit_stripe(offset, vectors)
                 start = stop
 

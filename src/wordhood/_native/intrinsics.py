@@ -4,17 +4,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from wordhood._native.kernel import kernel
+from wordhood._native.numba_internals import declare_function, element_pointer
 
 _I32, _I64, _BYTES = ir.IntType(32), ir.IntType(64), ir.IntType(8).as_pointer()
-
-
-def _element(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.gep(array.data, [arguments[1]])
 
 
 @intrinsic
@@ -22,7 +17,7 @@ def address(_: Any, array: Any, index: Any) -> Any:
     """The address of item `index` of a contiguous array, taken as flat."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ptrtoint(_element(context, builder, signature, arguments), _I64)
+        return builder.ptrtoint(element_pointer(context, builder, signature, arguments), _I64)
 
     return types.int64(array, types.int64), emit
 
@@ -33,7 +28,7 @@ def prefetch(_: Any, at: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [_BYTES, _I32, _I32, _I32])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        function = declare_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [builder.inttoptr(arguments[0], _BYTES), _I32(0), _I32(3), _I32(1)])
 
     return types.void(types.int64), emit
@@ -50,7 +45,7 @@ def eight_bytes(_: Any, array: Any, index: Any) -> Any:
     """Eight bytes from `index` on, as one little-endian number."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _element(context, builder, signature, arguments)
+        pointer = element_pointer(context, builder, signature, arguments)
         return builder.load(builder.bitcast(pointer, _I64.as_pointer()), align=1)
 
     return types.uint64(array, types.int64), emit
@@ -67,7 +62,9 @@ def trailing_zeros(_: Any, bits: Any) -> Any:
 @intrinsic
 def atomic_load(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load_atomic(_element(context, builder, signature, arguments), "acquire", 8)
+        return builder.load_atomic(
+            element_pointer(context, builder, signature, arguments), "acquire", 8
+        )
 
     return types.int64(array, types.int64), emit
 
@@ -75,7 +72,7 @@ def atomic_load(_: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def atomic_increment(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = _element(context, builder, signature, arguments)
+        pointer = element_pointer(context, builder, signature, arguments)
         builder.atomic_rmw("add", pointer, _I64(1), "acq_rel")
 
     return types.void(array, types.int64), emit
@@ -86,7 +83,7 @@ def atomic_replace(_: Any, array: Any, index: Any, expected: Any, new: Any) -> A
     """Store `new` if the item still equals `expected`, and say whether it did."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _element(context, builder, signature, arguments)
+        pointer = element_pointer(context, builder, signature, arguments)
         outcome = builder.cmpxchg(pointer, arguments[2], arguments[3], "acq_rel", "acquire")
         return builder.extract_value(outcome, 1)
 

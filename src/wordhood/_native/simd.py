@@ -10,8 +10,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from wordhood._native.numba_internals import NO_ALLOCATION, declare_function
 
 LANES = 16
 LANE_BYTES = 4 * LANES
@@ -30,7 +31,7 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 
 def padded(width: int) -> int:
-    """The least whole number of vectors that holds `width` numbers, in numbers."""
+    """`width`, rounded up to a multiple of `LANES`."""
     return -(-width // LANES) * LANES
 
 
@@ -53,7 +54,7 @@ def emit_splat(builder: Any, number: Any) -> Any:
 
 def _emit_call(builder: Any, name: str, *operands: Any) -> Any:
     kind = ir.FunctionType(VECTOR, [VECTOR] * len(operands))
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v16f32")
+    function = declare_function(builder.module, kind, f"llvm.{name}.v16f32")
     return builder.call(function, operands)
 
 
@@ -128,7 +129,7 @@ column_totals = _operation(_V(_V), lambda b, v: _emit_fold(b, v, (8, 4)))
 def _define_operator(function: Any, instruction: str) -> None:
     apply = _operation(_V(_V, _V), lambda builder, x, y: getattr(builder, instruction)(x, y))
 
-    @overload(function, jit_options={"_nrt": False})
+    @overload(function, jit_options=NO_ALLOCATION)
     def _(x, y):  # type: ignore[no-untyped-def]
         return (lambda x, y: apply(x, y)) if x == y == lanes_type else None
 
