@@ -121,3 +121,21 @@ def test_a_model_that_nobody_holds_any_more_is_let_go(planted, plain, like_windo
     finally:
         gc.enable()
     assert study.model.provenance["options"]["window"] == 2
+
+
+def test_a_folder_that_could_not_be_moved_back_is_named_and_returns(model, tmp_path, monkeypatch):
+    out, replace = tmp_path / "out", Path.replace
+    model.save(out)
+    before = studies.contents(out)
+
+    def refusing(source, target):
+        if target == out:
+            raise OSError(5, "Input/output error")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    with pytest.raises(StorageError, match=r"The old one is in .*\.old"):
+        model.replace(matrix=-model.matrix).save(out, overwrite=True)
+    monkeypatch.undo()
+    with outputs.claimed(out):
+        assert studies.contents(out) == before

@@ -29,10 +29,10 @@ def new_folder(path: PathLike) -> Iterator[Path]:
     """Yield a draft, which takes the place of whatever is at `path` if all goes well."""
     target = Path(path).resolve()
     with writing(path), _draft(target) as draft:
-        _copy_permissions(target, draft)
+        copy_permissions(target, draft)
         yield draft
         for entry in draft.iterdir():
-            _copy_permissions(target / entry.name, entry)
+            copy_permissions(target / entry.name, entry)
         with _keeping(draft, target):
             _swap_in(draft, target)
 
@@ -45,7 +45,7 @@ def new_files(paths: Sequence[Path], overwrite: bool) -> Iterator[list[Path]]:
         drafts = [folder / path.name for path in paths]
         for draft, path in zip(drafts, paths, strict=True):
             draft.touch()
-            _copy_permissions(path, draft)
+            copy_permissions(path, draft)
         yield drafts
         check_new_files(paths, overwrite)
         for draft in drafts:
@@ -133,12 +133,19 @@ def _draft(target: Path) -> Iterator[Path]:
 def _remove_drafts(target: Path) -> None:
     pattern = re.compile(rf"\.{re.escape(target.name)}\.[0-9a-f]{{8}}\.(old|part)")
     for path in sorted(p for p in target.parent.iterdir() if pattern.fullmatch(p.name)):
-        if path.suffix == ".old" and path.with_suffix(".part").exists():
+        is_whole = path.with_suffix(".part").exists() or (path / MANIFEST).exists()
+        if path.suffix == ".old" and is_whole:
             _restore(path, target)
-        shutil.rmtree(path, ignore_errors=True)
+        _discard(path)
 
 
-def _copy_permissions(old: Path, new: Path) -> None:
+def _discard(folder: Path) -> None:
+    """Delete the manifest first, so that a half-deleted folder is never taken for whole."""
+    _remove_file(folder / MANIFEST)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def copy_permissions(old: Path, new: Path) -> None:
     """So that what the user made private stays private. Its owner can always write it."""
     with suppress(OSError):
         status = old.stat()
@@ -155,7 +162,7 @@ def _swap_in(draft: Path, target: Path) -> None:
         # A shell that is in the folder would be left in the old one.
         if target.is_dir() and target.samefile(os.curdir):
             old.mkdir()
-            _copy_permissions(target, old)
+            copy_permissions(target, old)
             _move_entries(target, old, manifest_first=True)
             _move_entries(draft, target, manifest_first=False)
         else:
@@ -164,7 +171,7 @@ def _swap_in(draft: Path, target: Path) -> None:
             _move(draft, target)
     finally:
         _restore(old, target)
-        shutil.rmtree(old, ignore_errors=True)
+        _discard(old)
 
 
 def _restore(old: Path, target: Path) -> None:
@@ -200,7 +207,9 @@ def _keeping(draft: Path, target: Path) -> Iterator[None]:
     except OSError as error:
         kept = target.with_name(f"{target.name}.new-{secrets.token_hex(2)}")
         _move(draft, kept)
+        old = draft.with_suffix(".old")
+        state = f"The old one is in {old}" if old.exists() else "It is unchanged"
         raise StorageError(
             f"Cannot replace {target}: {error.strerror or error}. Close whatever has it open, "
-            f"such as a notebook or the explorer. It is unchanged, and the new one is in {kept}."
+            f"such as a notebook or the explorer. {state}, and the new one is in {kept}."
         ) from error
