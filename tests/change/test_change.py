@@ -278,3 +278,17 @@ def test_models_of_periods_are_compared_from_the_command_line(corpus, cli, tmp_p
     done = cli("compare-periods", *models, "--json", "--report", tmp_path / "page.html")
     assert (done.rows[0]["word"], done.rows[0]["period"]) == ("shifter", "late")
     assert "no control" in done.err
+
+
+def test_neighbours_that_hold_a_comma_stay_whole(result, tmp_path):
+    assert result.change.shift(result[0])["gained"] == result[0].gained.split(", ")
+    corpus = wordhood.Corpus.read(
+        dated_frame(YEARS, century),
+        tokenizer=lambda text: [word.replace("b", "b, ") for word in text.replace(".", "").split()],
+        progress=False,
+    )
+    measure(corpus, edges=[1930]).save(tmp_path / "change")
+    change = wordhood.open_change(tmp_path / "change")
+    gained = change.shift(change.row("shifter"))["gained"]
+    assert len(gained) == 4
+    assert set(gained) <= {f"b, {number}" for number in range(10)}

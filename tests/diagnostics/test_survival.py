@@ -14,6 +14,8 @@ def test_survival_gives_each_neighbours_rank_in_the_other_models():
     lists = {name: list(nearest(own.matrix, 299, [0])[0]) for name, own in runs.items()}
     places = np.array([[lists[name].index(row) + 1 for row in lists["one"][:5]] for name in runs])
     assert [result["in two"], result["in three"]] == places[1:].tolist()
+    assert result.part("ranks")["model"] == ["two"] * 5 + ["three"] * 5
+    assert result.part("ranks")["rank"] == places[1:].ravel().tolist()
     assert result["survival"] == (places[1:] <= 5).mean(axis=0).tolist()
     assert figures(result)[0].svg().startswith("<svg")
 

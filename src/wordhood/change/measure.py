@@ -20,7 +20,7 @@ from wordhood.change.permutation.wording import (
     too_little,
 )
 from wordhood.change.score_change import gold_table, read_gold
-from wordhood.change.store import Change, ChangeResult, corpus_checksum
+from wordhood.change.store import SEPARATOR, Change, ChangeResult, corpus_checksum
 from wordhood.change.timeline.counts import count_histories
 from wordhood.change.timeline.emotion import Emotion, read_lexicon
 from wordhood.change.timeline.folds import assign_folds
@@ -85,7 +85,7 @@ def measure_change(
         emotion = lexicon and Emotion.of(lexicon, timeline, corpus.spelling)
         drift = measure_drift(whole, design, periods.labels, options, workers)
 
-    ranking = _ranking(corpus, dict(zip(timeline.words, tested, strict=True)), periods, design)
+    ranking = _ranking(corpus, tested, periods, design)
     dim = timeline.anchors.shape[1]
     result = _result(ranking, _periods_table(corpus, periods, ranking), drift, design, dim, options)
     if gold:
@@ -107,6 +107,7 @@ def measure_change(
         **{name: getattr(timeline, name) for name in PARTS},
         **{f"emotion_{name}": part for name, part in (asdict(emotion) if emotion else {}).items()},
         "result": result.record(),
+        "shifts": _ambiguous_shifts(tested) or None,
         "spelling": corpus.spelling.record(),
         "documents": periods.numbers,
         "period_vectors": drift.vectors,
@@ -122,7 +123,7 @@ def _frequent_words(corpus: Corpus, options: ChangeOptions) -> Sample:
 
 def _test_words(
     whole: Sample, design: Design, options: ChangeOptions, workers: Workers
-) -> tuple[Timeline, list[WordTest | None]]:
+) -> tuple[Timeline, dict[str, WordTest | None]]:
     corpus, words = whole.corpus, whole.vocabulary.words
     slots = assign_folds(design.of_documents(), design.units, options.seed)
     counts = count_histories(whole, slots, options.window, workers)
@@ -130,7 +131,17 @@ def _test_words(
     contexts = Contexts(corpus, model, options.window, workers)
     numbers = np.array([corpus.index[word] for word in words])
     scan = scan_words(contexts, numbers, design, slots, options, workers)
-    return Timeline(words=words, **counts, **scan.arrays), scan.tested
+    timeline = Timeline(words=words, **counts, **scan.arrays)
+    return timeline, dict(zip(words, scan.tested, strict=True))
+
+
+def _ambiguous_shifts(tested: dict[str, WordTest | None]) -> dict[str, dict[str, list[str]]]:
+    """The lists that the ranking's cells cannot give back, as a word in them has the separator."""
+    return {
+        word: {"lost": own.lost, "gained": own.gained}
+        for word, own in tested.items()
+        if own and any(SEPARATOR in other for other in (*own.lost, *own.gained))
+    }
 
 
 def _ranking(
@@ -160,8 +171,8 @@ def _ranking(
             "verdict": verdicts(rates),
             "period": column(periods.labels[row.period] for row in rows),
             "count": corpus.counts[[corpus.index[word] for word in words]].tolist(),
-            "gained": column(row.gained for row in rows),
-            "lost": column(row.lost for row in rows),
+            "gained": column(SEPARATOR.join(row.gained) for row in rows),
+            "lost": column(SEPARATOR.join(row.lost) for row in rows),
         },
         title="Words by change in usage",
         notes=[

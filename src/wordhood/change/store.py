@@ -25,9 +25,11 @@ from wordhood.results import Ranking, Result, Row, Table
 from wordhood.vectors.vectors import Vectors
 
 KIND = "change"
+SEPARATOR = ", "
+"""Between the words in a cell of `gained` or `lost`."""
 
 _EMOTION = [f"emotion_{spec.name}" for spec in fields(Emotion)]
-_PARTS = [*PARTS, *_EMOTION, "result", "spelling", "documents", "period_vectors"]
+_PARTS = [*PARTS, *_EMOTION, "result", "shifts", "spelling", "documents", "period_vectors"]
 _NEAR = 10
 
 
@@ -73,6 +75,12 @@ class Change:
         """The word's row of the ranking."""
         place, columns = self._places.get(self.corpus_word(word)), self._record["main"]["columns"]
         return None if place is None else Row({name: columns[name][place] for name in columns})
+
+    def shift(self, row: Row) -> dict[str, list[str]]:
+        """The cells `lost` and `gained` of a row of the ranking, as lists of words."""
+        return self._shifts.get(row.word) or {
+            name: row[name].split(SEPARATOR) if row[name] else [] for name in ("lost", "gained")
+        }
 
     @public_method
     def history(
@@ -141,6 +149,10 @@ class Change:
     @cached_property
     def _places(self) -> dict[str, int]:
         return {word: place for place, word in enumerate(self._record["main"]["columns"]["word"])}
+
+    @cached_property
+    def _shifts(self) -> dict[str, dict[str, list[str]]]:
+        return self._read("shifts") or {}
 
     @cached_property
     def _spelling(self) -> Spelling:

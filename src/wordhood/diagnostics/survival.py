@@ -91,7 +91,7 @@ def survival(
     -------
     Result
         For each neighbour, its rank in each other model, the share of those that have it in their
-        top `k`, and a verdict.
+        top `k`, and a verdict. The part `ranks` has the same ranks, one in each row.
 
     Examples
     --------
@@ -166,8 +166,10 @@ def _follow(
         "survival": shares,
         "verdict": list(map(_verdict, shares)),
     }
+    by_model, pairs = {}, {name: found[name] for name in ("query", "word")}
     for name, own in places.items():
-        columns[f"in {name}"] = [None if np.isnan(place) else int(place) for place in own]
+        columns[f"in {name}"] = numbers = [None if np.isnan(place) else int(place) for place in own]
+        by_model[name] = Table(pairs | {"rank": numbers})
     note = (
         f"Survival is the share of the {counted(len(places), 'other model')} that have the word in "
         f"their top {k}. The last columns are its rank in each; empty if the model lacks a word."
@@ -184,6 +186,9 @@ def _follow(
     return Result(
         main,
         kind="survival",
+        parts={
+            "ranks": Table.stack(by_model, "model", "Ranks, a row for each model and neighbour")
+        },
         findings=[_finding(main, word) for word in asked],
         cautions=list(filter(None, [*left_out, too_few_words(first, k), _CAUTION])),
         method=f"The {k} nearest neighbours by cosine in {base} were looked for in {named}.",

@@ -25,8 +25,8 @@ class WordTest(NamedTuple):
     p: float
     period: int
     """The first period after the clearest split."""
-    gained: str
-    lost: str
+    gained: list[str]
+    lost: list[str]
 
 
 class WordScan(NamedTuple):
@@ -106,8 +106,7 @@ def _test(
     effect = observed.coefficient(labels > outcome.contrast, contexts.transform)
     lost, gained = contexts.distinguishing(word, effect.ends, _NEIGHBORS, options.min_count)
     score = max(effect.distance, 0.0) * outcome.excess
-    names = ", ".join(gained.words), ", ".join(lost.words)
-    return WordTest(score, outcome.p, outcome.contrast + 1, *names)
+    return WordTest(score, outcome.p, outcome.contrast + 1, gained.words, lost.words)
 
 
 def _cells(uses: Uses, slots: Array, transform: Array) -> tuple[Array, Array, Array]:

@@ -7,15 +7,9 @@ from wordhood.results import Result
 
 
 def figures(result: Result) -> list[Figure]:
-    models = [name for name in result.columns if name.startswith("in ")]
     made = []
     for number, query in enumerate(dict.fromkeys(result["query"]), 1):
-        cells = [
-            {"word": row.word, "model": model.removeprefix("in "), "rank": row[model]}
-            for row in result
-            if row.query == query
-            for model in models
-        ]
+        cells = [row for row in result.parts["ranks"] if row.query == query]
         base = chart_of(cells).encode(
             x=alt.X("model:N", title=None, sort=None).axis(orient="top", labelAngle=-30),
             y=alt.Y("word:N", title=None, sort=None),
