@@ -189,3 +189,12 @@ def test_a_smaller_vocabulary_is_not_taken_for_seed_noise(model):
     assert set(result["noise"]) == {"settings"}
     assert "share 21 words" in " ".join(result.cautions)
     assert "would share 50%" in " ".join(result.cautions)
+
+
+@pytest.mark.parametrize("accents", [("\xe9", "e\u0301"), ("e\u0301", "\xe9")])
+def test_composed_and_decomposed_accents_are_one_word_across_models(accents, tmp_path):
+    plain = [run(1), run(2)]
+    mixed = [run(n, words=[word + own for word in WORDS]) for n, own in enumerate(accents, 1)]
+    assert values(wordhood.reliability(mixed)) == values(wordhood.reliability(plain))
+    assert np.array_equal(wordhood.consensus(mixed).matrix, wordhood.consensus(plain).matrix)
+    wordhood.build_survey(mixed, tmp_path / "poll", words=[WORDS[0] + accents[1]])

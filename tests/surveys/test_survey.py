@@ -155,6 +155,18 @@ def test_queries_are_balanced_by_a_sheet_as_a_spreadsheet_saves_it(models, tmp_p
     assert Counter(only.parts["queries"]["pos"]) == {"noun": 50, "verb": 50}
 
 
+def test_the_manifest_tells_two_sheets_of_one_name_apart(models, tmp_path):
+    def recorded(name, classes):
+        rows = (f"{word},{classes[place % 2]}" for place, word in enumerate(WORDS))
+        (tmp_path / "words.csv").write_text("\n".join(["word,pos", *rows]))
+        build(models, tmp_path / name, sheet=tmp_path / "words.csv", queries=2)
+        return json.loads((tmp_path / name / "manifest.json").read_text())["checksums"]
+
+    first = recorded("a", ["noun", "verb"])
+    assert first == recorded("b", ["noun", "verb"])
+    assert first != recorded("c", ["verb", "noun"])
+
+
 def small_models(words):
     matrices = np.random.default_rng(0).normal(size=(2, len(words), 4))
     return [Vectors(words, matrix) for matrix in matrices]

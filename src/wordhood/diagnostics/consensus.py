@@ -51,7 +51,7 @@ def consensus(
             "A consensus needs several runs, and this is a single model without replicates. "
             "Train it with --replicates 10 --vary seed, or give several models."
         )
-    if lost := list(dict.fromkeys(w for other in others for w in other if w not in first.index)):
+    if lost := list(dict.fromkeys(w for other in others for w in other if first.row(w) is None)):
         notify(
             f"Left out {counted(len(lost), 'word')} that the first model lacks: {listing(lost)}."
         )
@@ -102,7 +102,7 @@ def _check(models: dict[str, Vectors]) -> None:
 
 def _runs(first: Vectors, model: Vectors) -> list[Callable[[], Array]]:
     """For the model and each replicate, a function that gives unit vectors of `first`'s words."""
-    rows = np.array([model.index.get(word, -1) for word in first.words])
+    rows = model.rows(first.words)
 
     def units(space: Space) -> Array:
         return unit_rows(space, rows) * (rows >= 0)[:, None]

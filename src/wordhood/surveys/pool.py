@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -54,10 +55,10 @@ class Pool:
 
     def find(self, word: str) -> int | None:
         """The place of `word`, as it is or else as one of the models would spell it."""
-        if word in self.index:
-            return self.index[word]
-        spellings = (model.spelling.word(word) for model in self.models.values())
-        return next((self.index[own] for own in spellings if own in self.index), None)
+        first = next(iter(self.models.values()))
+        spellings = chain([word], (model.spelling.word(word) for model in self.models.values()))
+        listed = (first.words[row] for row in map(first.row, spellings) if row is not None)
+        return next((self.index[own] for own in listed if own in self.index), None)
 
     @property
     def frequencies(self) -> Array:

@@ -1,5 +1,6 @@
 """A survey's folder: the key, what goes out to raters, and a place for what comes back."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -50,17 +51,26 @@ def check_survey_output(path: PathLike, overwrite: bool) -> None:
         )
 
 
-def save_survey(survey: Survey, options: SurveyOptions, path: PathLike, overwrite: bool) -> None:
+def save_survey(
+    survey: Survey,
+    options: SurveyOptions,
+    inputs: Mapping[str, object],
+    path: PathLike,
+    overwrite: bool,
+) -> None:
+    """`inputs` is what was read from each option's file. The manifest gets its checksums."""
     handouts = {"key.csv": _for_spreadsheets(survey.key())}
     handouts["queries.csv"] = _for_spreadsheets(survey.inventory())
     for form in survey.forms():
         handouts[f"{FOR_RATERS}/{form.name}.html"] = page(form).encode()
         handouts[f"{FOR_RATERS}/{form.name}.csv"] = _for_spreadsheets(_sheet(form))
-    about = {
+    about: dict[str, object] = {
         "options": options.record(),
         "software": software("numpy"),
         "handouts": {name: checksum(data) for name, data in handouts.items()},
     }
+    if inputs:
+        about["checksums"] = {name: checksum(repr(own).encode()) for name, own in inputs.items()}
     with new_folder(path) as draft:
         write_folder(draft, KIND, about, {"key": asdict(survey)}, overwrite=False)
         (draft / FOR_RATERS).mkdir()

@@ -38,15 +38,17 @@ class Runs:
         """
         first = self.models[0]
         numbers, lists = dict(first.index), np.full((len(self), anchors.size, k), -1)
+
+        def number(word: str) -> int:
+            row = first.row(word)
+            return numbers.setdefault(word, len(numbers)) if row is None else row
+
         for run, (space, model) in enumerate(zip(self.spaces, self.models, strict=True)):
             workers.report("Finding neighbours", run / len(self))
-            rows = np.array([model.index.get(first.words[row], -1) for row in anchors.tolist()])
+            rows = model.rows(first.words[row] for row in anchors.tolist())
             found = nearest(space, rows[rows >= 0], k, model.precedence, workers).rows
             distinct, places = np.unique(found, return_inverse=True)
-            shared = [
-                -1 if row < 0 else numbers.setdefault(model.words[row], len(numbers))
-                for row in distinct.tolist()
-            ]
+            shared = [-1 if row < 0 else number(model.words[row]) for row in distinct.tolist()]
             lists[run, rows >= 0] = np.array(shared, np.int64)[places].reshape(found.shape)
         return lists, list(numbers)
 
@@ -89,7 +91,7 @@ def _replicates_as_runs(name: str, model: Vectors, most: int | None) -> Runs:
 
 def _models_as_runs(models: Mapping[str, Vectors]) -> Runs:
     given = list(models.values())
-    if not any(word in other.index for other in given[1:] for word in given[0].words):
+    if not any(other.row(word) is not None for other in given[1:] for word in given[0].words):
         raise OptionError("The models have no word in common, so they cannot be compared.")
     noise = _difference(given)
     how = {

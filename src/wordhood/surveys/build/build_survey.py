@@ -11,6 +11,7 @@ from wordhood.results import Result, Table
 from wordhood.runtime.using import ThreadOptions
 from wordhood.runtime.workers import Workers
 from wordhood.surveys.build.blinding import blind
+from wordhood.surveys.build.lexicons import read_lexicons
 from wordhood.surveys.build.query_words import choose_queries
 from wordhood.surveys.build.questions import Drafts, QuestionPlan, draft_questions
 from wordhood.surveys.design import COMPARATIVE, INTRUDER, QueryWord, Survey
@@ -74,7 +75,8 @@ def build_survey(
     check_survey_output(destination, overwrite)
     pool = Pool.of(named_models(models, loading))
     plan = _plan(pool, options)
-    queries = choose_queries(pool, words, options)
+    lexicons = read_lexicons(options, pool.find)
+    queries = choose_queries(pool, words, list(lexicons.values()), options)
     drafts = draft_questions(pool, queries, plan, workers)
     forms_needed = len(drafts.groups[0])
     forms = options.forms or forms_needed
@@ -93,7 +95,7 @@ def build_survey(
             "The models offer the same neighbours for every query, so there is nothing to ask. "
             "Check that they are different models."
         )
-    save_survey(survey, options, destination, overwrite)
+    save_survey(survey, options, lexicons, destination, overwrite)
     return Result(
         _forms(survey),
         kind="survey",

@@ -32,35 +32,36 @@ _MISSING = re.compile(r"#?n/?a|nan|-|#.+[!?]")
 _OPEN_CLASSES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 
 
-def read_lexicons(options: SurveyOptions, find: Find) -> list[Classes]:
-    """The word classes of each source that was named, with only the columns to balance."""
-    sources: list[tuple[str, Classes]] = []
+def read_lexicons(options: SurveyOptions, find: Find) -> dict[str, Classes]:
+    """The word classes of each source, by its option's name, with only the columns to balance."""
+    sources: dict[str, Classes] = {}
     if options.sheet is not None:
-        sources.append(("The word sheet", read_word_sheet(options, find)))
+        sources["sheet"] = read_word_sheet(options, find)
     if options.conllu is not None:
-        sources.append((str(options.conllu), read_conllu(options.conllu, find)))
+        sources["conllu"] = read_conllu(options.conllu, find)
     if options.wordnet is not None:
-        sources.append((str(options.wordnet), _found(read_wordnet(options.wordnet), find)))
-    for source, classes in sources:
+        sources["wordnet"] = _found(read_wordnet(options.wordnet), find)
+    for name, classes in sources.items():
         if not classes:
+            source = "The word sheet" if name == "sheet" else getattr(options, name)
             raise FormatError(
                 f"{source} has no usable word that the models share. Check the language, and that "
                 "the words are spelled as in the models."
             )
     wanted = _wanted(options)
-    known = [name for _, classes in sources for name in next(iter(classes.values()))]
+    known = [name for classes in sources.values() for name in next(iter(classes.values()))]
     if missing := sorted(wanted - set(known)):
         raise OptionError(
             f"There is no column {listing(missing)} to balance. Name one of the columns of "
             "--sheet, or pos or abstractness with --conllu or --wordnet."
         )
-    return [
-        {
+    return {
+        option: {
             place: {name: value for name, value in row.items() if name in (wanted or row)}
             for place, row in classes.items()
         }
-        for _, classes in sources
-    ]
+        for option, classes in sources.items()
+    }
 
 
 def read_word_sheet(options: SurveyOptions, find: Find) -> Classes:

@@ -10,7 +10,7 @@ import regex
 
 from wordhood.errors import OptionError, counted, listing, notify
 from wordhood.io.tables import WordList, read_words
-from wordhood.surveys.build.lexicons import UNLABELLED, Classes, read_lexicons
+from wordhood.surveys.build.lexicons import UNLABELLED, Classes
 from wordhood.surveys.design import QueryWord
 from wordhood.surveys.options import MAX_QUERIES, SHEET_FLAG, SurveyOptions
 from wordhood.surveys.pool import Pool
@@ -25,9 +25,11 @@ Kind = tuple[tuple[str, str], ...]
 """A word's value in each column."""
 
 
-def choose_queries(pool: Pool, words: WordList | None, options: SurveyOptions) -> list[QueryWord]:
+def choose_queries(
+    pool: Pool, words: WordList | None, lexicons: list[Classes], options: SurveyOptions
+) -> list[QueryWord]:
     """Look up `words`, or draw some if it is None. They are sorted by class and frequency band."""
-    lexicons, bands = read_lexicons(options, pool.find), _bands(pool, options)
+    bands = _bands(pool, options)
     columns = dict.fromkeys(name for lexicon in lexicons for name in next(iter(lexicon.values())))
 
     def kind(place: int) -> Kind:

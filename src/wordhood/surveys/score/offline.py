@@ -36,9 +36,9 @@ def _rows(survey: Survey, name: str, model: Vectors) -> dict[str, int]:
     """The model's row for each of the survey's words that it knows, in the survey's order."""
     empty, rows = model.empty, dict[int, str]()
     for word in survey.vocabulary:
-        row = model.index[word] if word in model.index else model.find(word)
+        row = model.find(word)
         # Where the model spells two words alike, the exact spelling has the row.
-        if row is not None and not empty[row] and (row not in rows or word in model.index):
+        if row is not None and not empty[row] and (row not in rows or model.row(word) == row):
             rows[row] = word
     if not rows:
         raise OptionError(
