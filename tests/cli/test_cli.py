@@ -168,3 +168,16 @@ def test_the_table_is_printed_although_the_report_fails(cli, model_folder, tmp_p
 
     assert done.status == 1
     assert done.out == cli("reliability", model_folder, "--csv").out != ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "flag"),
+    [
+        (("evaluate", "MODEL", "--list"), "--list"),
+        (("quote", "MODEL", "a1", "--within", 3), "--near"),
+        (("embed", "MODEL", "a1 b1", "--per-line"), "--per-line"),
+    ],
+)
+def test_a_flag_that_would_have_no_effect_is_refused(cli, model_folder, arguments, flag):
+    done = cli(*(model_folder if own == "MODEL" else own for own in arguments))
+    assert (done.status, flag in done.err) == (1, True)

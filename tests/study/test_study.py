@@ -9,6 +9,7 @@ from support import planted_texts, unit
 
 import wordhood
 from wordhood.report.charts import figures
+from wordhood.report.figure import Figure
 from wordhood.study import rerun, steps
 from wordhood.study.files import file_name
 from wordhood.study.neighborhood import links
@@ -202,3 +203,24 @@ def test_file_names_are_plain_and_keep_words_apart():
 
     assert len(set(names)) == len(words)
     assert all(re.fullmatch(r"word[a-z0-9-]{1,70}", name) for name in names)
+
+
+def test_a_few_sentences_are_refused_before_anything_is_written(tmp_path):
+    with pytest.raises(wordhood.CorpusError, match=r"have 199 tokens.*with train"):
+        wordhood.run_study([["graph"] * 199], tmp_path / "out")
+    assert not any(tmp_path.iterdir())
+
+
+def test_within_is_refused_if_nothing_is_compared(tmp_path):
+    texts = wordhood.Corpus.from_texts(planted_texts(), metadata={"genre": ["a", "b"] * 20})
+    with pytest.raises(wordhood.OptionError, match="this study has neither"):
+        wordhood.run_study(texts, tmp_path / "out", within="genre")
+
+
+def test_a_picture_that_fails_costs_nothing_else(planted, tmp_path, monkeypatch):
+    figure = Figure("texts-a", "Title", "Caption.", "not a drawing")
+    monkeypatch.setattr("wordhood.report.pages.figures", lambda result: [figure])
+    with pytest.warns(wordhood.Notice, match="only the SVG"):
+        done = wordhood.run_study(planted, tmp_path / "out", replicates=2, benchmarks=False)
+    assert done.report.exists()
+    assert {path.suffix for path in (done.path / "figures").iterdir()} == {".svg", ".txt"}

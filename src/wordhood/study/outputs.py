@@ -1,5 +1,6 @@
 """The files of a study that are for people: report, tables, figures, methods and references."""
 
+from wordhood.errors import notify
 from wordhood.report import bibliography, pages
 from wordhood.runtime.progress import Progress
 from wordhood.study.files import file_name
@@ -16,7 +17,11 @@ def outputs(contents: Contents, progress: Progress) -> dict[str, bytes]:
                 texts[f"tables/{name}.csv"] = table.to_csv()
         for figure in figures:
             name = f"figures/{file_name(step, figure.name.removeprefix(f'{step}-'))}"
-            texts[f"{name}.svg"], pictures[f"{name}.png"] = figure.svg(), figure.png()
+            texts[f"{name}.svg"] = figure.svg()
+            try:
+                pictures[f"{name}.png"] = figure.png()
+            except Exception as error:  # A picture must not cost the tables and the report.
+                notify(f"There is no {name}.png, only the SVG. Please report this: {error!r:.300}")
             caption = f"{name.partition('/')[2]}\n{figure.title}. {figure.caption}\n\n"
             texts["figures/captions.txt"] = texts.get("figures/captions.txt", "") + caption
     results = [section.result for section in contents.sections.values()]

@@ -10,7 +10,7 @@ from wordhood.change.timeline.emotion import read_lexicon
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.select import column
 from wordhood.corpus.units import group_documents
-from wordhood.errors import OptionError, WordhoodError, notify
+from wordhood.errors import CorpusError, OptionError, WordhoodError, counted, notify
 from wordhood.evaluation.benchmarks import entries, is_at_hand
 from wordhood.io.datasets import at_hand
 from wordhood.study.options import Request, StudyOptions
@@ -20,6 +20,8 @@ from wordhood.training.vocabulary import choose_words
 
 USUAL_LEXICON = "warriner"
 
+_FEWEST_TOKENS = 200
+"""Replicates cannot resample fewer."""
 _WORDS_PER_DIMENSION = 4
 _FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
 _PERIOD_OPTIONS = PeriodOptions.names()
@@ -27,6 +29,12 @@ _PERIOD_OPTIONS = PeriodOptions.names()
 
 def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
     """All that the steps depend on besides the corpus, as JSON values. None skips a step."""
+    if corpus.tokens.size < _FEWEST_TOKENS:
+        raise CorpusError(
+            f"These texts have {counted(corpus.tokens.size, 'token')}, and a study needs "
+            f"{_FEWEST_TOKENS} to measure how far its results hold. Add more text, or get the "
+            "vectors alone with train."
+        )
     study, training = request.study, dict(request.training)
     for name in filter(None, [study.by, study.groups, study.unit, *study.within]):
         column(corpus, name)
@@ -37,6 +45,11 @@ def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
         training["dim"] = min(request.method.dim, max(2, len(vocabulary) // _WORDS_PER_DIMENSION))
     shared = {"unit": study.unit, "within": list(study.within), "seed": request.method.seed}
     change = _change(study, corpus)
+    if study.within and not (change or study.groups):
+        raise OptionError(
+            "within applies to change and contrasts, and this study has neither. Name a column of "
+            "dates with --by or of groups with --groups, or leave it out."
+        )
     words = separate(request.words, corpus.count)
     if len(words) > MOST_WORDS:
         raise OptionError(f"Give at most {MOST_WORDS} words, not {len(words):,}.")

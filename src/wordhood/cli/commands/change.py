@@ -22,7 +22,7 @@ from wordhood.cli.flags import (
 from wordhood.cli.output import RESULT, ResultOutput
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import OptionError, notify
-from wordhood.io.folders import check_output, stored_kind, stored_part
+from wordhood.io.folders import check_output, stored_kind
 from wordhood.options import checked
 from wordhood.runtime.using import DeviceOptions, ThreadOptions, WorkOptions
 from wordhood.vectors.options import LoadOptions
@@ -48,8 +48,7 @@ def change(
     with wordhood.using(destination, **resources):
         result = wordhood.measure_change(texts, by, **options)
         is_stored = len(texts) == 1 and stored_kind(texts[0]) and "where" not in options
-        corpus = stored_part(texts[0], "corpus") if is_stored else None
-        result.save(destination, corpus=corpus, overwrite=output.overwrite)
+        result.save(destination, corpus=texts[0] if is_stored else None, overwrite=output.overwrite)
     if not is_stored:
         notify(
             f"{destination} holds a copy of the texts, so share it only where you could share them."
@@ -89,10 +88,10 @@ def history(
     corpus
         Where the corpus is, if it has moved.
     """
-    opened = open_change(folder, corpus=corpus and stored_part(corpus, "corpus"))
+    opened = open_change(folder, corpus=corpus)
     count = {} if k is None else {"k": k}
     if period is not None:
-        if add or lexicon or output.table or output.report:
+        if add or lexicon or encoding != "utf-8" or output.table or output.report:
             raise OptionError("--period shows only passages. Leave it out to see the history.")
         output.show(opened.passages(word, period, near=near, **count))
     elif near is not None:

@@ -16,7 +16,7 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import TEXT, Output
 from wordhood.corpus.options import ReadOptions
-from wordhood.errors import NotVectorsError
+from wordhood.errors import NotVectorsError, OptionError
 from wordhood.io.folders import check_output, stored_kind
 from wordhood.io.outputs import MANIFEST
 from wordhood.runtime.using import ThreadOptions
@@ -47,7 +47,7 @@ def quote(
     /,
     *,
     near: str | None = None,
-    within: int = 10,
+    within: int | None = None,
     k: Annotated[int, K] = 10,
     show: list[str] | None = None,
     reading: ReadFlags,
@@ -60,14 +60,17 @@ def quote(
     near
         Another word that must be close by, in the same sentence.
     within
-        How close, in words.
+        With --near: how close, in words (10).
     k
         How many passages to show.
     show
         A metadata column to show. May be repeated.
     """
+    if near is None and within is not None:
+        raise OptionError("--within is how close another word must be. Name that with --near.")
     texts = wordhood.Corpus.read(corpus, **reading)
-    output.show(texts.quote(word, near=near, within=within, k=k, show=show or ()))
+    distance = {} if within is None else {"within": within}
+    output.show(texts.quote(word, near=near, k=k, show=show or (), **distance))
 
 
 def phrases(

@@ -9,6 +9,7 @@ from cyclopts import Parameter, Token
 import wordhood
 from wordhood.cli.flags import Flags, On
 from wordhood.cli.output import RESULT, ResultOutput
+from wordhood.errors import OptionError
 from wordhood.evaluation.options import EvaluationOptions
 from wordhood.io.folders import stored_kind
 from wordhood.runtime.using import ThreadOptions
@@ -41,6 +42,8 @@ def evaluate(
 ) -> None:
     """Score models with intervals, and say which is better, or that the test cannot tell."""
     if listing:
+        if models or on or options:
+            raise OptionError("--list scores nothing, so it takes no models or settings.")
         output.show_result(wordhood.benchmarks())
         return
     late = [value for value in on or () if _is_model(value, others_given=bool(models))]

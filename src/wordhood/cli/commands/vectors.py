@@ -12,7 +12,7 @@ from wordhood.cli.flags import NO_DEFAULTS, Destination, Flags, LoadFlags, Model
 from wordhood.cli.output import TEXT, Output
 from wordhood.cli.overwriting import Written
 from wordhood.errors import OptionError
-from wordhood.io.folders import check_output, stored_kind, stored_part
+from wordhood.io.folders import check_output, stored_kind
 from wordhood.vectors.export import FORMATS, choose_format
 from wordhood.vectors.formats.registry import WRITERS
 from wordhood.vectors.postprocess import Processing
@@ -97,8 +97,9 @@ def embed(
     vectors = wordhood.load(model, **loading)
     missing = [text for text in texts if not os.path.exists(text)]  # noqa: PTH110
     source: Any = texts
-    if len(texts) == 1 and stored_kind(texts[0]):
-        source = wordhood.Corpus.load(stored_part(texts[0], "corpus"))
+    is_stored = len(texts) == 1 and stored_kind(texts[0])
+    if is_stored:
+        source = wordhood.Corpus.load(texts[0])
     elif not missing:
         reading = {
             "per_line": per_line,
@@ -108,5 +109,7 @@ def embed(
         source = read_like(vectors.spelling, "paths", texts, **reading)
     elif lost := [text for text in missing if text.endswith((".txt", ".csv"))]:
         raise OptionError(f"There is no file {lost[0]!r}. Give only files, or only sentences.")
+    if (is_stored or missing) and (per_line or text_column != "text"):
+        raise OptionError("--per-line and --text-column are for reading files. Leave them out.")
     embedded = vectors.embed(source, weighting)
     output.show(embedded.compare() if compare else embedded.table())
