@@ -14,7 +14,6 @@ from wordhood.stats import (
     holm,
     jackknife_variance,
     paired_test,
-    percentile_interval,
     score_interval,
     swap_test,
     wilson_interval,
@@ -34,12 +33,6 @@ def test_holm_and_wilson_match_their_definitions():
     assert adjusted == pytest.approx([0.09, 0.04, np.nan, 0.09, 0.5], nan_ok=True)
     expected = stats.binomtest(7, 20).proportion_ci(method="wilson")
     assert wilson_interval(7, 20) == pytest.approx(expected)
-
-
-@pytest.mark.filterwarnings("error")
-def test_percentiles_of_nothing_are_nan_without_a_warning():
-    draws = np.column_stack([np.arange(41.0), np.full(41, np.nan)])
-    assert percentile_interval(draws).ravel() == pytest.approx([1, np.nan, 39, np.nan], nan_ok=True)
 
 
 @pytest.mark.parametrize("hits", [0, 3, 120, 400])

@@ -1972,7 +1972,7 @@ def survival(
     -------
     Result
         For each neighbour, its rank in each other model, the share of those that have it in their
-        top `k`, and a verdict.
+        top `k`, and a verdict. The part `ranks` has the same ranks, one in each row.
 
     Other Parameters
     ----------------

@@ -115,13 +115,6 @@ def student_margin(freedom: float) -> float:
     return stdtrit(freedom, 1 - ALPHA / 2)
 
 
-def percentile_interval(draws: Array) -> Array:
-    """Low and high along the first axis, leaving out NaN."""
-    empty = np.isnan(draws).all(axis=0)  # Of which NumPy would warn.
-    ends = np.nanquantile(np.where(empty, 0, draws), [ALPHA / 2, 1 - ALPHA / 2], axis=0)
-    return np.where(empty, np.nan, ends)
-
-
 def wilson_interval(hits: Any, trials: Any) -> Array:
     """Low and high for a share of independent trials; NaN where there are none."""
     hits, trials = np.asarray(hits, np.float64), np.where(np.asarray(trials) > 0, trials, np.nan)
