@@ -18,7 +18,7 @@ from wordhood.errors import (
     WordhoodError,
 )
 from wordhood.explorer.explore import Explorer
-from wordhood.io.tables.lists import Frame
+from wordhood.io.tables.frames import Frame
 from wordhood.results import Ranking, Result, Table
 from wordhood.runtime.resources import Resources
 from wordhood.runtime.using import DaskClient

@@ -10,6 +10,7 @@ import pytest
 from support import CASES
 
 from wordhood import Corpus, Notice, OptionError
+from wordhood.change.periods import choose_groups
 from wordhood.corpus.metadata.dates import read_column
 
 ROUNDS = int(os.environ.get("WORDHOOD_FUZZ_ROUNDS", "1"))
@@ -151,3 +152,37 @@ def test_no_text_crashes_the_reader_and_what_it_stores_is_read_the_same():
         cells = ["".join(generator.choices(pieces, k=generator.randint(1, 8))) for _ in range(3)]
         for date in filter(None, read(cells, generator.choice(styles))):
             assert read([date]) == [date], cells
+
+
+def dated(**columns):
+    size = len(next(iter(columns.values())))
+    return Corpus.read({"text": [f"w{n}" for n in range(size)], **columns})
+
+
+def test_a_spreadsheets_day_counts_are_no_years():
+    corpus = dated(date=[1500, 9000.5, 43538, 43831])
+    assert corpus.metadata["year"] == [None] * 4
+    assert "count of days" in corpus.problems[-1]
+    assert read(["1990", "1991", "19922"]) == ["1990", "1991", None]
+    assert "shows years as dates" in dated(year=[datetime.date(1905, 6, 12)]).problems[0]
+
+
+def test_one_early_year_does_not_turn_codes_into_years():
+    assert read(["1990", "1991", "199", "99"]) == ["1990", "1991", "0199", None]
+    assert read(["850", "98", "-99"]) == ["0850", "0098", None]
+
+
+@pytest.mark.parametrize(
+    "cells", [["12/25/19", "1/2/20"], ["350 BC", "44 BC", "AD 14"], ["9:30", "10:15", "1 pm"]]
+)
+def test_groups_of_dates_come_in_order_of_time(cells):
+    corpus = dated(when=cells[::-1])
+    assert corpus.info(by="when")["when"] == cells
+    names, numbers = choose_groups(corpus, "when")
+    assert [names[number] for number in numbers] == cells[::-1] == names[::-1]
+
+
+def test_unix_times_are_selected_by_date_or_as_numbers():
+    corpus = dated(created_utc=[1546300799, 1546300800])
+    for condition in (">=2019", "=2019-01-01", ">1546300799"):
+        assert corpus.where(f"created_utc{condition}").words == ["w1"]

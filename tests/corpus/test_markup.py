@@ -6,7 +6,7 @@ import shutil
 import pytest
 from support import CASES
 
-from wordhood import Corpus, CorpusError, Notice
+from wordhood import Corpus, CorpusError, Notice, WordhoodError
 from wordhood.io import inputs
 
 SECOND = CASES / "second"
@@ -142,3 +142,30 @@ def test_lines_of_json_may_end_in_commas(tmp_path):
 def test_lines_without_spaces_are_not_taken_for_vertical_text(tmp_path):
     (tmp_path / "wiki_00").write_text('<doc id="1">\n水獭\n\n水獭游泳。\n</doc>\n', "utf-8")
     assert sentences(tmp_path, tokenizer="builtins:list") == ["水 獭", "水 獭 游 泳"]
+
+
+def test_what_only_resembles_an_entity_or_a_page_head_keeps_its_words():
+    texts = ["B&notes; x&copyright;", "<head>Chapter one</head>Text"]
+    assert sentences(texts) == ["b notes x copyright", "chapter one", "text"]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "good", "bad", "notice"),
+    [
+        ("t.csv", "text,year\n", "fine,1900\n", "a, b,1901\n", "1 rows with more cells.*line 3"),
+        ("t.conllu", "", "1\tfine\t_\tX\n\n", "1\ta\t_\tX\n2 b\n\n", "1 sentences that.*line 4"),
+    ],
+)
+def test_one_broken_row_or_sentence_among_many_is_named(tmp_path, name, start, good, bad, notice):
+    (tmp_path / name).write_text(start + good + bad + good * 11)
+    with pytest.warns(Notice, match=notice):
+        assert sentences(tmp_path / name) == ["fine"] * 12
+    (tmp_path / name).write_text(start + good * 12 + bad * 2)
+    with pytest.raises(CorpusError, match="line"):
+        Corpus.read(tmp_path / name)
+
+
+def test_a_metadata_sheet_may_have_no_broken_row(tmp_path):
+    (tmp_path / "m.csv").write_text("party,year\n" + "Whig,1900\n" * 20 + "a, b,1901\n")
+    with pytest.raises(WordhoodError, match="line 22, has more cells"):
+        Corpus.from_texts(["text"] * 20, metadata=tmp_path / "m.csv")

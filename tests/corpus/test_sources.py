@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 from support import python
 
-from wordhood import Corpus, CorpusError, Notice, OptionError, Table
+from wordhood import Corpus, CorpusError, Notice, OptionError, Table, Vectors
 from wordhood.corpus.read import read_like
 from wordhood.corpus.spelling import Spelling
 
@@ -129,6 +129,35 @@ def test_named_texts_join_on_their_names_and_on_no_other_numbers():
         Corpus.read(texts, metadata=ABOUT | {"id": [7, 8, 9]})
 
 
+def test_texts_and_metadata_that_were_sorted_apart_are_not_paired():
+    frame = pd.DataFrame({"text": TEXTS, "year": [1902, 1900, 1901]})
+    ordered, late = frame.sort_values("year"), frame[frame["year"] > 1900]
+    for texts, about in ((ordered, frame), (frame, ordered), (late, ordered[:2])):
+        for source in (texts["text"], texts[["text"]]):
+            with pytest.raises(CorpusError, match="different indexes"):
+                Corpus.read(source, metadata=about[["year"]])
+    for texts, about in ((ordered, ordered), (late.reset_index(), late)):
+        corpus = Corpus.from_texts(texts["text"], metadata=about[["year"]])
+        assert corpus.metadata["year"] == about["year"].tolist()
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_any_table_can_be_embedded(table):
+    vectors = Vectors(["one", "texts", "u.s."], np.eye(3))
+    embedded = vectors.embed(table({"id": list("abc"), "text": ["One u.s.", None, "texts"]}), "sum")
+    assert (embedded.names, embedded.matrix.tolist()) == (
+        list("abc"),
+        [[1, 0, 1], [0, 0, 0], [0, 1, 0]],
+    )
+
+
+@pytest.mark.parametrize("kind", ["pandas", "polars", "lazy", "arrow", "result", "dataset"])
+def test_any_frame_serves_as_a_list_and_as_pairs(kind):
+    stop = TABLES[kind]({"id": [1, 2, 3], "word": ["one", "two", "four"]})
+    pairs = TABLES[kind]({"lemma": ["text", "3", "x"], "form": ["texts", "three", "y"]})
+    assert Corpus.from_texts(TEXTS, stop_words=stop, word_map=pairs).words == ["text", "3"]
+
+
 def test_a_key_may_be_a_column_that_several_texts_share():
     texts = {"text": TEXTS, "author": ["Sand", "Eliot", "Sand"]}
     authors = {"author": ["Eliot", "Sand"], "born": [1819, 1804]}
@@ -136,12 +165,16 @@ def test_a_key_may_be_a_column_that_several_texts_share():
     assert corpus.metadata["born"] == [1804, 1819, 1804]
 
 
-def test_of_columns_that_differ_in_case_the_named_one_is_read():
+def test_of_columns_that_differ_in_case_the_named_one_is_read(tmp_path):
     table = {"Text": ["upper"], "text": ["lower"], "Year": [1], "year": [1900]}
-    assert Corpus.read(table).words == ["lower"]
-    corpus = Corpus.read(pd.DataFrame(table), text_column="Text")
-    assert corpus.words == ["upper"]
-    assert corpus.metadata == {"text": ["lower"], "year (2)": [1], "year": [1900]}
+    frame = pd.DataFrame(table)
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    frame.to_excel(tmp_path / "t.xlsx", index=False)
+    for source in (table, frame, tmp_path / "t.csv", tmp_path / "t.xlsx"):
+        assert Corpus.read(source).words == ["lower"]
+        corpus = Corpus.read(source, text_column="Text")
+        assert corpus.words == ["upper"]
+        assert corpus.metadata == {"text": ["lower"], "year (2)": [1], "year": [1900]}
     with pytest.raises(CorpusError, match="Either of Text, text"):
         Corpus.read(table, text_column="TEXT")
 
@@ -162,6 +195,9 @@ def test_lists_of_paragraphs_are_not_tokens():
     expected = [["one", "text"], ["two", "more", "texts"], ["yes"]]
     for source in (lists, {"text": lists}, {"text": map(np.array, lists)}):
         assert list(Corpus.read(source).sentences()) == expected
+    phrases = [["new york", "los angeles"], ["support vector machine", "rome"]]
+    for source in (phrases, {"text": phrases}):
+        assert list(Corpus.read(source).sentences()) == phrases
     with pytest.raises(CorpusError, match=r"row 2 lists.*--tokenized"):
         Corpus.read({"text": [["a"] * 20, ["a b c d e f g h i"]]})
     with pytest.warns(Notice, match="Most tokens are several words long"):

@@ -153,6 +153,31 @@ def test_without_quotes_na_is_missing_unless_it_is_among_codes_or_the_text(saved
     assert {type(cell) for cell in rows[1][:2]} == {str}
 
 
+def test_na_among_names_is_not_dropped_in_silence(saved):
+    with pytest.warns(Notice, match="line 2: NA is read as missing in the column region") as seen:
+        sheet(saved("text,region,year\na,NA,NA\nb,EMEA,1900\nc,NA,1901\n"))
+    assert len(seen) == 1
+
+
+def test_the_first_pair_of_a_word_map_is_no_heading(saved):
+    expected = [("types", "type"), ("ye", "the"), ("thee", "the")]
+    assert pairs(saved("types,type\nye,the\nthee,the\n")) == expected
+
+
+def test_words_that_are_a_frames_index_are_read():
+    assert read_words(FRAME.set_index("word")) == WORDS
+
+
+@pytest.mark.parametrize("name", ["workbook.xls", "workbook.ods"])
+def test_other_kinds_of_workbook(name):
+    assert sheet(CASES / name) == [
+        ["text", "date", "stars"],
+        ["café au lait", datetime.datetime(1950, 3, 24), 3],
+        ["tea", None, 2.5],
+    ]
+    assert read_words(f"{CASES / name}#Words") == ["peace", "war"]
+
+
 def test_one_column_is_a_sheet(saved):
     texts = [["Hello; my friend; how are you"], ["Good; thanks; bye"]]
     assert sheet(SECOND / "one-column.csv") == [["text"], *texts]

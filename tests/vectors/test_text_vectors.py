@@ -85,6 +85,7 @@ def words_of(embedded):
     [
         ("u.s.", ["u.s."]),
         ("no.", ["no."]),
+        ("😂", ["😂"]),
         ("The U.S.-led e-mail, (#MeToo)!", ["#metoo", "e-mail", "led", "the", "u.s."]),
         ("C++ 3.5 and c-u 😂", ["3.5", "c", "c++", "u", "😂"]),
         ("the no. 3.5, no. The u.s.", ["3.5", "no", "no.", "the", "the", "u.s."]),
@@ -93,6 +94,12 @@ def words_of(embedded):
 )
 def test_a_files_own_words_are_found_in_running_text(one_hot, text, words):
     assert words_of(one_hot.embed(["the", text, "mail"], "sum")) == [["the"], words, ["mail"]]
+
+
+def test_strings_and_frames_lose_their_markup_alike(one_hot):
+    texts = ["<u>the</u> e-mail", None, "<p>u.s.</p>"]
+    for source in (pd.Series(texts), {"text": texts}, [text or "" for text in texts]):
+        assert words_of(one_hot.embed(source, "sum")) == [["e-mail", "the"], [], ["u.s."]]
 
 
 def test_token_lists_are_taken_as_they_are(one_hot):

@@ -392,3 +392,8 @@ def test_mutated_files_load_or_get_a_clear_error(tmp_path, request):
         except WordhoodError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+def test_a_column_of_decimals_is_a_dimension_even_if_it_is_headed_id(tmp_path):
+    (tmp_path / "v.csv").write_text("word,no,id\nno,1.0,0.5\nid,0.5,1.0\n")
+    assert wordhood.load(tmp_path / "v.csv").matrix.tolist() == [[1, 0.5], [0.5, 1]]

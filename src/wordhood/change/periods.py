@@ -13,6 +13,7 @@ from wordhood.change.options import MAX_GROUPS, MAX_PERIODS, PeriodOptions
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.metadata import dates
 from wordhood.corpus.metadata.columns import date_style_of
+from wordhood.corpus.select import values_in_order
 from wordhood.corpus.units import group_documents
 from wordhood.errors import CorpusError, OptionError, listing, notify
 from wordhood.io.tables import column_name
@@ -287,7 +288,9 @@ def choose_groups(corpus: Corpus, by: str, wanted: Sequence[Any] = ()) -> tuple[
         if str(name).casefold() not in places:
             raise OptionError(f"No document has the {by} {name!r}, only {listing(names, 12)}.")
     chosen = list(dict.fromkeys(places[str(name).casefold()] for name in wanted))
-    chosen = chosen or list(range(len(names)))
+    if not chosen:
+        place_of = {value: place for place, value in enumerate(values)}
+        chosen = [place_of[value] for value in values_in_order(corpus, by)]
     if not 2 <= len(chosen) <= MAX_GROUPS:
         raise OptionError(
             f"From 2 to {MAX_GROUPS} groups can be compared, but {by} gives {len(chosen):,}: "

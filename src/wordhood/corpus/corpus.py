@@ -10,7 +10,7 @@ import numpy as np
 from wordhood.arrays import Array, pieces, release
 from wordhood.corpus import concordance, phrases
 from wordhood.corpus.options import ReadOptions, TableInMemory
-from wordhood.corpus.select import column, matching
+from wordhood.corpus.select import column, matching, values_in_order
 from wordhood.corpus.sources import SourceKind, TextSource, in_memory
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError
@@ -240,7 +240,9 @@ class Corpus(TokenizedTexts):
         groups = defaultdict(list)
         for document, value in enumerate(column(self, by)):
             groups[value].append(document)
-        values = sorted(groups, key=lambda value: (value is None, value))
+        values = values_in_order(self, by)
+        if None in groups:
+            values.append(None)
         sentences, edges = np.diff(self.document_starts), self.document_edges
         rows = []
         for documents in map(groups.__getitem__, values):

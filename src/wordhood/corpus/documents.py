@@ -1,12 +1,14 @@
 """The documents that every reader yields, and the state that the readers share."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from wordhood.corpus.options import ReadOptions
-from wordhood.errors import notify
+from wordhood.errors import CorpusError, notify
+
+Item = TypeVar("Item")
 
 
 class Sentence(NamedTuple):
@@ -22,6 +24,14 @@ class Document(NamedTuple):
     content: Iterable[str] | Iterable[Sentence]
     """Running text in pieces that may be cut anywhere, or sentences. It is read once, in turn."""
     metadata: Mapping[str, Any] = {}
+
+
+class BrokenRecord(NamedTuple):
+    """A row or sentence that cannot be read."""
+
+    place: str
+    error: str
+    """The message to refuse the file with, if too many are broken."""
 
 
 @dataclass
@@ -44,6 +54,22 @@ class Reading:
         places = self.places.setdefault(what, [])
         if len(places) < 5 and place not in places:
             places.append(place)
+
+    def without_broken(
+        self, records: Iterable[Item | BrokenRecord], what: str, share: float = 0.1
+    ) -> Iterator[Item]:
+        """Count broken records as `what`, and refuse the file if they are `share` of all."""
+        total, broken, error = 0, 0, ""
+        for total, record in enumerate(records, 1):
+            if not isinstance(record, BrokenRecord):
+                yield record
+                continue
+            self.drop(what, record.place)
+            broken, error = broken + 1, error or record.error
+            if broken > share * total + 100:
+                break
+        if broken and broken >= share * total:
+            raise CorpusError(error)
 
     def report(self) -> dict[str, int]:
         """Tell the user what was left out, and return the counts."""

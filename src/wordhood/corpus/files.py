@@ -153,7 +153,7 @@ def _folder_files(folder: Path) -> list[Input]:
 
 
 def _texts_among(files: list[Input], container: Path) -> list[Input]:
-    """Tables are read only where there is nothing else, since beside texts they describe them."""
+    """Choose the files to read. A table that lies beside texts is skipped as likely metadata."""
     known = [
         file
         for file in files

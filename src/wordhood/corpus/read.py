@@ -50,8 +50,8 @@ def read_like(
 ) -> TokenizedTexts:
     """Split more texts as a model's were. Texts without words are allowed.
 
-    `source` holds "paths", anything that `Corpus.read` takes in "memory", or "texts": strings
-    from which not even markup is removed.
+    `kind` says what `source` holds: "paths" of files, anything in "memory" that `Corpus.read`
+    takes, or "texts", which are strings whose markup is kept.
     """
     options = ReadOptions.of(settings | {"tokenized": spelling.tokenized})
     if kind == "memory":
@@ -87,7 +87,7 @@ def _prepare(
         sheet_file = found.sheet
         stack.enter_context(found.explaining_encodings(options.encoding))
     # The sheet is read first, so that a mistake in it shows at once.
-    sheet = read_metadata(sheet_file, options)
+    sheet = read_metadata(sheet_file, options, source.labels)
     inputs = workers.start(
         lambda: [_describe(file, workers) for file in found.on_disk] if found else []
     )

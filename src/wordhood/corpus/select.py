@@ -25,6 +25,11 @@ def column(corpus: TokenizedTexts, name: str) -> list[Any]:
     return columns[column_name(name)]
 
 
+def values_in_order(corpus: TokenizedTexts, name: str) -> list[Any]:
+    """A column's distinct values, sorted. Dates and times of day are in order of time."""
+    return dates.in_order(column(corpus, name), date_style_of(name, corpus.provenance))
+
+
 def matching(
     corpus: TokenizedTexts, conditions: Sequence[str], values: Mapping[str, Any]
 ) -> list[int]:
@@ -45,7 +50,7 @@ def matching(
         if not chosen:
             raise CorpusError(
                 f"No document is left by {name}{sign}{'|'.join(wanted)}. "
-                f"The values of {name} are {listing(known, 12)}."
+                f"The values of {name} are {listing(values_in_order(corpus, name), 12)}."
             )
     return chosen
 
@@ -67,7 +72,12 @@ def _test(
     name: str, sign: str, wanted: list[str], known: list[Any], style: str | None
 ) -> Callable[[Any], bool]:
     is_number = not any(isinstance(value, str) for value in known)
-    read = dates.read_column([] if is_number else known, style)
+    if is_number and known and min(known) >= 10**7:
+        # Numbers such as Unix times are dates, if the condition names a year or a day.
+        limits = [limit for text in wanted for limit in text.split("..")]
+        is_number = any(re.fullmatch(r"\d{5,}.*", own) or not dates.parse(own) for own in limits)
+        is_number = is_number or not all(dates.read_column(map(str, known), style).dates.values())
+    read = dates.read_column([] if is_number else map(str, known), style)
     is_date = not (is_number or read.unordered) and all(read.dates.values())
 
     def holds(compare: Any, value: Any, text: str) -> bool:
@@ -85,7 +95,7 @@ def _test(
             if not (date := read.dates.get(text) or dates.parse(text)):
                 raise OptionError(f"{name} holds dates. Write {text!r} like 1850-03-24.")
             # A year or a month stands for all of its days.
-            own, parts = (tuple(filter(None, day or ())) for day in (read.dates[value], date))
+            own, parts = (tuple(filter(None, day or ())) for day in (read.dates[str(value)], date))
             return compare(own[: len(parts)], parts)
         return compare(value.casefold(), unicodedata.normalize("NFC", text).casefold())
 
@@ -97,7 +107,11 @@ def _test(
 
     if sign in _ORDERINGS:
         if not (is_number or is_date):
-            raise OptionError(f"{name} holds text, such as {known[-1]!r}, so {sign} cannot apply.")
+            hint = " If these are dates, read the texts with --date-format."
+            raise OptionError(
+                f"{name} holds text, such as {known[-1]!r}, so {sign} cannot apply."
+                f"{hint if read.unordered or read.undecided else ''}"
+            )
         return lambda value: any(holds(_ORDERINGS[sign], value, text) for text in wanted)
     for text in [] if is_number or is_date else wanted:
         if not any(equals(value, text) for value in known):

@@ -3,13 +3,14 @@
 import ast
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from wordhood.corpus.documents import Reading, Sentence
 from wordhood.corpus.formats.markup import without_html
 from wordhood.errors import CorpusError
+from wordhood.io.tables.frames import is_list
 
 Item = TypeVar("Item")
 
@@ -20,11 +21,6 @@ _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 # As Python, JSON, NumPy and R write a list of strings.
 _WRITTEN_LIST = re.compile(rf"(?:\[|c\()(?:\s*+(?:{_QUOTED.pattern}),?)*+\s*[\])]\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def is_list(value: Any) -> bool:
-    """Whether it is any collection or stream of items, which a string or a mapping is not."""
-    return not isinstance(value, str | bytes | Mapping) and isinstance(value, Iterable)
 
 
 def sample(items: Iterable[Item], cell: Callable[[Item], Any]) -> tuple[list[Any], Iterator[Item]]:
@@ -39,9 +35,13 @@ def sample(items: Iterable[Item], cell: Callable[[Item], Any]) -> tuple[list[Any
 
 
 def are_paragraphs(lists: Iterable[Iterable[Any]]) -> bool:
-    """Whether the items are stretches of text: three words in four share theirs with another."""
-    lengths = [_words_in(item) for items in lists for item in items if isinstance(item, str)]
-    return 4 * sum(length for length in lengths if length > 1) >= 3 * sum(lengths) > 0
+    """Whether the items are stretches of text, and not tokens or short phrases.
+
+    Half the words must stand in items of over three words, or of several that end like a sentence.
+    """
+    items = [(item, _words_in(item)) for own in lists for item in own if isinstance(item, str)]
+    prose = sum(size for item, size in items if size > 3 or (size > 1 and item[-1] in ".!?。"))
+    return 2 * prose >= sum(size for _, size in items) > 0
 
 
 def _words_in(item: str) -> int:
@@ -75,7 +75,7 @@ class CellReader:
         reading, cell = self._reading, self._parsed(cell)
         if isinstance(cell, bytes):
             cell = self._decoded(cell, place)
-        elif is_list(cell):
+        elif type(cell) is not str and is_list(cell):
             items = list(cell)
             if not all(isinstance(item, str) for item in items):
                 raise CorpusError(

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wordhood.corpus.documents import Document, Reading, Sentence
+from wordhood.corpus.documents import BrokenRecord, Document, Reading, Sentence
 from wordhood.corpus.formats.annotated import AnnotatedToken, sentence
-from wordhood.errors import CorpusError
 from wordhood.io.inputs import Input
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[ _]id\s*=\s*(.+))?")
@@ -18,15 +17,19 @@ _ID = re.compile(r"\d+(?:[-.]\d+)?")
 
 
 def read(file: Input, reading: Reading) -> Iterator[Document]:
-    for (_, name), pairs in groupby(_sentences(file, reading), key=lambda pair: pair[0]):
+    whole = reading.without_broken(_sentences(file, reading), "sentences that are not CoNLL-U")
+    for (_, name), pairs in groupby(whole, key=lambda pair: pair[0]):
         yield Document(name, (own for _, own in pairs))
 
 
-def _sentences(file: Input, reading: Reading) -> Iterator[tuple[tuple[int, str], Sentence]]:
+def _sentences(
+    file: Input, reading: Reading
+) -> Iterator[tuple[tuple[int, str], Sentence] | BrokenRecord]:
+    """Each sentence, after the first line and the name of its document."""
     document, columns = (0, file.name), list(_USUAL_COLUMNS)
     lines = enumerate(map(str.strip, file.lines(reading.options.encoding)), 1)
     for _, block in groupby(lines, key=lambda pair: not pair[1]):
-        text, tokens = "", []
+        text, tokens, fault = "", [], ""
         for number, line in block:
             if new := _NEW_DOCUMENT.match(line):
                 document = number, new[1] or f"{file.name}:{number}"
@@ -39,14 +42,14 @@ def _sentences(file: Input, reading: Reading) -> Iterator[tuple[tuple[int, str],
                 place = fields.get("ID", "1")
                 is_whole = "FORM" in fields and len(fields) >= min(4, len(columns))
                 if not (is_whole and _ID.fullmatch(place)):
-                    raise CorpusError(
-                        f"{file.place}, line {number}, is not a CoNLL-U token: a number, form, "
-                        "lemma and tags, separated by tabs."
-                    )
+                    fault = fault or f"{file.place}, line {number}"
                 # Ranges (3-4) repeat the words that follow, and empty nodes (8.1) are unwritten.
-                if place.isdigit():
+                elif place.isdigit():
                     tokens.append(_token(fields))
-        if tokens:
+        if fault:
+            layout = "a number, form, lemma and tags, separated by tabs"
+            yield BrokenRecord(fault, f"{fault}, is not a CoNLL-U token: {layout}.")
+        elif tokens:
             yield document, sentence(text or " ".join(t.form for t in tokens), tokens, reading)
 
 

@@ -1,20 +1,27 @@
 """Keeps markup out of the words: removes HTML from text, and recognises files of other markup."""
 
 import html
+import html.entities
 import re
 from collections.abc import Iterable, Iterator
 
 from wordhood.corpus.documents import Reading
 from wordhood.errors import CorpusError
 
-_BLOCKS = "article|blockquote|body|dd|div|dl|dt|h[1-6]|hr|html|li|ol|p|pre|section|table|tr|ul"
-_SPACERS = "br|img|td|th|tbody|thead"
-_INLINE = "a|abbr|b|center|cite|code|em|font|i|link|meta|small|span|strong|sub|sup|u"
+_BLOCKS = (
+    "article|aside|blockquote|body|caption|dd|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header"
+    "|hr|html|li|main|nav|ol|p|pre|section|table|title|tr|ul"
+)
+_SPACERS = "br|iframe|img|td|th|tbody|tfoot|thead"
+_INLINE = (
+    "a|abbr|b|big|center|cite|code|del|em|font|i|ins|link|mark|meta|o:p|small|span|strike|strong"
+    "|sub|sup|tt|u|wbr"
+)
 # Only a known name with well-formed attributes is a tag, so that <unk> and a<b and c>d stay.
 _ATTRIBUTES = r"""(?:\s+[\w:-]+(?:="[^"<]*"|='[^'<]*'|=[^\s<>"']+))*+\s*/?>"""
 _HTML = re.compile(
     rf"<(?:/?(?:(?P<block>{_BLOCKS})|(?P<spacer>{_SPACERS})|{_INLINE}){_ATTRIBUTES}"
-    r"|(?P<hidden>script|style|head)\b[^<>]*>.{0,100000}?</(?P=hidden)>"
+    r"|(?P<hidden>script|style)\b[^<>]*>.{0,100000}?</(?P=hidden)>"
     r"|!--.{0,10000}?-->|!doctype html[^<>]*>)",
     re.IGNORECASE | re.DOTALL,
 )
@@ -33,11 +40,17 @@ def without_html(text: str, reading: Reading) -> str:
     if reading.options.keep_markup or reading.options.tokenized:
         return text
     bare, tags = _HTML.subn(_separator, text) if "<" in text else (text, 0)
-    entities = len(_ENTITY.findall(bare)) if "&" in bare else 0
+    written_out, entities = _ENTITY.subn(_character, bare) if "&" in bare else (bare, 0)
     if (tags + entities) * _CHARACTERS_PER_TAG < len(text):
         return text
     reading.dropped["HTML tags"] += tags
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare) if entities else bare
+    return written_out
+
+
+def _character(entity: re.Match[str]) -> str:
+    """Only a whole name counts: `html.unescape` would find &not in "B&notes;"."""
+    text = entity[0]
+    return html.unescape(text) if text[1] == "#" else html.entities.html5.get(text[1:], text)
 
 
 def _separator(tag: re.Match[str]) -> str:

@@ -4,14 +4,15 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
-from wordhood.corpus.documents import Document, Reading
+from wordhood.corpus.documents import BrokenRecord, Document, Reading
 from wordhood.corpus.formats import cells
 from wordhood.errors import CorpusError, listing
 from wordhood.io.inputs import Input
 from wordhood.io.tables import column_name, other_sheets, read_sheet
+from wordhood.io.tables.sheets import too_many_cells
 
 ID_COLUMNS = (
     "file",
@@ -29,6 +30,7 @@ Record = tuple[int | str, Any]
 """A row's number, and its cells by column."""
 
 _ABSENT = object()
+_JSON = json.JSONDecoder(strict=False)
 
 
 def documents(rows: Iterable[Record], file: Input | None, reading: Reading) -> Iterator[Document]:
@@ -56,8 +58,11 @@ def documents(rows: Iterable[Record], file: Input | None, reading: Reading) -> I
 
 def flattened(row: Mapping[Any, Any]) -> dict[str, Any]:
     """A row's cells under lower-case column names, with nested ones as "outer.inner"."""
-    flat = _unnested(row)
-    return dict(zip(_lower_case(tuple(flat)), flat.values(), strict=True))
+    return _in_lower_case(_unnested(row))
+
+
+def _in_lower_case(row: dict[Any, Any]) -> dict[str, Any]:
+    return dict(zip(_lower_case(tuple(row)), row.values(), strict=True))
 
 
 def _unnested(row: Mapping[Any, Any]) -> dict[Any, Any]:
@@ -93,7 +98,7 @@ def _text_keys(keys: tuple[Any, ...], wanted: str) -> list[Any]:
 
 
 def _text_and_metadata(row: Any, wanted: str, table: str) -> tuple[Any, dict[str, Any]]:
-    if not isinstance(row, Mapping):
+    if type(row) is not dict and not isinstance(row, Mapping):
         raise CorpusError(f"Each row of {table} must be a dictionary, got {type(row).__name__}.")
     flat = _unnested(row)
     keys = _text_keys(tuple(flat), wanted)
@@ -102,7 +107,7 @@ def _text_and_metadata(row: Any, wanted: str, table: str) -> tuple[Any, dict[str
             f"Either of {listing(keys)} in {table} could hold the text. Name one by --text-column."
         )
     text = flat.pop(keys[0]) if keys else _ABSENT
-    return text, dict(zip(_lower_case(tuple(flat)), flat.values(), strict=True))
+    return text, _in_lower_case(flat)
 
 
 def _no_text_column(columns: list[str], wanted: str, file: Input | None) -> CorpusError:
@@ -115,10 +120,20 @@ def _no_text_column(columns: list[str], wanted: str, file: Input | None) -> Corp
 
 def read_spreadsheet(file: Input, reading: Reading) -> Iterator[Document]:
     wanted = column_name(reading.options.text_column)
-    header, rows = read_sheet(file, reading.options.encoding, lambda names: wanted in names)
-    if wanted not in header:
-        raise _no_text_column(header, wanted, file)
-    return documents(((n, dict(zip(header, row, strict=True))) for n, row in rows), file, reading)
+    header, rows = read_sheet(
+        file, reading.options.encoding, lambda names: wanted in names, as_written=True
+    )
+    if wanted not in map(column_name, header):
+        raise _no_text_column(list(map(column_name, header)), wanted, file)
+
+    def record(line: int, row: list[Any]) -> Record | BrokenRecord:
+        if len(row) == len(header):
+            return line, dict(zip(header, row, strict=True))
+        place = f"{file.place}, line {line}"
+        return BrokenRecord(place, too_many_cells(place, len(header)))
+
+    whole = reading.without_broken(starmap(record, rows), "rows with more cells than the header")
+    return documents(whole, file, reading)
 
 
 def read_parquet(file: Input, reading: Reading) -> Iterator[Document]:
@@ -143,28 +158,18 @@ def read_parquet(file: Input, reading: Reading) -> Iterator[Document]:
 
 def read_json(file: Input, reading: Reading) -> Iterator[Document]:
     """JSON Lines, or a list of objects. An object may also wrap such a list."""
-    return documents(_json_objects(file, reading), file, reading)
 
-
-def _json_objects(file: Input, reading: Reading) -> Iterator[Record]:
-    """A few broken records are counted. If half are broken, the file is of another kind."""
-    whole, broken, first_fault = 0, 0, ""
-    for number, value in _json_values(file, reading.options.encoding):
+    def record(number: int | str, value: Any) -> Record | BrokenRecord:
         if isinstance(value, dict):
-            whole += 1
-            yield from _unwrapped(number, value, reading.options.text_column)
-            continue
-        broken += 1
-        reading.drop("records that are not JSON objects", f"{file.place}, row {number}")
-        first_fault = first_fault or (
-            str(value)
-            if isinstance(value, CorpusError)
-            else f'{file.place}, record {number}, is not an object such as {{"text": "..."}}.'
-        )
-        if broken > whole + 100:
-            break
-    if broken and broken >= whole:
-        raise CorpusError(first_fault)
+            return number, value
+        error = f'{file.place}, record {number}, is not an object such as {{"text": "..."}}.'
+        place = f"{file.place}, row {number}"
+        return BrokenRecord(place, str(value) if isinstance(value, CorpusError) else error)
+
+    found = starmap(record, _json_values(file, reading.options.encoding))
+    whole = reading.without_broken(found, "records that are not JSON objects", share=0.5)
+    wanted = reading.options.text_column
+    return documents((own for pair in whole for own in _unwrapped(*pair, wanted)), file, reading)
 
 
 def _json_values(file: Input, encoding: str) -> Iterator[Record]:
@@ -172,7 +177,7 @@ def _json_values(file: Input, encoding: str) -> Iterator[Record]:
 
     def parsed(text: str, first_line: int) -> Any:
         try:
-            return json.loads(text, strict=False)
+            return _JSON.decode(text)
         except (ValueError, RecursionError) as error:
             line = first_line + getattr(error, "lineno", 1) - 1
             problem = getattr(error, "msg", "it is nested too deeply")

@@ -94,6 +94,8 @@ def _one_spelling(cells: list[str | None]) -> list[str | None]:
 
 
 def _text(cell: Any) -> str | None:
+    if type(cell) is int or (type(cell) is str and cell.isascii()):  # Most cells, so be quick.
+        return str(cell).strip() or None
     if isinstance(cell, dict | list):
         return json.dumps(cell, ensure_ascii=False, default=str)
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
@@ -109,6 +111,8 @@ def _numbers(
     name: str, cells: list[str | None], given: Sequence[Any], problems: list[str]
 ) -> list[Any] | None:
     """The cells as numbers, or None if the column is text or could be read in two ways."""
+    if all(type(cell) is int and abs(cell) < 10**15 for cell in given):
+        return list(given)
     written = {cell for cell in cells if cell and not _MISSING.fullmatch(cell)}
     bare = {cell: _SPACE_GROUPS.sub("", cell) for cell in written}
     readings = []
@@ -165,6 +169,13 @@ def _dates(
         )
     if column.undecided:
         problems.append(f"{example(column.undecided)} {dates.UNDECIDED}")
+    if column.serial:
+        problems.append(f"{example(column.serial)} {dates.SERIAL}")
+    if not needs_day and any(found) and all(d.day and d.year in (1904, 1905) for d in found if d):
+        problems.append(
+            f"Every {name} is a day of 1904 or 1905, as when a spreadsheet shows years as dates. "
+            "If so, format the column as numbers."
+        )
     if column.completed:
         problems.append(
             f"Two-digit years are completed, so {example(column.completed)} is "

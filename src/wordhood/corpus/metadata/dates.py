@@ -16,6 +16,7 @@ UNDECIDED = (
     "can be read in more than one way. Say how with --date-format, such as %d/%m/18%y for days of "
     "the 1800s, %y for recent years, %Y for years as written, or %s for Unix time."
 )
+SERIAL = "looks like a spreadsheet's count of days. Format the column as dates, and save it again."
 OTHER_CENTURY = "Name any other century in --date-format, as in %d/%m/18%y."
 
 _MONTH_NAMES = (
@@ -49,6 +50,9 @@ _SHORT_YEAR = re.compile(
 )
 _SMALL_NUMBER = re.compile(r"\d\d?|-\d|-9{2,4}")
 """Such a number may be a year of antiquity, the end of a later year, or a code for no answer."""
+
+_DAY_COUNT = re.compile(r"([1-6]\d{4}|[1-8]\d{2,3})(?:[.,]\d+)?")
+"""Spreadsheets store a date as the days since 1900, and a small count looks like a year."""
 
 _FIRST_SHORT_YEAR = 1935
 """Two-digit years lie in the hundred years from this one."""
@@ -84,6 +88,8 @@ class DateColumn(NamedTuple):
     """Unreadable cells that a format would decide, such as 24/03/50."""
     completed: list[str]
     """Cells whose two-digit year was given a century that the user did not name."""
+    serial: list[str]
+    """Unreadable cells that look like a spreadsheet's count of days, such as 43538."""
 
 
 def read_column(cells: Iterable[str], style: str | None) -> DateColumn:
@@ -116,6 +122,18 @@ def hours(cell: str) -> float | None:
     if clock[4]:
         hour = hour % 12 + (12 if clock[4] == "p" else 0)
     return hour + minute / 60 + second / 3600
+
+
+def in_order(values: Iterable[Any], style: str | None) -> list[Any]:
+    """A column's distinct values: by time if all are dates or times of day, and else as sorted."""
+    ordered = sorted(set(values) - {None})
+    if not all(isinstance(value, str) for value in ordered):
+        return ordered
+    days = read_column(ordered, style).dates
+    times = {text: date.time if date else None for text, date in days.items()}
+    if None in times.values():
+        times = {text: hours(text) for text in ordered}
+    return ordered if None in times.values() else sorted(ordered, key=lambda text: times[text] or 0)
 
 
 def split_era(text: str) -> tuple[str, int]:
@@ -171,14 +189,19 @@ def _read_unformatted(cells: list[str], order: str | None, *, completes: bool) -
     bare = {cell: _bare(cell) for cell in cells}
     texts = list(dict.fromkeys(bare.values()))
     found = {text: _parse(text, None) for text in texts} | _unix_dates(texts)
-    earliest = min((date.year for date in found.values() if date), default=_LAST_YEAR)
+    counts = {text: int(match[1]) for text in texts if (match := _DAY_COUNT.fullmatch(text))}
+    serial = {text for text, count in counts.items() if count > _LAST_YEAR}
+    if 2 * len(serial) >= len(counts):  # Fewer may be slips of the pen among years.
+        serial = set(counts)
+    found |= dict.fromkeys(serial)
+    years = sorted(date.year for date in found.values() if date) or [_LAST_YEAR]
     small = [text for text in texts if _SMALL_NUMBER.fullmatch(text)]
     short = {text: match for text in texts if (match := _SHORT_YEAR.fullmatch(text))}
     full = {}
-    if earliest < 1000:
-        found |= {text: _checked(text) for text in small}
+    if years[(len(years) - 1) // 2] < 1000:
+        found |= {text: _checked(text) for text in small if text[0] != "-" or years[0] < 0}
     elif completes:
-        full = _with_centuries(short, small, order) if earliest >= _FIRST_CLEAR_YEAR else {}
+        full = _with_centuries(short, small, order) if years[0] >= _FIRST_CLEAR_YEAR else {}
     spelled = {text: full.get(text, text) for text in texts if found[text] or text in full}
     shown = order or _shown_order(spelled.values())
     for text, own in spelled.items():
@@ -191,6 +214,7 @@ def _read_unformatted(cells: list[str], order: str | None, *, completes: bool) -
         [cell for cell, text in bare.items() if text in unordered],
         [cell for cell, text in bare.items() if text in doubtful and not found[text]],
         [cell for cell, text in bare.items() if text in full and found[text]],
+        [cell for cell, text in bare.items() if text in serial],
     )
 
 

@@ -11,16 +11,14 @@ from wordhood.corpus.formats.records import ID_COLUMNS, flattened
 from wordhood.corpus.formats.registry import FORMATS, UNREADABLE
 from wordhood.corpus.metadata.columns import tidy
 from wordhood.corpus.options import SIDE_FLAG, ReadOptions
-from wordhood.corpus.sources import table_rows
+from wordhood.corpus.sources import row_labels, sheet_records
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import CorpusError, OptionError, counted, listing, notify
 from wordhood.io.inputs import Input, uncompressed
 from wordhood.io.tables import Line, column_name, read_sheet
+from wordhood.io.tables.header import SAVED_INDEX
 
-# What pandas, Polars and R call the row numbers that they save.
-_ROW_NUMBERS = re.compile(
-    r"column \d+|unnamed.*|index|level_0|__index.*|row[ _.]?(?:n.*|id)?|x|\.+1|"
-)
+_ROW_NUMBERS = re.compile(f"{SAVED_INDEX}|x")  # R's read.csv calls a nameless column X.
 _ASK_FOR_KEY = "Name the right column with --metadata-key."
 
 
@@ -30,10 +28,14 @@ class MetadataSheet(NamedTuple):
     place: str
     hint: str = ""
     """A sentence on a workbook's other sheets, for errors about the columns."""
+    misaligned: bool = False
+    """Whether its pandas index pairs its rows with other texts than their positions do."""
 
 
-def read_metadata(file: Input | None, options: ReadOptions) -> MetadataSheet | None:
-    """Read `file`, or else the table in memory that the options hold, if any."""
+def read_metadata(
+    file: Input | None, options: ReadOptions, labels: list[Any] | None = None
+) -> MetadataSheet | None:
+    """Read `file`, or else the options' table in memory, if any. `labels` are the texts' index."""
     if file:
         keys = [column_name(options.metadata_key)] if options.metadata_key else ID_COLUMNS
 
@@ -44,7 +46,7 @@ def read_metadata(file: Input | None, options: ReadOptions) -> MetadataSheet | N
         return MetadataSheet(sheet.header, list(sheet.rows), file.place, sheet.hint)
     if options.metadata is None:
         return None
-    if (given := table_rows(options.metadata)) is None:
+    if (given := sheet_records(options.metadata)) is None:
         raise OptionError(
             "metadata must be a file, a data frame, a dictionary of columns, a list of "
             f"dictionaries or a Series with a name, got {type(options.metadata).__name__}."
@@ -52,7 +54,16 @@ def read_metadata(file: Input | None, options: ReadOptions) -> MetadataSheet | N
     records = list(map(flattened, given))
     header = list(dict.fromkeys(name for record in records for name in record))
     rows = [(number, list(map(record.get, header))) for number, record in enumerate(records, 1)]
-    return MetadataSheet(header, rows, "the metadata")
+    misaligned = _disagree(labels, row_labels(options.metadata))
+    return MetadataSheet(header, rows, "the metadata", misaligned=misaligned)
+
+
+def _disagree(one: list[Any] | None, other: list[Any] | None) -> bool:
+    """Whether two indexes show that only one side was sorted, or that each was filtered apart."""
+    if one is None or other is None or one == other or set(one).isdisjoint(other):
+        return False
+    # An index that counts from 0 may be new, and then says nothing about labels that it lacks.
+    return set(one) == set(other) or list(range(len(one))) not in (one, other)
 
 
 def join_sheet(
@@ -84,6 +95,12 @@ def _rows_by_position(sheet: MetadataSheet, corpus: TokenizedTexts) -> list[Line
             f"Texts in memory pair with rows by position, but there are "
             f"{counted(len(corpus), 'text')} and {counted(len(sheet.rows), 'row')} in "
             f"{sheet.place}. Give a row for each text, or name a column to join on by metadata_key."
+        )
+    if sheet.misaligned:
+        raise CorpusError(
+            "The texts and the metadata have different indexes, as if only one was sorted or "
+            "filtered. To pair them by index, give metadata.loc[texts.index]. To pair them in "
+            "order, call reset_index(drop=True) on both."
         )
     for column, name in enumerate(sheet.header):
         keys = [str(cells[column]) for _, cells in sheet.rows] if name in ID_COLUMNS else []
@@ -133,7 +150,7 @@ def _rows_by_named_key(
 def _rows_by_name(
     sheet: MetadataSheet, corpus: TokenizedTexts, files: Sequence[str], problems: list[str]
 ) -> list[Line] | None:
-    """None if the texts are in memory, and no column holds names that they were given."""
+    """Join on the column that holds the texts' names. None if they must pair by position."""
     own = _naming_column(corpus)
     if not files and own is None:
         return None
@@ -206,7 +223,7 @@ def _key_column(
     Numbers may match names by accident. So a column of them needs a heading such as "file", or,
     given the number of `texts`, must name each just once or hold no small numbers.
     """
-    header, rows, place, _ = sheet
+    header, rows, place = sheet.header, sheet.rows, sheet.place
     sample = [cells for _, cells in rows[:: len(rows) // 5000 + 1]]
     joins = [[finder.find(cells[column])[:1] for cells in sample] for column in range(len(header))]
     hits = [len({match for matches in join for match in matches}) for join in joins]

@@ -86,7 +86,7 @@ class Task(ABC):
         return np.where(np.diff(self.starts) > 0, combine.reduceat(values, self.starts)[:-1], 0)
 
     def halves(self, seed: int) -> list[Array]:
-        """Two sets of items that share no unit. An analogy across both belongs to neither."""
+        """Split the units at random, and give a mask of the items that lie wholly in each half."""
         sides = np.random.default_rng(seed).permutation(self.units.max() + 1) % 2
         own = sides[self.units]
         return [((own == side) | (self.units == NO_UNIT)).all(axis=1) for side in (0, 1)]

@@ -1,12 +1,12 @@
 """The one reader of sheets and lists.
 
 `rows` cuts a file into cells, and `header` tells titles, headings and row numbers from the data.
-`sheets` and `lists` are views on what they find.
+`sheets` and `lists` are views on what they find, and `frames` reads tables in memory.
 """
 
+from wordhood.io.tables.frames import Frame
 from wordhood.io.tables.header import CATEGORY, column_name, is_identifier, mostly, number
 from wordhood.io.tables.lists import (
-    Frame,
     Pairs,
     WordList,
     chosen_words,

@@ -15,11 +15,16 @@ IsHeader = Callable[[list[str]], bool]
 Cells = list[str]
 """A row as text. An empty cell is an empty string."""
 
+SAVED_INDEX = (
+    r"(column \d+)?|unnamed.*|index|level_0|__index.*|row([ _.]?(n[or]|num.*|names?|id))?|\.+1"
+)
+"""What pandas, Polars and R call the row numbers that they save."""
+
 _MOST_TITLES = 30
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _MEANT_AS_NUMBER = re.compile(r"[-+−.]?\d.*|.*\d[.,]\d.*|n/?a|nan|-?inf\w*|#.+[!a]", re.IGNORECASE)
 _ID = re.compile(r"(.*[ _.])?id")
-_ROW_NUMBER = re.compile(r"idx|index|no\.?|nr\.?|#|row|rank|unnamed: 0|\.\.\.1|(column \d+)?")
+_ROW_NUMBER = re.compile(rf"idx|n[or]\.?|#|rank|{SAVED_INDEX}")
 
 
 def column_name(cell: Any) -> str:
@@ -37,7 +42,7 @@ def number(cell: str) -> float | None:
 
 
 def mostly(pattern: str) -> IsHeader:
-    """Knows a header by two or more names that match, if they are most of the row."""
+    """Make a test that takes a row for the header if most of its names match, and two at least."""
 
     def is_header(names: list[str]) -> bool:
         known = sum(bool(re.fullmatch(pattern, name.lstrip("# "))) for name in names if name)
@@ -88,13 +93,19 @@ class TableStart:
 
         comments = len(list(takewhile(self.is_comment, rows)))
         places = range(min(len(rows), comments + _MOST_TITLES))
-        known = [i for i in places if self._is_known(i, is_header) and self._tops(i, known=True)]
+        known = [
+            i
+            for i in places
+            if self._is_known(i, is_header) and self._has_only_titles_above(i, known=True)
+        ]
         if headed:
             sizes = sorted(_filled(cells) + (not cells[0]) for cells in rows)
             enough = max(sizes[len(sizes) // 2], min(2, sizes[-1]))
             likely = [i for i, row in enumerate(rows) if _filled(row) + (not row[0]) >= enough][:1]
         else:
-            likely = [i for i in places if self._looks_like_header(i) and self._tops(i)][::-1]
+            likely = [
+                i for i in places if self._looks_like_header(i) and self._has_only_titles_above(i)
+            ][::-1]
         self.header = next(iter(known + likely), None)
         """The position of the header among the rows, if there is one."""
         titles = len(list(takewhile(self._is_title, rows)))
@@ -114,7 +125,7 @@ class TableStart:
         )
 
     def _looks_like_header(self, place: int) -> bool:
-        """For headings that the caller does not know."""
+        """Whether a row looks like a header by its shape, whatever names the caller expects."""
         cells, below = self._rows[place], self._rows[place + 1 :]
         if not below:
             return False
@@ -129,18 +140,21 @@ class TableStart:
         if self._needs and self.is_comment(cells):
             return False
         for heading, column in zip(cells, zip(*below, strict=True), strict=True):
-            values = set(map(str.lower, column)) | {heading.lower()}
-            is_new = heading.lower() not in map(str.lower, column)
-            if re.fullmatch(CATEGORY, heading.lower()) and is_new and len(values) <= len(column):
+            # A category's heading stands above values that repeat. A word map has no categories.
+            values = set(map(str.lower, column))
+            is_category = self._needs != 2 and re.fullmatch(CATEGORY, heading.lower())
+            if is_category and heading.lower() not in values and len(values) < len(column):
                 return True
         return any(re.match(r"#|[^\W\d]", cells[column]) for column in self.numeric)
 
-    def _tops(self, header: int, known: bool = False) -> bool:
+    def _has_only_titles_above(self, header: int, known: bool = False) -> bool:
         """Whether every row above `header` may be a title."""
         size = _filled(self._rows[header])
         is_apart = self._lines[header] > self._lines[max(header - 1, 0)] + 1
         for place, cells in enumerate(self._rows[:header]):
             filled = _filled(cells)
+            if cells[0].startswith(":") and not self._headed:  # It opens a section of the data.
+                return False
             if self.is_comment(cells) or (cells[0].endswith(":") and size > 1):
                 continue
             if self._headed:
@@ -166,7 +180,7 @@ class TableStart:
         return odd or self.is_comment(cells)
 
     def _is_data(self, cells: Cells) -> bool:
-        """Even with a mistyped number or a cell too many, so that it is not silently skipped."""
+        """Whether a row holds numbers as the data does, even mistyped or in a cell too many."""
         last = cells[_filled(cells) - 1]
         if _filled(cells) > self._usual and number(last) is not None and not last.isdecimal():
             return True

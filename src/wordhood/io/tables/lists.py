@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from wordhood.errors import FormatError, OptionError, counted, listing, notify
 from wordhood.io.inputs import Input
 from wordhood.io.outputs import PathLike
+from wordhood.io.tables.frames import Frame, is_frame, series_values, table_rows
 from wordhood.io.tables.header import Cells, column_name, is_identifier
 from wordhood.io.tables.rows import MISSING, SHEET_SUFFIXES, list_rows, other_sheets
 from wordhood.io.tables.sheets import as_columns, as_text
@@ -19,13 +20,6 @@ _SECOND = (
     r"lemma|replacement|normali[sz]ed|standard|modern|target|new|to|counts?|freq(uency)?|n"
     r"|anzahl|häufigkeit"
 )
-
-
-class Frame(Protocol):
-    """A data frame."""
-
-    @property
-    def columns(self) -> Any: ...
 
 
 WordList = PathLike | Iterable[str] | Frame
@@ -43,7 +37,8 @@ def read_words(source: Any, encoding: str = "utf-8", flag: str = "--encoding") -
         return file_words(replace(Input.of(source), encoding_flag=flag), encoding)
     if isinstance(source, Mapping):
         raise OptionError("A word list cannot be a dictionary. Give a list of its keys or values.")
-    if (columns := _frame_columns(source)) is not None:
+    if is_frame(source):
+        columns = _frame_columns(source)
         texts = [n for n, cells in columns.items() if any(isinstance(c, str) for c in cells)]
         if len(chosen := [name for name in columns if re.fullmatch(_WORD, name)][:1] or texts) != 1:
             raise OptionError(
@@ -51,7 +46,7 @@ def read_words(source: Any, encoding: str = "utf-8", flag: str = "--encoding") -
                 "column alone, or call it word."
             )
         source = columns[chosen[0]]
-    words = _values(source) if isinstance(source, Iterable) else [source]
+    words = series_values(source) or (list(source) if isinstance(source, Iterable) else [source])
     for position, word in enumerate(words, 1):
         if not isinstance(word, str):
             raise OptionError(
@@ -113,7 +108,8 @@ def read_pairs(
     """The pairs of a file, data frame or mapping, each as (its place for messages, key, value)."""
     if isinstance(source, str | os.PathLike):
         return _file_pairs(replace(Input.of(source), encoding_flag=flag), encoding)
-    if (columns := _frame_columns(source)) is not None:
+    if is_frame(source):
+        columns = _frame_columns(source)
         names = [n for n, cells in columns.items() if not is_identifier(n, list(map(str, cells)))]
         if len(chosen := [names[place] for place in _pair_columns(names)] or names) != 2:
             raise OptionError(f"Give a data frame of two columns, not {listing(list(columns))}.")
@@ -143,8 +139,8 @@ def _file_pairs(file: Input, encoding: str) -> list[tuple[str, str, str]]:
     if all(len(cells) == 1 for _, cells in rows) or file.suffix not in SHEET_SUFFIXES:
         rows = [(line, _halves(cells[0]) if len(cells) == 1 else cells) for line, cells in rows]
     table = as_columns(file, rows, is_header, needs=2)
-    table.report_skipped()
     named = _pair_columns(table.header)
+    table.report_skipped(even_header=not named)
     if not named and len(table.header) > 2 and table.numeric[:1] == [0]:
         raise FormatError(
             f"{file.place} has {len(table.header)} columns, and numbers in the first. Keep two, or "
@@ -177,11 +173,8 @@ def _pair_columns(names: list[str]) -> list[int]:
     return next(pairs, [])
 
 
-def _frame_columns(source: Any) -> dict[str, list[Any]] | None:
-    """The columns of a data frame or of a result's table, by name. None for anything else."""
-    names = getattr(source, "column_names", getattr(source, "columns", None))
-    return None if names is None else {column_name(name): _values(source[name]) for name in names}
-
-
-def _values(column: Any) -> list[Any]:
-    return column.to_pylist() if hasattr(column, "to_pylist") else list(column)
+def _frame_columns(frame: Any) -> dict[str, list[Any]]:
+    rows = list(table_rows(frame, OptionError))
+    if not rows:  # An empty list, whatever its columns are called.
+        return {"word": [], "count": []}
+    return {column_name(name): [row[name] for row in rows] for name in rows[0]}

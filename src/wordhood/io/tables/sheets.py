@@ -32,6 +32,10 @@ from wordhood.io.tables.rows import (
 )
 
 _SAMPLE = 200
+_NA_AS_CODE = (
+    "NA is read as a code like the others in the column {}. If it means missing, empty those cells."
+)
+_NA_AS_MISSING = "NA is read as missing in the column {}. If it is a value, write it out."
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Sheet:
     """A table that has a header. It unpacks as `header, rows`."""
 
     header: list[str]
-    """Column names, in lower case."""
+    """Column names, in lower case unless read `as_written`."""
     rows: Iterator[Line]
     """Each as long as the header."""
     file: Input
@@ -53,48 +57,67 @@ class Sheet:
         return other_sheets(self.file)
 
 
-def read_sheet(file: Input, encoding: str, is_header: IsHeader = lambda names: False) -> Sheet:
-    """Read a table that must have a header. Every column is kept, as any may join it to texts."""
+def read_sheet(
+    file: Input,
+    encoding: str,
+    is_header: IsHeader = lambda names: False,
+    *,
+    as_written: bool = False,
+) -> Sheet:
+    """Read a table that must have a header. Every column is kept, as any may join it to texts.
+
+    With `as_written`, names keep their letter case, and a row may be longer than the header.
+    """
     rows = sheet_rows(file, encoding, lambda cells: is_header(list(map(column_name, cells))))
     top = list(islice(rows, _SAMPLE // 4))
     if not top:
         raise _empty(file)
     first = TableStart(as_text(top), is_header, headed=True).first
-    names = list(map(column_name, top[first - 1][1]))
-    header = [name or f"column {place}" for place, name in enumerate(names, 1)]
+    header_line, written = as_text(top)[first - 1]
+    names = list(map(column_name, written))
+    header = [name or f"column {n}" for n, name in enumerate(written if as_written else names, 1)]
     if repeated := [name for name, count in Counter(header).items() if count > 1]:
         raise file.error(
-            f"{file.place}, line {top[first - 1][0]}: two columns are called {repeated[0]!r}. "
+            f"{file.place}, line {header_line}: two columns are called {repeated[0]!r}. "
             f"Rename one.{other_sheets(file)}"
         )
+    width = len(header)
     # Where quotes cannot tell, NA is missing, except as the text itself or among other codes.
-    own = {place for place, name in enumerate(header) if is_header([name])}
-    codes = {place for place in range(len(header)) if _holds_codes(top[first:], place)} - own
+    keeps_na = {place for place, name in enumerate(names) if is_header([name])}
+    notices = {}
+    for place in set(range(width)) - keeps_na:
+        values = {_text(cells[place]) for _, cells in top[first:] if place < len(cells)}
+        values -= {"", "NA"}
+        if values and all(re.fullmatch("[A-Z]{2}", value) for value in values):
+            keeps_na.add(place)
+            notices[place] = _NA_AS_CODE.format(header[place])
+        elif not values or not all(re.search(r"\d", value) for value in values):
+            notices[place] = _NA_AS_MISSING.format(header[place])
 
     def body() -> Iterator[Line]:
-        unannounced = set(codes)
         for line, cells in chain(top[first:], rows):
-            if any(cell is not None for cell in cells[len(header) :]):
-                raise file.error(
-                    f"{file.place}, line {line}, has more cells than the header's {len(header)}. "
-                    "Name every column, and put quotes around text that holds the separator."
-                )
+            is_long = any(cell is not None for cell in cells[width:])
+            if is_long and not as_written:
+                raise file.error(too_many_cells(f"{file.place}, line {line}", width))
             if _repeats(cells, names):
                 continue
             for place, cell in enumerate(cells if "NA" in cells else ()):
-                if cell is MAYBE_MISSING and (place in own or place in codes):
-                    cells[place] = "NA"
-                    if place in unannounced:
-                        unannounced.remove(place)
-                        notify(
-                            f"{file.place}, line {line}: NA is read as a code like the others in "
-                            f"the column {header[place]}. If it means missing, empty those cells."
-                        )
-                elif cell is MISSING or cell is MAYBE_MISSING:
+                if cell is MAYBE_MISSING:
+                    cells[place] = "NA" if place in keeps_na else None
+                    if place in notices:
+                        notify(f"{file.place}, line {line}: {notices.pop(place)}")
+                elif cell is MISSING:
                     cells[place] = None
-            yield line, (cells + [None] * len(header))[: len(header)]
+            yield line, cells if is_long else (cells + [None] * width)[:width]
 
     return Sheet(header, body(), file)
+
+
+def too_many_cells(place: str, width: int) -> str:
+    return (
+        f"{place}, has more cells than the header's {width}. Name every column, and put quotes "
+        "around text that holds the separator."
+    )
 
 
 class Columns(NamedTuple):
@@ -141,10 +164,10 @@ class Columns(NamedTuple):
             values.append(value)
         return values
 
-    def report_skipped(self) -> None:
-        """Give a notice of skipped lines, unless there is only a header of several columns."""
+    def report_skipped(self, even_header: bool = False) -> None:
+        """Give a notice of skipped lines. A lone header of several columns usually needs none."""
         is_plain_header = len(self.skipped) == 1 and len(self.header) > 1 and any(self.header)
-        if self.file.is_users and self.skipped and not is_plain_header:
+        if self.file.is_users and self.skipped and (even_header or not is_plain_header):
             notify(
                 f"{self.file.place}: took {counted(len(self.skipped), 'line')} for a title, header "
                 f"or comment: {listing(self.skipped)}."
@@ -222,12 +245,6 @@ def _repeats(cells: list[Any], names: list[str]) -> bool:
     if len(names) < 2 or column_name(cells[0]) != names[0]:
         return False
     return list(map(column_name, cells)) == names
-
-
-def _holds_codes(rows: list[Line], place: int) -> bool:
-    """Whether a column's values besides NA are all two capitals, as the codes of countries are."""
-    values = {cells[place] for _, cells in rows if place < len(cells)} - {None, "NA"}
-    return bool(values) and all(re.fullmatch("[A-Z]{2}", str(value)) for value in values)
 
 
 def _empty(file: Input) -> WordhoodError:

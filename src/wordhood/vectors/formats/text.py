@@ -115,7 +115,8 @@ def _check_dimensions(
         # Hand-made examples have small whole numbers anywhere.
         is_varied = len(set(column)) > (9 if layout.separator == " " else 2)
         stands_out = whole[place] and is_varied and 2 * sum(whole) < len(whole)
-        if stands_out or (name and is_identifier(name, column)):
+        is_counted = all(re.fullmatch(r"\d+([.,]0*)?", cell) for cell in column)
+        if stands_out or (name and is_counted and is_identifier(name, column)):
             raise entries.error(
                 None,
                 f"has a column that looks like ids or counts, not a dimension: "
@@ -125,7 +126,7 @@ def _check_dimensions(
 
 
 def _check_ending(entries: Entries, layout: Layout, chunk: bytes, line: int) -> None:
-    """A last line without its newline may have lost digits. The lines before it can tell."""
+    """Refuse a last line that has no newline and fewer digits than the lines before it."""
     *before, last = chunk.rsplit(b"\n", 10)
     if not last.strip() or last[-1:].isspace() or len(before) < 10:
         return
@@ -214,7 +215,7 @@ def _unquoted(word: str, layout: Layout) -> str:
 
 
 def _needs_guard(word: str) -> bool:
-    """Words that merely look guarded are guarded too, so that reading can tell them apart."""
+    """Whether to write an apostrophe first: before =x, and before '=x so that it reads back."""
     bare = word.lstrip("'")
     return spreadsheet_safe(bare) != bare
 

@@ -1,6 +1,6 @@
 """Vectors of sentences and documents, as weighted sums of their words' vectors."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.io.tables.frames import is_frame, is_list, series_values
 from wordhood.options import checked
 from wordhood.results import Table
 from wordhood.vectors.queries.support import UNMEASURED, extremes
@@ -137,24 +138,36 @@ class TextVectors:
 def embed(
     vectors: WordMatrix, texts: Any, weighting: Weighting, text_column: str | None
 ) -> TextVectors:
+    from wordhood.corpus.documents import Reading
+    from wordhood.corpus.formats.markup import without_html
+    from wordhood.corpus.options import ReadOptions
     from wordhood.corpus.read import read_like
     from wordhood.vectors.queries.compounds import document_texts, split_around, was_split_plainly
 
     if isinstance(texts, str):
         texts = [texts]
-    elif isinstance(texts, Sequence | Set | Iterator) or len(getattr(texts, "shape", ())) == 1:
+    elif (values := series_values(texts)) is not None:
+        texts = values
+        if any(isinstance(value, str) for value in values):
+            texts = ["" if value is None else value for value in values]
+    elif is_list(texts) and not is_frame(texts) and not isinstance(texts, TokenizedTexts):
         texts = list(texts)
     are_strings = isinstance(texts, list) and all(isinstance(text, str) for text in texts)
     if text_column is not None and (are_strings or isinstance(texts, TokenizedTexts)):
         raise OptionError("text_column applies to a data frame, which these texts are not.")
     corpus = texts
     if not isinstance(texts, TokenizedTexts):
-        kind: Literal["texts", "memory"] = "texts" if are_strings else "memory"
-        corpus = read_like(vectors.spelling, kind, texts, text_column=text_column)
+        kept = vectors.provenance.get("corpus", {}).get("options", {}).get("keep_markup")
+        corpus = read_like(
+            vectors.spelling, "memory", texts, text_column=text_column, keep_markup=kept
+        )
     names = texts if are_strings else corpus.names
     # A file's words were split by rules that it does not record. A prepared corpus keeps its own.
     if "corpus" not in vectors.provenance and was_split_plainly(corpus):
-        wordings = texts if are_strings else document_texts(corpus)
+        # A corpus does not store a paragraph that has no words, such as a lone emoji.
+        unreported = Reading(ReadOptions())
+        bare = (without_html(text, unreported) for text in texts) if are_strings else None
+        wordings = bare or document_texts(corpus)
         if tokens := split_around(wordings, lambda word: _row(vectors, word) is not None):
             corpus = read_like(vectors.spelling, "memory", tokens)
     return TextVectors(vectors, corpus, names, weighting)
