@@ -51,6 +51,16 @@ def test_private_files_and_a_studys_private_corpus_stay_private(model, planted, 
     ]
 
 
+@posix
+@pytest.mark.parametrize("work_folder", [None, "scratch"])
+def test_the_checkpoints_of_a_private_folder_are_private(tmp_path, work_folder):
+    (tmp_path / "out").mkdir(mode=0o700)
+    chosen = work_folder and tmp_path / work_folder
+    with wordhood.using(tmp_path / "out", work_folder=chosen) as resources:
+        assert mode(resources.folder) == 0o700
+    assert not resources.folder.exists()
+
+
 def test_the_working_folder_stays_when_it_is_the_output(model, tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
@@ -78,6 +88,20 @@ def test_a_writer_killed_in_the_working_folder_loses_nothing(model, tmp_path, mo
     assert python("-c", script, cwd=tmp_path / "here").returncode == 9
     with outputs.claimed(tmp_path / "here"):
         assert studies.contents(tmp_path / "here") == whole
+
+
+def test_a_file_put_in_the_folder_of_an_interrupted_step_is_kept(planted, plain, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("wordhood.study.folder.describe", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            wordhood.run_study(planted, plain, window=2, overwrite=True, **STUDY)
+    (plain / "model" / "notes.txt").write_text("mine")
+    with pytest.raises(StorageError, match=r"did not write.*: model/notes.txt\. Move"):
+        wordhood.run_study(planted, plain, window=2, overwrite=True, **STUDY)
+    assert (plain / "model" / "notes.txt").read_text() == "mine"
 
 
 @pytest.fixture

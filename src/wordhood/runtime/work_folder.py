@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wordhood.errors import notify, writing
 from wordhood.io.folders import checksum
-from wordhood.io.outputs import PathLike, remove_if_empty
+from wordhood.io.outputs import PathLike, copy_permissions, remove_if_empty
 from wordhood.runtime.checkpoints import RunState
 
 _MOUNTS = Path("/proc/self/mounts")
@@ -24,6 +24,11 @@ def work_folder(chosen: PathLike | None, output: PathLike | None, run: RunState)
     The caller must have `claimed` the output. Runs without an output share one folder.
     """
     folder = _location(chosen, output)
+    if output is not None and Path(output).is_dir():
+        # Checkpoints and a cluster's files hold the texts, so they are as private as the output.
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
+        copy_permissions(Path(output), folder)
 
     def own_entries() -> list[Path]:
         return [path for path, name in _entries(folder) if output is not None or name in run.names]

@@ -64,7 +64,7 @@ class StudyFolder:
     def check_free(self, places: Sequence[str]) -> None:
         """Refuse files or folders that hold anything of the user's."""
         check_inside(self.path, places)
-        ours = {*self._files, *self._under(self._pending)}
+        ours = {*self._files, *self._pending_files()}
         if foreign := [name for name in self._under(places) if name not in ours]:
             raise StorageError(
                 f"{self.path} holds files that wordhood did not write, where it must write: "
@@ -94,7 +94,7 @@ class StudyFolder:
         self._files |= written
         self._intact |= written.keys()
         self._steps[step] = {"key": key, "machine": machine(), "files": list(written)}
-        self._pending = [name for name in self._under(self._pending) if name not in written]
+        self._pending = [name for name in self._pending_files() if name not in written]
         self._save()
         self._remove_pending()
 
@@ -129,11 +129,21 @@ class StudyFolder:
     def _remove_pending(self) -> None:
         """Delete what belongs to no step any more, or what an interrupted one left."""
         with writing(self.path):
-            for name in list(self._under(self._pending)):
+            for name in list(self._pending_files()):
                 (self.path / name).unlink(missing_ok=True)
         if self._pending or not (self.path / MANIFEST).exists():
             self._pending = []
             self._save()
+
+    def _pending_files(self) -> Iterator[str]:
+        """Of a pending folder, only the files that its manifest lists. Others are the user's."""
+        for place in self._pending:
+            path, found = self.path / place, set(self._under([place]))
+            listed = [place]
+            if kind := stored_kind(path):
+                names = [*read_manifest(path, kind)["files"], MANIFEST]
+                listed = [f"{place}/{name}" for name in names]
+            yield from (name for name in listed if name in found)
 
     def _manifest(self) -> dict[str, Any]:
         if stored_kind(self.path) == KIND:

@@ -69,7 +69,7 @@ def quote(
     if near is None and within is not None:
         raise OptionError("--within is how close another word must be. Name that with --near.")
     texts = wordhood.Corpus.read(corpus, **reading)
-    distance = {} if within is None else {"within": within}
+    distance: Flags = {} if within is None else {"within": within}
     output.show(texts.quote(word, near=near, k=k, show=show or (), **distance))
 
 
