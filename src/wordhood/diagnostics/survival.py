@@ -111,7 +111,7 @@ def survival(
 
 
 def _is_models(source: Models | Texts) -> bool:
-    """Decide by form alone, never by a file's content: it takes several models to compare."""
+    """Whether `source` names models rather than texts. A file's content never decides."""
     if isinstance(source, str | os.PathLike):
         return stored_kind(source) == "model"
     if not isinstance(source, Mapping | list | tuple):

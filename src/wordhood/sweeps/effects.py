@@ -94,7 +94,7 @@ def _gains(settings: Sequence[Settings], values: Array) -> Iterator[tuple[Settin
 
 
 def _mean_of_trained(gains: Array) -> Array:
-    """A cell that failed is NaN. Unlike `np.nanmean`, this does not warn if all did."""
+    """Average the cells that did not fail. Unlike `np.nanmean`, do not warn if all did."""
     with np.errstate(invalid="ignore"):
         return np.nansum(gains, axis=0) / np.isfinite(gains).sum(axis=0)
 

@@ -127,7 +127,7 @@ def _read(source: GridSource) -> dict[str, Any]:
 
 
 def _normal(settings: Any) -> dict[str, Any]:
-    """Names may be written as flags are."""
+    """Turn names that are written as flags into keywords."""
     if not isinstance(settings, Mapping):
         raise OptionError(f"A method's own settings go in a section like [svd], got {settings!r}.")
     names = (name.lower() for name in settings)

@@ -35,7 +35,7 @@ class Job(NamedTuple):
 
 
 def make_samples(corpus: Corpus, cells: list[GridCell]) -> list[Sample]:
-    """One for each cell, and the same object where text and vocabulary are the same."""
+    """Make each cell's sample of the corpus. Cells with one text and vocabulary share one."""
     made: dict[Any, Sample] = {}
 
     def sample(cell: GridCell) -> Sample:

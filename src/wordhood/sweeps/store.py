@@ -34,7 +34,7 @@ Key = list[Any]
 
 
 class SweepStore:
-    """Without a path, it keeps nothing. Files of other names than its own are never touched."""
+    """A sweep's folder of scores and tables, if it has a path. Other files are never touched."""
 
     def __init__(self, path: PathLike | None, overwrite: bool) -> None:
         self._path, self._overwrite = None if path is None else Path(path).resolve(), overwrite

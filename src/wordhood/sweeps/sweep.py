@@ -32,7 +32,7 @@ from wordhood.version import VERSION
 
 
 def _explaining_replicates(function: Callable[..., Result]) -> Callable[..., Result]:
-    """The keywords of replicates are `train`'s, and deserve more than "no such option"."""
+    """Refuse `train`'s keywords for replicates with advice, instead of as unknown."""
 
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Result:

@@ -30,7 +30,7 @@ class Effect(NamedTuple):
 
     @classmethod
     def jackknife(cls, value: float, without_each: Any) -> Self:
-        """From the values that leaving out each group of words in turn gives."""
+        """Add a jackknife error, from the value without each group of words in turn."""
         return cls(value, float(jackknife_error(without_each)), len(without_each) - 1)
 
     def grade(self, cuts: Sequence[float], null: float = 0, evidence: float = EVIDENCE) -> str:

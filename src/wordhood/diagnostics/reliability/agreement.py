@@ -12,7 +12,7 @@ from wordhood.arrays import Array
 
 
 class Agreement:
-    """Each measure has a value for each anchor. An anchor that a run lacks agrees on nothing."""
+    """Measures of how far runs agree on each anchor's neighbours: not at all if one lacks it."""
 
     def __init__(self, lists: Array) -> None:
         self.runs, self.anchors, self.k = lists.shape
@@ -47,7 +47,7 @@ class Agreement:
         return agreeing / (self.runs * (self.runs - 1) * self._places(self.k))
 
     def overlap_of_pairs(self) -> Array:
-        """(runs, runs), averaged over the anchors."""
+        """The overlap of each pair of runs, as (runs, runs), averaged over the anchors."""
         weights = self._places(self.k)[self._anchor[self._pair]] ** -0.5
         listed = csr_array((weights, (self._run, self._pair)), (self.runs, self._votes.size))
         return (listed @ listed.T).toarray() / self.anchors
@@ -64,7 +64,7 @@ class Agreement:
         return self._total(votes == runs) / np.maximum(self._total(votes > 0), 1)
 
     def _places(self, n: int) -> Array:
-        """Fewer than n only if the vocabulary is that small."""
+        """The length of the top-n lists, which is under n only in so small a vocabulary."""
         return self._lengths.max(axis=0).clip(1, n)
 
     def _total(self, of_pairs: Array) -> Array:

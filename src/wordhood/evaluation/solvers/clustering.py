@@ -52,7 +52,10 @@ def _refined(cosines: Array, clusters: Array, count: int) -> float:
 
 @kernel
 def _move_words(cosines: Array, clusters: Array, dots: Array, squares: Array, sizes: Array) -> int:
-    """`dots` are of each cluster's sum with each word, and `squares` of each sum with itself."""
+    """Move single words to the clusters where they add most cohesion.
+
+    `dots` are of each cluster's sum with each word, and `squares` of each sum with itself.
+    """
     moved = 0
     for word in range(len(clusters)):
         old = new = clusters[word]

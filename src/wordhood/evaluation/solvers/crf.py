@@ -63,7 +63,7 @@ class Tagger:
     weights: Weights
 
     def emissions(self, design: Operator, workers: Workers) -> Array:
-        """(tokens, tags)"""
+        """Score each tag for each token, as (tokens, tags)."""
         of_words = (self.vectors @ self.weights.vectors).reshape(-1, len(self.weights.transitions))
         return design.times(np.concatenate([self.weights.indicators, of_words]), workers)
 
@@ -77,7 +77,7 @@ class Tagger:
 def fit(
     inputs: Inputs, vectors: Array | None, labels: Array, tags: int, workers: Workers
 ) -> Tagger:
-    """By L-BFGS, on weights rescaled by how much evidence bears on each, which speeds it up."""
+    """Fit by L-BFGS. Each weight is rescaled by the evidence on it, which speeds that up."""
     uses = inputs.indicators.sum(axis=0)
     kept, positions = np.flatnonzero(uses >= LEAST_USES), inputs.around.shape[1]
     vectors, spreads = _decorrelated(vectors, inputs.around[:, positions // 2])
@@ -116,7 +116,7 @@ def fit(
 
 
 def _decorrelated(vectors: Array | None, words: Array) -> tuple[Array, Array]:
-    """Rotated to their principal axes over the tokens, which changes neither fit nor penalty."""
+    """Rotate the vectors to their principal axes, which changes neither fit nor penalty."""
     if vectors is None:
         return np.zeros((0, 0), np.float32), np.zeros(0)
     uses = np.bincount(words, minlength=len(vectors))
