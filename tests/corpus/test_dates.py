@@ -10,7 +10,8 @@ import pytest
 from support import CASES
 
 from wordhood import Corpus, Notice, OptionError
-from wordhood.change.periods import choose_groups
+from wordhood.change.options import PeriodOptions
+from wordhood.change.periods import choose_groups, split_periods
 from wordhood.corpus.metadata.dates import read_column
 
 ROUNDS = int(os.environ.get("WORDHOOD_FUZZ_ROUNDS", "1"))
@@ -186,3 +187,24 @@ def test_unix_times_are_selected_by_date_or_as_numbers():
     corpus = dated(created_utc=[1546300799, 1546300800])
     for condition in (">=2019", "=2019-01-01", ">1546300799"):
         assert corpus.where(f"created_utc{condition}").words == ["w1"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["day -2", "day 1"],
+        ["t-2", "t-1"],
+        ["2 weeks prior", "1 weeks prior"],
+        ["12252019", "01022020"],
+        [12252019, 1022020],
+        ["122519", "010220"],
+    ],
+)
+def test_numbers_that_may_not_rise_with_time_are_not_put_in_order(cells):
+    with pytest.raises(OptionError, match="do not tell their order"):
+        split_periods(dated(when=cells), "when", PeriodOptions())
+
+
+def test_a_format_orders_dates_with_the_year_last():
+    corpus = Corpus.read({"text": ["a", "b"], "when": [12252019, 1022020]}, date_format="%m%d%Y")
+    assert split_periods(corpus, "when", PeriodOptions()).numbers.tolist() == [0, 1]

@@ -29,7 +29,8 @@ _STAGES = {
     **dict.fromkeys(["modern", "recent", "present"], 1),
 }
 _BESIDE_A_YEAR = {"pre": -0.5, "before": -0.5, "post": 0.5, "after": 0.5}
-_COUNTING_BACK = {"ago", "before", "bp", "minus"}
+_COUNTING_BACK = {"ago", "before", "bp", "minus", "prior", "earlier"}
+_SIGNED = re.compile(r"(?:^t?| t?)[-−]\d")
 
 UNCHOSEN = -2
 """The label of a document in a group that was not asked for."""
@@ -56,7 +57,7 @@ def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
         raise CorpusError(message)
     times = moments(values, style)
     if times is None:
-        return _named_periods(values, places, by, style, options)
+        return _named_periods(list(map(str, values)), places, by, style, options)
     # Values of the same day become one, so that no period starts within a day.
     times, firsts, merged = np.unique(times, return_index=True, return_inverse=True)
     values, places = _shortened([values[i] for i in firsts], style), np.append(merged, -1)[places]
@@ -75,7 +76,7 @@ def split_periods(corpus: Corpus, by: str, options: PeriodOptions) -> Periods:
 
 
 def splits(periods: int) -> Array:
-    """(periods, split points): 1 for the periods after each point."""
+    """Mark the periods that follow each possible split with 1. The shape is (periods, splits)."""
     return np.tri(periods, periods - 1, -1, np.float32)
 
 
@@ -93,8 +94,8 @@ def moments(values: list[Any], style: str | None = None) -> Array | None:
     if are_numbers and not (may_be_dates and len(times) == len(texts)):
         numbers = np.array(values, float)
         # 1.9 may come before 1.10, and 99 before 00.
-        is_padded = any(re.fullmatch(r"0\d", text) for text in texts)
-        is_unclear = np.unique(numbers).size < numbers.size or (is_padded and _may_wrap(texts))
+        wraps = any(re.fullmatch(r"0\d", text) for text in texts) and _may_wrap(texts)
+        is_unclear = np.unique(numbers).size < numbers.size or wraps or _may_end_in_years(texts)
         return None if is_unclear else numbers
     if len(times) < len(texts):
         hours = list(map(dates.hours, texts))
@@ -231,6 +232,8 @@ def _order_of_names(names: list[str]) -> list[Any] | None:
     or in one word such as "early".
     """
     texts, eras = zip(*(dates.split_era(name.lower()) for name in names), strict=True)
+    if any(map(_SIGNED.search, texts)):  # As in "day -2" and "t-1".
+        return None
     plain = [re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text) for text in texts]
     parts = [re.findall(r"\d+|[^\W\d_]+", text) for text in plain]
     signs = [era or 1 for era in eras]
@@ -268,7 +271,7 @@ def _ranks(names: list[list[str]], signs: list[int]) -> list[int] | None:
     if not all(part.isdecimal() for part in parts) or _COUNTING_BACK & set(names[0]):
         return None
     are_decades = {"s", "er"} & set(names[0]) and all(len(part) == 2 for part in parts)
-    if are_decades or _may_wrap(parts):
+    if are_decades or _may_wrap(parts) or _may_end_in_years(parts):
         return None
     return [sign * int(part) for sign, part in zip(signs, parts, strict=True)]
 
@@ -277,6 +280,14 @@ def _may_wrap(numbers: Sequence[str]) -> bool:
     """Whether these could be two-digit years of two centuries, such as 98, 99 and 00."""
     are_short = all(re.fullmatch(r"\d\d", number) for number in numbers)
     return are_short and np.diff(sorted(map(int, numbers))).max(initial=0) > 30
+
+
+def _may_end_in_years(numbers: Sequence[str]) -> bool:
+    """Whether these could be dates with the year last, such as 12252019 or 010220."""
+    pattern = r"(?!00)[0-3]?\d[0-3]\d(?:1[5-9]|20)\d\d"
+    if any(re.fullmatch(r"0\d{5}", number) for number in numbers):
+        pattern = r"(?!00)[0-3]\d[0-3]\d{3}"
+    return all(re.fullmatch(pattern, number) for number in numbers)
 
 
 def choose_groups(corpus: Corpus, by: str, wanted: Sequence[Any] = ()) -> tuple[list[str], Array]:

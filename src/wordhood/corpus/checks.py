@@ -46,7 +46,7 @@ def check_lists(corpus: TokenizedTexts, stop_words_removed: int, split_here: boo
 
 
 def check_words(corpus: TokenizedTexts, broken_words: int, split_here: bool) -> None:
-    """`split_here` says that wordhood's own tokeniser found the words."""
+    """Look for unspaced scripts and old spellings. `split_here` means by our own tokeniser."""
     foreign = [(word, i) for i, word in enumerate(corpus.words) if not word.isascii()]
     if split_here:
         _check_scripts(corpus, [(word, i) for word, i in foreign if _NEEDS_TOKENIZER.search(word)])

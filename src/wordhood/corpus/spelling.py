@@ -114,7 +114,7 @@ def _separate(line: str) -> list[str]:
 
 
 def close_spellings(word: str, known: Iterable[str]) -> str:
-    """A sentence that suggests some, or nothing."""
+    """A sentence for an error that suggests known words like `word`. Empty if none is close."""
     close = close_words(word, known)
     return f" Close spellings: {', '.join(map(repr, close))}." if close else ""
 

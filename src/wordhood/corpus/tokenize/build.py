@@ -37,7 +37,7 @@ class Built(NamedTuple):
 
 
 def build(documents: Iterable[Document], spelling: Spelling, outer: Workers) -> Built:
-    """Words are numbered in order of first appearance."""
+    """Tokenise documents into a corpus. Words are numbered in order of first appearance."""
     catalogue, collector = _Catalogue(), _Collector(spelling)
 
     broken_words = 0
@@ -60,7 +60,7 @@ def build(documents: Iterable[Document], spelling: Spelling, outer: Workers) -> 
 
 
 def _check_memory(of_words: int, documents: int, workers: Workers) -> None:
-    """The words and the names of the documents stay in memory, and cannot be foreseen."""
+    """Stop if the vocabulary and the documents' names, which stay in memory, pass the budget."""
     need = of_words + _DOCUMENT_BYTES * documents
     # With less, it is more use to go on, and to say what training will need.
     if need > _NOTABLE_BYTES:
