@@ -1,242 +1,280 @@
-"""Fits and tests the `recurrence` column of `neighbors`.
+"""Fits and tests the `recurrence` column of `neighbors`, and the intervals beside it.
 
     python -m benchmarks.recurrence CORPORA --cache DIR [--write] [--plot FILE.svg]
 
 CORPORA is a folder with english.txt.xz and english.articles.csv.xz, un-debates.jsonl.xz and
-german-dta.tar.xz. Each run trains on one random half of a corpus and looks for the neighbours in
+german-dta.tar.xz. Each run trains on one random half of a corpus and looks for the answers in
 the other. Every figure is for a corpus that the fit left out. `--write` then fits on all four, for
-each method and k that passed.
+the methods that passed.
 """
 
 import argparse
 import json
+import pickle
 from functools import cache
 from pathlib import Path
 
 import altair as alt
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+import pandas as pd
 from sklearn.metrics import roc_auc_score
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 
+import wordhood
+from benchmarks.calibration_runs import FACTORED, RUNS
 from benchmarks.corpora import read_corpus
-from benchmarks.halves import Run, measure
+from benchmarks.halves import trained
 from wordhood.report.figure import GREY, Figure, chart_of
-from wordhood.training.methods.registry import METHODS
 from wordhood.vectors.queries import recurrence
+from wordhood.vectors.queries.predictors import Answers
+from wordhood.vectors.space import dense, unit_length
 
-M = 10**6
-SMALL = ("dim", 100), ("min_count", 20)
-RUNS = [
-    Run("addresses", M),
-    Run("addresses", M, options=SMALL),
-    Run("addresses", M, options=SMALL, split=1),
-    Run("addresses", M, options=(("dim", 200), ("window", 2)), split=2),
-    Run("addresses", M, options=SMALL, unit="president_full"),
-    Run("addresses", M // 4, options=(("dim", 100),)),
-    Run("un", M),
-    Run("un", 2 * M, options=SMALL),
-    Run("un", M // 4, options=(("dim", 50),)),
-    Run("un", 3 * M, unit="country"),
-    Run("wikipedia", M),
-    Run("wikipedia", 2 * M, options=SMALL),
-    Run("wikipedia", M // 2, options=(("dim", 50), ("window", 10))),
-    Run("wikipedia", 3 * M, options=(("min_count", 10),)),
-    Run("german", M),
-    Run("german", 4 * M, options=SMALL),
-    Run("german", 2 * M, options=(("dim", 100), ("min_count", 10), ("window", 2)), unit="author"),
-    # The features were chosen on the runs above, before those below were looked at.
-    Run("wikipedia", 12 * M, options=(("min_count", 10),)),
-    Run("wikipedia", M // 4, options=(("dim", 100),), longest=600),
-    Run("german", 7 * M, options=(("min_count", 100), ("window", 10))),
-    Run("addresses", M, options=SMALL, split=3),
-    Run("un", 10 * M, options=(("dim", 100), ("min_count", 50))),
-    Run("addresses", M, "sgns"),
-    Run("un", M // 2, "sgns"),
-    Run("wikipedia", M, "sgns"),
-    Run("german", M, "sgns"),
-    Run("un", 3 * M, "sgns", (("epochs", 5), ("min_count", 20))),
-]
-KS = 5, 10, 20
-BANDS = {"5 to 19": 5, "20 to 99": 20, "100 to 499": 100, "500 or more": 500}
-RANGED = "dim", "window", "min_count", "epochs"
-SLACK = 2.5
-"""Corpora and units may be this many times larger than those tried."""
+QUERIES = 600
+EXAMPLES = 500_000
+"""The most that one network is fitted on."""
+BANDS = {"under 20": 0, "20 to 99": 20, "100 to 499": 100, "500 or more": 500}
 GREATEST_ERROR = 0.05
+FEWEST_IN_A_BAND = 1000
+SLACK = 2.5
+"""Corpora may be this many times larger than those tried, and have so many more sources."""
+MARGINS = "k", "lead over 1k", "lead over 2k", "lead over 4k"
 
 
-def gather(folder, store):
-    corpus = cache(lambda name: read_corpus(name, folder))
-    store.mkdir(parents=True, exist_ok=True)
-    for run in RUNS:
-        if not (path := store / f"{run.name}.npz").exists():
-            np.savez(path, **measure(corpus(run.corpus), run))
-    return {run: dict(np.load(store / f"{run.name}.npz")) for run in RUNS}
+def queries(model, generator):
+    """(terms, signs, k). Words are spread evenly over the logarithm of their counts."""
+    rows = np.flatnonzero(~model.empty)
+    octaves = np.log2(model.counts[rows]).astype(int)
+    keys = generator.exponential(size=rows.size) * np.bincount(octaves)[octaves]
+    chosen, units = rows[np.argsort(keys)[:QUERIES]], unit_length(model.matrix)
+    for row, cosines in zip(chosen, dense(units[chosen] @ units.T), strict=True):
+        kind, k = generator.random(), int(np.exp(generator.uniform(0, np.log(51))))
+        if kind < 0.8:
+            yield [row], [1], 10 if kind < 0.5 else k
+            continue
+        # People add related words, and subtract related or other ones.
+        related = np.setdiff1d(np.argpartition(-cosines, min(40, rows.size - 1))[:40], row)
+        pool = np.intersect1d(related, rows) if generator.random() < 0.7 else chosen
+        others = generator.permutation(np.setdiff1d(pool, row))[: generator.integers(1, 3)]
+        signs = [1] * (others.size + 1)
+        signs[-1] = 1 if generator.random() < 0.5 else -1
+        yield [row, *others], signs, k
 
 
-def options_of(run):
-    return METHODS[run.method].options(**dict(run.options)).suited_to(run.tokens).record()
+def all_scores(model, asked):
+    """(queries, words), as `neighbors` ranks them. A query with a missing word has none."""
+    units, weights = unit_length(model.matrix), model.weights
+    sums = np.array([np.float32(signs) @ dense(units[terms]) for terms, signs, _ in asked])
+    scores = (units @ unit_length(sums).T).T * (1 if weights is None else weights)
+    scores[:, model.empty] = np.nan
+    for own, (terms, _, _) in zip(scores, asked, strict=True):
+        own *= weights[terms[0]] if weights is not None and len(terms) == 1 else 1
+        own[terms if min(terms) >= 0 and not model.empty[terms].any() else slice(None)] = np.nan
+    return scores
 
 
-def examples(run, raw, k, replicates):
-    """Each neighbour's features, whether it recurs, and the band of its word's count."""
-    words = np.column_stack([raw["rows"], raw["best"][:, :k]])
-    evidence = recurrence.NeighborStatistics(
-        similarities=raw["similarity"][:, :k],
-        ranks=raw["ranks"][:replicates, :, :k],
-        cosines=raw["cosines"][:replicates, :, :k],
-        bars=raw["highest"][:replicates, :, k - 1 : k],
-        counts=raw["counts"][words],
-        lengths=raw["lengths"][:replicates, words],
-        dim=options_of(run)["dim"],
-    )
-    bands = np.digitize(raw["counts"][raw["rows"]], list(BANDS.values())).repeat(k) - 1
-    features = {name: values.ravel() for name, values in recurrence.features(evidence).items()}
-    return features, (raw["outcome"][:, :k] <= k).ravel(), bands
+def examples(one, other):
+    """A row for each of some neighbours, and for some words further off, with what became of it."""
+    generator, there = np.random.default_rng(0), other.rows(one.words)
+    asked, rows = list(queries(one, generator)), []
+    again = all_scores(other, [(there[terms], signs, k) for terms, signs, k in asked])
+    # Models of release 0.1.0 do not know their words' spread.
+    older = one.with_sources(None) if one.weights is None else one
+    for (terms, signs, k), scores, fresh in zip(asked, all_scores(one, asked), again, strict=True):
+        order = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
+        if order.size <= k:
+            continue
+        far = np.exp(generator.uniform(0, np.log(order.size), 2)).astype(int)
+        places = np.concatenate(
+            [generator.permutation(k)[:10], far, [generator.choice(order.size)]]
+        )
+        words, model = order[places], older if generator.random() < 0.12 else one
+        answers = Answers(model, terms, signs, scores)
+        later = np.where(there[words] < 0, np.nan, fresh[there[words]])
+        ranks = np.where(np.isnan(later), np.nan, 1 + (fresh > later[:, None]).sum(axis=1))
+        outcome = {
+            "_neighbour": np.arange(places.size) < min(k, 10),
+            "_recurs": ranks <= k,
+            "_score": (later - scores[words]) / answers.deviation,
+            "_rank": np.log(ranks / answers.ranks(words)),
+            "_count": np.full(places.size, one.counts[terms].min()),
+            "_k": np.full(places.size, k),
+        }
+        rows.append(answers.predictors(words) | answers.margins(words, k) | outcome)
+    columns = {name: np.concatenate([own[name] for own in rows]) for name in rows[0]}
+    return pd.DataFrame(columns, dtype=np.float32)
 
 
-def fit(sets):
-    names = list(sets[0][0])
-    matrix = np.vstack([np.column_stack(list(features.values())) for features, _, _ in sets])
-    solver = LogisticRegression(solver="newton-cholesky", tol=1e-8)
-    solver.fit(matrix, np.concatenate([recurs for _, recurs, _ in sets]))
-    weights = dict(zip(names, solver.coef_[0].tolist(), strict=True))
-    weights["constant"] += solver.intercept_[0]
-    return {name: round(weight, 5) for name, weight in weights.items()}
+def measure(run, corpus, store):
+    """The run's settings and examples. Its models are kept too, for other predictors."""
+    folder = store / run.name
+    if not (folder / "1").exists():
+        for side, model in enumerate(trained(corpus(run.corpus), run)):
+            model.adopt(contexts=None, subwords=None).save(folder / str(side), overwrite=True)
+    if not (kept := folder / "examples.pickle").exists():
+        one, other = (wordhood.load(folder / side) for side in "01")
+        kept.write_bytes(pickle.dumps((recurrence.settings_of(one), examples(one, other))))
+    return pickle.loads(kept.read_bytes())
 
 
-def held_out(raws, k):
-    """For each run and number of replicates: chance, outcome, band, support and cosine."""
-    full, found = {run: examples(run, raw, k, 20) for run, raw in raws.items()}, {}
-    for corpus in dict.fromkeys(run.corpus for run in raws):
-        weights = fit([own for run, own in full.items() if run.corpus != corpus])
-        for run in (run for run in raws if run.corpus == corpus):
-            for number in (20, recurrence.FEWEST_REPLICATES):
-                features, recurs, bands = examples(run, raws[run], k, number)
-                chances = recurrence.chances(features, weights)
-                columns = chances, recurs, bands, features["support"], features["cosine"]
-                found[run, number] = np.array(columns)
-    return found
+def network(kind, table, inputs, targets):
+    chosen = np.random.default_rng(0).permutation(len(table))[:EXAMPLES]
+    values = table[inputs].to_numpy()[chosen]
+    means, scales = values.mean(axis=0, dtype=float), values.std(axis=0, dtype=float) + 0.01
+    values = ((values - means) / scales).astype(np.float32)
+    made = kind(hidden_layer_sizes=(40, 20), alpha=0.03, batch_size=512, random_state=0)
+    # Smaller steps at the end, or the last batches would tilt every prediction.
+    for rate in (4e-3, 4e-4):
+        made.set_params(learning_rate_init=rate, max_iter=5, warm_start=True)
+        made.fit(values, np.asarray(targets)[chosen])
+    layers = zip(made.coefs_, made.intercepts_, strict=True)
+    return {
+        "inputs": inputs,
+        "means": rounded(means),
+        "scales": rounded(scales),
+        "layers": [[rounded(weights), rounded(biases)] for weights, biases in layers],
+    }
 
 
-def calibration_error(chances, recurs):
-    """Over ten bins of equal width, the mean gap between chance and outcome, weighted by size."""
-    return np.abs(np.bincount(bins(chances), chances - recurs)).sum() / chances.size
+def rounded(values):
+    return np.asarray(values, float).round(3).tolist()
+
+
+def fit(table):
+    inputs = [name for name in table if not name.startswith("_")]
+    neighbours, found = table[table._neighbour > 0], table.dropna(subset="_score")
+    fitted = {"chance": network(MLPClassifier, neighbours, inputs, neighbours._recurs)}
+    inputs, moves = [n for n in inputs if n not in MARGINS], found[["_score", "_rank"]].to_numpy()
+    fitted["centre"] = network(MLPRegressor, found, inputs, moves)
+    misses = moves - recurrence.outputs(fitted["centre"], found)
+    fitted["scale"] = network(MLPRegressor, found, inputs, np.log(np.abs(misses) + 0.1))
+    standard = misses / np.exp(recurrence.outputs(fitted["scale"], found))
+    return fitted | {"quantiles": rounded(np.quantile(standard, [0.025, 0.975], axis=0))}
+
+
+def held_out(table):
+    """The table with predictions for each corpus from a fit to the others."""
+    parts = []
+    for corpus, own in table.groupby("_corpus"):
+        fitted = fit(table[table._corpus != corpus])
+        low, high = recurrence.changes(fitted, own)
+        covers = {
+            f"{name}_covered": ((low[i] <= own[name]) & (own[name] <= high[i])).where(
+                own[name].notna()
+            )
+            for i, name in enumerate(["_score", "_rank"])
+        }
+        parts.append(own.assign(_chance=recurrence.chances(fitted, own), **covers))
+    return pd.concat(parts)
 
 
 def bins(chances):
     return np.minimum(chances * 10, 9).astype(int)
 
 
-def scores(columns):
-    chances, recurs, bands, support, cosines = columns
-    insides = [bands == band for band in range(len(BANDS))]
-    errors = [calibration_error(chances[at], recurs[at]) if at.any() else None for at in insides]
-    aucs = [roc_auc_score(recurs, predictor) for predictor in (chances, support, cosines)]
-    return errors, aucs
+def error(table):
+    """Over ten bins of equal width, the mean gap between chance and outcome, weighted by size."""
+    gaps = np.bincount(bins(table._chance), table._chance - table._recurs)
+    return np.abs(gaps).sum() / len(table)
 
 
-def passes(found):
-    """Whether every corpus is well calibrated in every band, and better ranked than by support."""
-    numbers = 20, recurrence.FEWEST_REPLICATES
-    marks = [scores(columns) for number in numbers for columns in pooled(found, number).values()]
-    return all(
-        None not in errors and max(errors) <= GREATEST_ERROR and aucs[0] > aucs[1]
-        for errors, aucs in marks
+def figures(table):
+    """The error in each band of counts, the AUC, and the coverage of three kinds of interval."""
+    near = table[table._neighbour > 0]
+    bands = np.digitize(near._count, list(BANDS.values())) - 1
+    insides = (near[bands == band] for band in range(len(BANDS)))
+    errors = [error(own) if len(own) >= FEWEST_IN_A_BAND else np.nan for own in insides]
+    auc = roc_auc_score(near._recurs, near._chance) if near._recurs.nunique() > 1 else np.nan
+    far = table[table._neighbour == 0]
+    return (
+        *errors,
+        auc,
+        near._score_covered.mean(),
+        far._score_covered.mean(),
+        near._rank_covered.mean(),
     )
 
 
-def cells(columns):
-    errors, aucs = scores(columns)
-    return ["" if value is None else f"{value:.3f}" for value in (*errors, *aucs)]
+def show(title, groups):
+    print(f"\n| {title} |", " | ".join([*BANDS, "AUC", "Neighbours", "Pairs", "Ranks"]), "|")
+    for name, own in groups:
+        cells = ("" if np.isnan(value) else f"{value:.3f}" for value in figures(own))
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
-def pooled(found, replicates):
-    by_corpus = {}
-    for (run, number), columns in found.items():
-        if number == replicates:
-            by_corpus.setdefault(run.corpus, []).append(columns)
-    return {corpus: np.hstack(runs) for corpus, runs in by_corpus.items()}
+def passes(table):
+    """Whether every corpus is well calibrated in every band."""
+    worst = [figures(own)[: len(BANDS)] for _, own in table.groupby("_corpus")]
+    return not np.any(np.array(worst) > GREATEST_ERROR)
 
 
-def show(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+def limits(settings):
+    """The ranges of the numbers, and the values of the other options, that were tried."""
+    seen = {name: [own.get(name) for own in settings] for name in settings[0]}
+    numbers = [name for name, own in seen.items() if all(type(v) in (int, float) for v in own)]
+    ranges = {name: [min(seen[name]), max(seen[name])] for name in numbers}
+    for name in ("tokens", "sources"):
+        ends = 0.8 * ranges[name][0], SLACK * ranges[name][1]
+        ranges[name] = [int(float(f"{end:.2g}")) for end in ends]
+    choices = {name: list(dict.fromkeys(own)) for name, own in seen.items() if name not in ranges}
+    return {"ranges": ranges, "choices": choices}
 
 
-def show_verdicts(method, found):
-    chances, recurs = np.hstack(list(pooled(found, 20).values()))[:2]
-    verdicts = np.array([recurrence.verdict(chance) for chance in chances])
-    for verdict in ("likely", "uncertain", "unlikely"):
-        own = verdicts == verdict
-        print(f"{method}: {own.mean():.1%} are {verdict}, and {recurs[own].mean():.1%} recur.")
-
-
-def plot(found):
+def plot(table):
+    near = table[table._neighbour > 0]
     rows = [
-        {"corpus": corpus, "by": name, "said": said[at].mean(), "recur": columns[1, at].mean()}
-        for corpus, columns in pooled(found, 20).items()
-        for name, said in (("Support", columns[3]), ("Recurrence", columns[0]))
-        for at in (bins(said) == number for number in range(10))
-        if at.sum() >= 100
+        {"corpus": corpus, "said": float(own._chance.mean()), "recur": float(own._recurs.mean())}
+        for (corpus, _), own in near.groupby(["_corpus", bins(near._chance)])
+        if len(own) >= 100
     ]
-    panels, unit = [], alt.Scale(domain=[0, 1])
-    for name in ("Support", "Recurrence"):
-        x, y = alt.X("said:Q", title=name, scale=unit), alt.Y("recur:Q", title="Share that recurs")
-        ideal = chart_of([{"said": end, "recur": end} for end in (0, 1)])
-        lines = chart_of([row for row in rows if row["by"] == name]).mark_line(point=True)
-        colour = alt.Color("corpus:N", title="Corpus left out")
-        both = ideal.mark_line(color=GREY, strokeDash=[4, 4]) + lines.encode(color=colour)
-        panels.append(both.encode(x=x, y=y).properties(width=230, height=230))
-    return Figure("calibration", "", "", alt.hconcat(*panels)).svg()
-
-
-def calibration(raws, ks):
-    """The weights for one method, and the settings for which they hold."""
-    options = [options_of(run) for run in raws]
-    seen = {name: [own[name] for own in options] for name in RANGED if name in options[0]}
-    ranges = {name: [min(values), max(values)] for name, values in seen.items()}
-    tokens = [run.tokens for run in raws]
-    lengths = [raw["counts"].sum() / raw["units"] for raw in raws.values()]
-    sizes = {
-        "tokens": (0.8 * min(tokens), SLACK * max(tokens)),
-        "tokens in a unit": (min(lengths) / SLACK, SLACK * max(lengths)),
-    }
-    ranges |= {name: [int(float(f"{end:.2g}")) for end in ends] for name, ends in sizes.items()}
-    fixed = {name: value for name, value in options[0].items() if name not in (*ranges, "seed")}
-    weights = {k: fit([examples(run, raw, k, 20) for run, raw in raws.items()]) for k in ks}
-    return {"ranges": ranges, "options": fixed, "weights": weights}
+    scale = alt.Scale(domain=[0, 1])
+    x = alt.X("said:Q", title="Recurrence", scale=scale)
+    y = alt.Y("recur:Q", title="Share that recurs", scale=scale)
+    ideal = chart_of([{"said": end, "recur": end} for end in (0, 1)])
+    lines = chart_of(rows).mark_line(point=True)
+    lines = lines.encode(color=alt.Color("corpus:N", title="Corpus left out"))
+    both = ideal.mark_line(color=GREY, strokeDash=[4, 4]) + lines
+    return Figure("calibration", "", "", both.encode(x=x, y=y).properties(width=280)).svg()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--cache", type=Path, required=True, help="keeps each run's raw results")
+    parser.add_argument("--cache", type=Path, required=True, help="keeps each run's results")
     parser.add_argument("--write", action="store_true", help="replace the stored calibration")
-    parser.add_argument("--plot", type=Path, help="write the calibration plot of svd here")
-    parser.add_argument("--each", action="store_true", help="also show each run, at k=10")
+    parser.add_argument("--plot", type=Path, help="write the calibration plot of stable here")
     given = parser.parse_args()
-    raws, methods = gather(given.corpora, given.cache), {}
-    for run, raw in raws.items():
-        methods.setdefault(run.method, {})[run] = raw
-    show("Method", "k", "Replicates", "Left out", *BANDS, "AUC", "of support", "of cosine")
-    passed = {}
-    for method, own in methods.items():
-        for k in KS:
-            found = held_out(own, k)
-            if passes(found):
-                passed.setdefault(method, []).append(k)
-            for number in (20, recurrence.FEWEST_REPLICATES):
-                for corpus, columns in pooled(found, number).items():
-                    show(method, k, number, corpus, *cells(columns))
-            for run in own if given.each and k == 10 else ():
-                show(method, k, 20, run.name, *cells(found[run, 20]))
-            if k == 10:
-                show_verdicts(method, found)
-            if given.plot and (method, k) == ("svd", 10):
-                given.plot.write_text(plot(found), "utf-8")
-    print("Passed, and so calibrated, are these values of k:", passed)
+    corpus = cache(lambda name: read_corpus(name, given.corpora))
+    measured = {run: measure(run, corpus, given.cache) for run in RUNS}
+    table = pd.concat(
+        own.assign(_corpus=run.corpus, _method=run.method, _run=run.name)
+        for run, (_, own) in measured.items()
+    )
+    table = table.fillna({name: 0 for name in table if name.startswith("method ")})
+    found = held_out(table.reset_index(drop=True))
+    show("Method and corpus left out", found.groupby(["_method", "_corpus"]))
+    show("k", found.groupby(pd.cut(found._k, [0, 2, 9, 10, 25, 50]), observed=True))
+    show("Further terms", found.groupby(["terms", "subtracts"]))
+    show("Has spread", found.groupby("has spread"))
+    names = [run._replace(method=method).name for run in FACTORED for method in ("stable", "svd")]
+    usual = found[found._run.isin(names) & (found._k == 10) & (found.terms == 0)]
+    show("One word, k = 10, usual settings", usual.groupby(["_method", "_corpus"]))
+    near = found[found._neighbour > 0]
+    for (method, verdict), own in near.groupby(["_method", near._chance.map(recurrence.verdict)]):
+        share = len(own) / np.count_nonzero(near._method == method)
+        print(f"{method}: {share:.1%} are {verdict}, and {own._recurs.mean():.1%} recur.")
+    runs = near.groupby("_run").apply(error)
+    print(f"Single runs: median error {runs.median():.3f}, and over 0.05:\n{runs[runs > 0.05]}")
+    passed = [method for method, own in found.groupby("_method", sort=False) if passes(own)]
+    print("Passed, and so calibrated:", passed)
+    if given.plot:
+        given.plot.write_text(plot(found[found._method == "stable"]), "utf-8")
     if given.write:
-        stored = {method: calibration(methods[method], ks) for method, ks in passed.items()}
-        recurrence.CALIBRATION.write_text(json.dumps(stored, indent=1) + "\n")
+        methods = {
+            method: limits([own for run, (own, _) in measured.items() if run.method == method])
+            for method in passed
+        }
+        stored = json.dumps({"methods": methods, **fit(table)}, separators=(",", ":"))
+        recurrence.CALIBRATION.write_text(stored + "\n")
 
 
 if __name__ == "__main__":

@@ -159,18 +159,28 @@ def test_the_explorer_is_put_under_load(plain, monkeypatch):
 @covers("benchmarks.recurrence")
 def test_the_calibration_is_fitted_and_drawn(monkeypatch):
     from benchmarks import recurrence
+    from benchmarks.halves import Run
 
     Path("metadata.csv").unlink()  # It would be taken for the one in the German archive.
     names = "addresses", "un", "wikipedia", "german"
-    runs = [recurrence.Run(name, 20_000, options=(("dim", 8),)) for name in names]
+    runs = [Run(name, 20_000, "stable", (("dim", 8),)) for name in names]
     monkeypatch.setattr(recurrence, "RUNS", runs)
-    monkeypatch.setattr(recurrence, "KS", [10])
-    monkeypatch.setattr("benchmarks.halves.QUERIES", 100)
-    monkeypatch.setattr(recurrence, "passes", lambda found, real=recurrence.passes: [real(found)])
+    monkeypatch.setattr(recurrence, "FACTORED", runs)
+    monkeypatch.setattr(recurrence, "QUERIES", 40)
     monkeypatch.setattr(recurrence.recurrence, "CALIBRATION", Path("calibration.json"))
-    call("benchmarks.recurrence corpora --cache cache --each --write --plot plot.svg", monkeypatch)
-    assert "constant" in json.loads(Path("calibration.json").read_text())["svd"]["weights"]["10"]
+    call("benchmarks.recurrence corpora --cache cache --write --plot plot.svg", monkeypatch)
+    stored = json.loads(Path("calibration.json").read_text())
+    assert stored["methods"]["stable"]["ranges"]["dim"] == [8, 8]
     assert "<svg" in Path("plot.svg").read_text("utf-8")
+
+
+@covers("benchmarks.stable")
+def test_stable_is_compared_with_svd(monkeypatch):
+    monkeypatch.setattr("benchmarks.stable.CORPORA", ["un"])
+    monkeypatch.setattr("benchmarks.stable.COMMONEST", 5)
+    monkeypatch.setattr("benchmarks.stable.score", lambda model, name: model.dim)
+    out = call("benchmarks.stable corpora --sizes 0.005 --whole", monkeypatch)
+    assert re.search(r"Geometric means:\noverlap +\d", out)
 
 
 @covers("benchmarks.scale")

@@ -1562,10 +1562,12 @@ def run_study(
     window_weighting: Literal["flat", "dynamic", "harmonic"] = "dynamic",
     smoothing: float | None = None,
     negative: int | None = None,
-    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
     add_context: bool | None = None,
     dim: int | None = None,
-    eigenvalue_weight: float = 0.0,
+    eigenvalue_weight: float | None = None,
+    shrinkage: float = 0.7,
+    context_share: float | None = None,
+    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
     epochs: int | None = None,
     learning_rate: float | None = None,
     start_from: Vectors | str | PathLike[str] | None = None,
@@ -1674,24 +1676,30 @@ def run_study(
         Seed of all random choices, resampling included.
     window_weighting
         Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
-        svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+        stable, svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
     smoothing
-        Exponent on context counts. Lower values damp rare contexts. Only for svd, ppmi, sgns,
-        cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+        Exponent on context counts. Lower values damp rare contexts. Only for stable, svd, ppmi,
+        sgns, cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
     negative
         Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
-        svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns, cbow,
-        fasttext.
-    association
-        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+        stable, svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns,
+        cbow, fasttext.
     add_context
-        Add each word's context vector to its word vector. Only for svd, sgns, cbow, glove,
-        fasttext. Default: False; True for cbow, glove.
+        Add each word's context vector to its word vector. Only for stable, svd, sgns, cbow,
+        glove, fasttext. Default: False; True for cbow, glove.
     dim
-        Number of dimensions. Only for svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        Number of dimensions. Only for stable, svd, sgns, cbow, glove, fasttext, hpca, tscca,
         random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
     eigenvalue_weight
-        Scale each dimension by its singular value to this power. Only for svd, hpca, tscca.
+        Scale each dimension by its singular value to this power. Only for stable, svd, hpca,
+        tscca. Default: 0.0; None for stable.
+    shrinkage
+        A pair of words that is seen this many times gets half of its score. Only for stable.
+    context_share
+        How much of its context vector each word's vector includes. By default, the more text
+        the more, up to 0.45. Only for stable.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
     epochs
         Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
         glove, fasttext, cw.
@@ -2099,11 +2107,13 @@ def sweep(
     | Sequence[Literal["flat", "dynamic", "harmonic"]] = "dynamic",
     smoothing: float | Sequence[float] | None = None,
     negative: int | Sequence[int] | None = None,
-    association: Literal["ppmi", "counts", "chi2"]
-    | Sequence[Literal["ppmi", "counts", "chi2"]] = "ppmi",
     add_context: bool | Sequence[bool] | None = None,
     dim: int | Sequence[int] | None = None,
-    eigenvalue_weight: float | Sequence[float] = 0.0,
+    eigenvalue_weight: float | Sequence[float | None] | None = None,
+    shrinkage: float | Sequence[float] = 0.7,
+    context_share: float | Sequence[float | None] | None = None,
+    association: Literal["ppmi", "counts", "chi2"]
+    | Sequence[Literal["ppmi", "counts", "chi2"]] = "ppmi",
     epochs: int | Sequence[int | None] | None = None,
     learning_rate: float | Sequence[float] | None = None,
     start_from: Vectors | str | PathLike[str] | None = None,
@@ -2211,24 +2221,30 @@ def sweep(
         Seed of all random choices, resampling included.
     window_weighting
         Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
-        svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+        stable, svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
     smoothing
-        Exponent on context counts. Lower values damp rare contexts. Only for svd, ppmi, sgns,
-        cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+        Exponent on context counts. Lower values damp rare contexts. Only for stable, svd, ppmi,
+        sgns, cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
     negative
         Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
-        svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns, cbow,
-        fasttext.
-    association
-        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+        stable, svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns,
+        cbow, fasttext.
     add_context
-        Add each word's context vector to its word vector. Only for svd, sgns, cbow, glove,
-        fasttext. Default: False; True for cbow, glove.
+        Add each word's context vector to its word vector. Only for stable, svd, sgns, cbow,
+        glove, fasttext. Default: False; True for cbow, glove.
     dim
-        Number of dimensions. Only for svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        Number of dimensions. Only for stable, svd, sgns, cbow, glove, fasttext, hpca, tscca,
         random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
     eigenvalue_weight
-        Scale each dimension by its singular value to this power. Only for svd, hpca, tscca.
+        Scale each dimension by its singular value to this power. Only for stable, svd, hpca,
+        tscca. Default: 0.0; None for stable.
+    shrinkage
+        A pair of words that is seen this many times gets half of its score. Only for stable.
+    context_share
+        How much of its context vector each word's vector includes. By default, the more text
+        the more, up to 0.45. Only for stable.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
     epochs
         Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
         glove, fasttext, cw.
@@ -2380,10 +2396,12 @@ def train(
     window_weighting: Literal["flat", "dynamic", "harmonic"] = "dynamic",
     smoothing: float | None = None,
     negative: int | None = None,
-    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
     add_context: bool | None = None,
     dim: int | None = None,
-    eigenvalue_weight: float = 0.0,
+    eigenvalue_weight: float | None = None,
+    shrinkage: float = 0.7,
+    context_share: float | None = None,
+    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
     epochs: int | None = None,
     learning_rate: float | None = None,
     start_from: Vectors | str | PathLike[str] | None = None,
@@ -2399,6 +2417,7 @@ def train(
     replicates: int = 0,
     vary: Literal["documents", "seed", "order"] = "documents",
     unit: str | None = None,
+    keep_names: bool = False,
     metadata: str
     | PathLike[str]
     | Frame
@@ -2442,7 +2461,7 @@ def train(
     corpus
         A `Corpus`, a study, or anything that `Corpus.read` takes.
     method
-        svd, ppmi, sgns, cbow, glove, fasttext, hpca, tscca, random-projection or cw.
+        stable, svd, ppmi, sgns, cbow, glove, fasttext, hpca, tscca, random-projection or cw.
 
     Returns
     -------
@@ -2471,24 +2490,30 @@ def train(
         Seed of all random choices, resampling included.
     window_weighting
         Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
-        svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+        stable, svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
     smoothing
-        Exponent on context counts. Lower values damp rare contexts. Only for svd, ppmi, sgns,
-        cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+        Exponent on context counts. Lower values damp rare contexts. Only for stable, svd, ppmi,
+        sgns, cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
     negative
         Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
-        svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns, cbow,
-        fasttext.
-    association
-        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+        stable, svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns,
+        cbow, fasttext.
     add_context
-        Add each word's context vector to its word vector. Only for svd, sgns, cbow, glove,
-        fasttext. Default: False; True for cbow, glove.
+        Add each word's context vector to its word vector. Only for stable, svd, sgns, cbow,
+        glove, fasttext. Default: False; True for cbow, glove.
     dim
-        Number of dimensions. Only for svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        Number of dimensions. Only for stable, svd, sgns, cbow, glove, fasttext, hpca, tscca,
         random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
     eigenvalue_weight
-        Scale each dimension by its singular value to this power. Only for svd, hpca, tscca.
+        Scale each dimension by its singular value to this power. Only for stable, svd, hpca,
+        tscca. Default: 0.0; None for stable.
+    shrinkage
+        A pair of words that is seen this many times gets half of its score. Only for stable.
+    context_share
+        How much of its context vector each word's vector includes. By default, the more text
+        the more, up to 0.45. Only for stable.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
     epochs
         Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
         glove, fasttext, cw.
@@ -2522,7 +2547,9 @@ def train(
     vary
         What differs between replicates: resampled documents, or their order or seed.
     unit
-        Resample by this metadata column, such as author, instead of by document.
+        A column, such as author, whose documents count as one source instead of as many.
+    keep_names
+        Store the ids of the documents, or the values of unit, in the model for rests_on.
     metadata
         A sheet with a row for each text, and a column of file names. Texts in memory pair with
         its rows by position.

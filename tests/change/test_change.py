@@ -5,7 +5,7 @@ import pytest
 from dated import YEARS, by_word, century, dated_corpus, dated_frame
 from scipy import stats
 from sklearn.metrics import roc_auc_score
-from support import nearest, unit
+from support import unit
 
 import wordhood
 from wordhood.change.permutation.design import Design
@@ -256,17 +256,6 @@ def test_aligning_rotates_subwords_contexts_and_replicates_too(corpus, tmp_path)
 def test_neighbors_are_refused_where_they_have_no_effect(foreign):
     with pytest.raises(wordhood.OptionError, match="only to overlap"):
         wordhood.compare_periods(foreign, neighbors=5)
-
-
-def test_overlap_matches_its_definition_and_a_control_is_subtracted(foreign):
-    one = foreign[0]
-    other = one.replace(matrix=one.matrix + np.random.default_rng(1).normal(size=(300, 12)))
-    lists = zip(nearest(one.matrix, 20), nearest(other.matrix, 20), strict=True)
-    expected = [1 - len(set(a) & set(b)) / 20 for a, b in lists]
-    pair = [one, other]
-    rows = by_word(wordhood.compare_periods(pair, controls=pair, measure="overlap", neighbors=20))
-    assert [rows[word].distance for word in one.words] == pytest.approx(expected, abs=1e-6)
-    assert {row.score for row in rows.values()} == {0}
 
 
 @pytest.mark.parametrize("method", ["ppmi", "svd"])

@@ -169,3 +169,16 @@ def test_two_step_cca(corpus, square_root, window, frequency):
     u, values, _ = np.linalg.svd(whitening(words) * cross @ (axes / np.sqrt(variances)))
     assert_allclose(vectors.singular_values, values[:6], rtol=1e-3)
     assert_same_geometry(vectors.matrix, whitening(words) * u[:, :6])
+
+
+@pytest.mark.parametrize(("shrinkage", "share"), [(0.7, 0), (3, 0.4)])
+def test_stable_shrinks_scores_and_takes_the_noise_off_the_spectrum(corpus, shrinkage, share):
+    settings = {"dim": 12, "subsample": 0.005, "shrinkage": shrinkage, "context_share": share}
+    vectors = wordhood.train(corpus, "stable", **settings)
+    meetings = pair_counts(corpus, vectors.words) / np.mean([1, 0.8, 0.6, 0.4, 0.2])
+    scores = ppmi(pair_counts(corpus, vectors.words, subsample=0.005))
+    left, values, right = np.linalg.svd(scores * meetings / (meetings + shrinkage))
+    scales = (values[:12] ** 2 - 0.99 * values[11] ** 2) ** 0.25
+    assert_same_geometry(vectors.matrix, (left + share * right.T)[:, :12] * scales)
+    added = vectors.postprocess(add_context=True)
+    assert_same_geometry(added.matrix, (left + right.T)[:, :12] * scales)

@@ -100,7 +100,7 @@ def test_a_unit_is_drawn_whole():
     present = (vectors.replicates.lengths[:, marks] > 0).reshape(8, 3, 12)
     assert (present == present[:, :1]).all()
     assert 0.4 < present.mean() < 0.85
-    order = [vectors.replicates.names.index(f"author {i}") for i in range(12)]
+    order = [vectors.sources.names.index(f"author {i}") for i in range(12)]
     assert (vectors.replicates.drawn[:, order] == present[:, 0]).all()
     assert "12 values of author" in vectors.neighbors("a1").notes[0]
 
@@ -112,8 +112,6 @@ def test_units_that_cannot_work_are_explained():
         wordhood.train(corpus, dim=4, replicates=2, unit="author")
     with pytest.raises(OptionError, match="no column 'genre'"):
         wordhood.train(corpus, dim=4, replicates=2, unit="genre")
-    with pytest.raises(OptionError, match="Set replicates"):
-        wordhood.train(corpus, dim=4, unit="author")
     with pytest.raises(OptionError, match="nothing is resampled"):
         wordhood.train(corpus, "sgns", replicates=2, vary="seed", unit="author")
     with pytest.warns(Notice, match="2 documents with no author"):
@@ -128,7 +126,7 @@ def test_a_neighbour_names_the_one_source_that_makes_it(unit_name, tmp_path):
     texts[7] += " ship q1 q2 q3 q4 q5 q6. state q1 q2 q3 q4 q5 q6." * 20
     corpus = by_authors(texts, [f"author {i // 2}" for i in range(30)])
     options = {"subsample": 0, "window": 6, "replicates": 20, "unit": unit_name}
-    wordhood.train(corpus, "ppmi", **options).save(tmp_path / "model")
+    wordhood.train(corpus, "ppmi", keep_names=True, **options).save(tmp_path / "model")
     vectors = wordhood.load(tmp_path / "model")
     source = "author 3" if unit_name else corpus.names[7]
     found = {row.word: row.rests_on for row in vectors.neighbors("ship")}

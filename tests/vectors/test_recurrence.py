@@ -1,3 +1,5 @@
+"""What one model predicts about another, trained on the other half of the addresses."""
+
 from dataclasses import replace
 
 import numpy as np
@@ -7,34 +9,67 @@ from sklearn.metrics import roc_auc_score
 import wordhood
 from wordhood.corpus.rewrite import select
 
-OPTIONS = {"dim": 100, "min_count": 20}
+
+def halves_of(corpus, method, **options):
+    """A split that the calibration has not seen."""
+    order = np.random.default_rng(99).permutation(len(corpus))
+    parts = (select(corpus, np.sort(half)) for half in np.array_split(order, 2))
+    return [wordhood.train(part, method, dim=100, min_count=20, **options) for part in parts]
 
 
 @pytest.fixture(scope="module")
 def halves(addresses):
-    """A split that the calibration has not seen."""
-    order = np.random.default_rng(99).permutation(len(addresses))
-    one, other = (select(addresses, np.sort(half)) for half in np.array_split(order, 2))
-    return wordhood.train(one, replicates=20, **OPTIONS), wordhood.train(other, **OPTIONS)
+    return halves_of(addresses, "stable")
 
 
-def test_recurrence_is_the_chance_of_recurring_in_the_other_half(halves):
-    measured, fresh = halves
+def outcomes(measured, fresh, asked, k):
     rows = []
-    for word in measured.words[100:2100:4]:
-        again = fresh.neighbors(word)["word"] if word in fresh else []
-        rows += [(r.recurrence, r.support, r.word in again) for r in measured.neighbors(word)]
-    chances, support, recurs = np.array(rows).T
+    for words in asked:
+        again = fresh.neighbors(words, k) if all(word in fresh for word in words) else []
+        rows += [
+            (r.recurrence, r.similarity, r.word in again) for r in measured.neighbors(words, k)
+        ]
+    return np.array(rows).T
 
-    def error(said):
-        return np.abs(np.bincount(np.minimum(said * 10, 9).astype(int), said - recurs)).sum() / len(
-            rows
-        )
 
-    assert error(chances) <= 0.05 < 0.1 < error(support)
-    assert roc_auc_score(recurs, chances) > roc_auc_score(recurs, support) > 0.75
-    assert recurs[support >= 0.9].mean() >= 0.7
-    assert recurs[support < 0.2].mean() <= 0.15
+def error(chances, recurs):
+    gaps = np.bincount(np.minimum(chances * 10, 9).astype(int), chances - recurs)
+    return np.abs(gaps).sum() / chances.size
+
+
+@pytest.mark.parametrize(("k", "terms", "step"), [(10, 1, 6), (1, 1, 2), (40, 1, 12), (10, 2, 6)])
+def test_recurrence_is_the_chance_of_recurring_in_the_other_half(halves, k, terms, step):
+    words = halves[0].words[100:2100:step]
+    asked = [[word, *halves[0].neighbors(word, 5)["word"][4 : 3 + terms]] for word in words]
+    chances, similarities, recurs = outcomes(*halves, asked, k)
+    assert error(chances, recurs) <= 0.05
+    assert roc_auc_score(recurs, chances) > max(0.78, roc_auc_score(recurs, similarities))
+
+
+def test_stable_neighbours_recur_more_often_and_svd_is_calibrated_without_its_spread(
+    addresses, halves
+):
+    one, other = halves_of(addresses, "svd")
+    asked = [[word] for word in one.words[100:3100:10]]
+    chances, _, recurs = outcomes(one.with_sources(None), other, asked, 10)
+    assert error(chances, recurs) <= 0.05
+    assert outcomes(*halves, asked, 10)[2].mean() > 1.25 * recurs.mean()
+
+
+def test_intervals_contain_their_estimate_and_mostly_the_other_half(halves):
+    one, other = halves
+    shared = [word for word in one.words if word in other]
+    partners = np.random.default_rng(0).permutation(shared)
+    near, far = [], []
+    for word, partner in zip(shared[::12], partners, strict=False):
+        rows = [(r, near) for r in one.neighbors(word)[::3] if r.word in other]
+        pair = one.similarity(word, str(partner))[0]
+        for row, covered in [*rows, (pair, far)] if partner != word else rows:
+            assert -1 <= row.similarity_low <= row.similarity <= row.similarity_high <= 1
+            again = float(other.similarity(word, row.get("other", row.word)))
+            covered.append(row.similarity_low <= again <= row.similarity_high)
+    assert 0.92 <= np.mean(near) <= 0.985
+    assert 0.9 <= np.mean(far) <= 0.99
 
 
 def test_verdicts_follow_recurrence(halves):
@@ -44,49 +79,37 @@ def test_verdicts_follow_recurrence(halves):
         assert low <= min(own) <= max(own) < high
 
 
-def with_provenance(vectors, **changes):
-    return vectors.replace(provenance=vectors.provenance | changes)
-
-
-def with_options(vectors, **changes):
-    return with_provenance(vectors, options=vectors.provenance["options"] | changes)
-
-
-def with_replicates(vectors, **changes):
-    return vectors.replace(replicates=replace(vectors.replicates, **changes))
+def changed(vectors, part, **changes):
+    made = vectors.provenance
+    return vectors.replace(provenance=made | {part: made[part] | changes})
 
 
 UNCALIBRATED = {
-    "k of": lambda v: v.neighbors("war", k=7),
-    "by cosine": lambda v: v.neighbors("war", metric="dot"),
-    "one word's": lambda v: v.neighbors(["war", "peace"]),
+    "50 neighbours": lambda v: v.neighbors("war", k=51),
+    "3 words": lambda v: v.neighbors(["war", "peace", "army", "navy"]),
+    "its own metric": lambda v: v.neighbors("war", metric="dot"),
     "nearest": lambda v: v.neighbors("war", least=True),
-    "for svd": lambda v: with_provenance(v, method="glove").neighbors("war"),
-    "window of": lambda v: with_options(v, window=50).neighbors("war"),
-    "default eigenvalue_weight": lambda v: v.postprocess(eigenvalue_weight=1).neighbors("war"),
-    "tokens of": lambda v: with_provenance(v, corpus={"tokens": 5000}).neighbors("war"),
+    "for stable": lambda v: v.replace(provenance=v.provenance | {"method": "x"}).neighbors("war"),
+    "window of": lambda v: changed(v, "options", window=50).neighbors("war"),
+    "default normalize": lambda v: v.postprocess(normalize="column").neighbors("war"),
+    "tokens of": lambda v: changed(v, "corpus", tokens=5000).neighbors("war"),
     "whole model": lambda v: v.select(range(1000)).neighbors("war"),
     "as it was trained": lambda v: wordhood.mend(v, "center").neighbors("war"),
-    "resample whole": lambda v: with_replicates(v, vary="seed").neighbors("war"),
-    "whole documents": lambda v: with_replicates(v, unit="blocks").neighbors("war"),
-    "over half of the text": lambda v: with_replicates(v, homes=np.zeros(len(v), int)).neighbors(
-        "war"
-    ),
-    "or more documents": lambda v: with_replicates(v, units=4).neighbors("war"),
-    "or more replicates": lambda v: with_replicates(
-        v, lengths=v.replicates.lengths[:5], drawn=None
-    ).neighbors("war"),
+    "sources of": lambda v: v.with_sources(replace(v.sources, whole=2)).neighbors("war"),
+    "over half": lambda v: v.with_sources(replace(v.sources, are_blocks=True)).neighbors("war"),
 }
 
 
 @pytest.mark.parametrize("reason", UNCALIBRATED)
 def test_recurrence_is_empty_where_it_was_not_calibrated(halves, reason):
     table = UNCALIBRATED[reason](halves[0])
-    assert set(table["recurrence"]) == {None}
-    assert set(table["verdict"]) == {"uncalibrated"}
+    assert set(table["recurrence"]) == set(table["similarity_low"]) == {None}
+    assert set(table["verdict"]) == {"unmeasured"}
     assert reason in next(note for note in table.notes if "calibrated" in note)
 
 
-def test_without_replicates_the_verdict_is_unmeasured(halves):
-    row = halves[1].neighbors("war")[0]
-    assert (row.recurrence, row.verdict, row.rests_on) == (None, "unmeasured", None)
+def test_replicates_alone_give_support_and_ranges_that_hold_the_estimate(model):
+    for place, row in enumerate(model.neighbors("a1"), 1):
+        assert (row.verdict, row.recurrence) == ("uncalibrated", None)
+        assert row.similarity_low <= row.similarity <= row.similarity_high
+        assert row.rank_low <= place <= row.rank_high

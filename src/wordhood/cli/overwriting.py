@@ -112,7 +112,7 @@ def _word_lists(source: Path) -> list[Path]:
     from wordhood.vectors.formats import npy, text
 
     own = uncompressed(source.name)
-    patterns = {".npy": npy._WORD_FILES, ".tsv": text._LABEL_FILES}.get(own.suffix.lower(), ())
+    patterns = {".npy": npy.WORD_FILES, ".tsv": text.LABEL_FILES}.get(own.suffix.lower(), ())
     names = {pattern.replace("{}", own.stem) for pattern in patterns}
     beside = source.parent.iterdir() if names else ()
     return [path for path in beside if uncompressed(path.name).name in names]

@@ -157,10 +157,8 @@ def _measure(model: Vectors, rows: list[Array]) -> dict[str, Any]:
     again = np.reshape([_positions(space, rows) for space in spaces], (-1, rows[0].size))
     positions = _positions(model.space, rows)
     again[:, np.isnan(positions)] = np.nan
-    # A range includes the model's own position, but needs a replicate too.
-    again = np.vstack([again, np.where(np.isnan(again).all(axis=0), np.nan, positions)])
     counts = [None if model.counts is None or row < 0 else model.counts[row] for row in rows[0]]
-    return {"position": positions, **extremes("position", again), "count": counts}
+    return {"position": positions, **extremes("position", again, positions), "count": counts}
 
 
 def _positions(space: Space, rows: list[Array]) -> Array:

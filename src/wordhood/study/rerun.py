@@ -125,8 +125,8 @@ def _model(rerun: _Rerun) -> tuple[Outcomes, list[str]]:
         settings["min_count"] = made["options"]["min_count"]
     if replicates:
         settings |= {"replicates": len(replicates), "vary": replicates.vary}
-        if replicates.unit.startswith("values of "):
-            settings["unit"] = replicates.unit.removeprefix("values of ")
+    if sources := model.sources:
+        settings |= {"unit": sources.column, "keep_names": sources.stores_names}
     train(corpus, made["method"], **settings, **rerun.working).save(rerun.again)
     notes: list[str] = []
     # A model does not record its processor, so other bytes alone are no fault.
@@ -158,7 +158,8 @@ def _compare(rerun: _Rerun, model: str | None, strict: bool) -> Outcomes:
     new = read_manifest(rerun.again, rerun.manifest["wordhood"])["files"]
     outcomes: Outcomes = {}
     gap = None
-    for name in old | new:
+    # Another version may write further files.
+    for name in old | new if strict else old:
         if old.get(name) == new.get(name):
             outcomes[name] = SAME, None
         elif model is not None and name.startswith(model):

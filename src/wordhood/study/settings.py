@@ -16,12 +16,11 @@ from wordhood.io.datasets import at_hand
 from wordhood.study.options import Request, StudyOptions
 from wordhood.study.words import MOST_WORDS, separate, telling_words
 from wordhood.training.options import DenseOptions
+from wordhood.training.replicates import FEWEST_TOKENS
 from wordhood.training.vocabulary import choose_words
 
 USUAL_LEXICON = "warriner"
 
-_FEWEST_TOKENS = 200
-"""Replicates cannot resample fewer."""
 _WORDS_PER_DIMENSION = 4
 _FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
 _PERIOD_OPTIONS = PeriodOptions.names()
@@ -29,10 +28,10 @@ _PERIOD_OPTIONS = PeriodOptions.names()
 
 def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
     """All that the steps depend on besides the corpus, as JSON values. None skips a step."""
-    if corpus.tokens.size < _FEWEST_TOKENS:
+    if corpus.tokens.size < FEWEST_TOKENS:
         raise CorpusError(
             f"These texts have {counted(corpus.tokens.size, 'token')}, and a study needs "
-            f"{_FEWEST_TOKENS} to measure how far its results hold. Add more text, or get the "
+            f"{FEWEST_TOKENS} to measure how far its results hold. Add more text, or get the "
             "vectors alone with train."
         )
     study, training = request.study, dict(request.training)

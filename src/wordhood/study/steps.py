@@ -140,7 +140,7 @@ class Run:
                 self.folder.write(name, content)
 
     def _analyse(self, step: str) -> None:
-        model, settings = open_model(self.folder.path / "model"), self.settings
+        model, settings = open_model(self.folder.path), self.settings
         analyses: dict[str, Callable[[], Result]] = {
             "texts": lambda: describe(self.corpus, model, settings["credit"]),
             "neighbors": lambda: neighbors_of(model, settings["words"]),

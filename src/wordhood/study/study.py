@@ -82,7 +82,8 @@ class Study:
 
     @cached_property
     def model(self) -> Vectors:
-        return open_model(self.part("model"))
+        self.part("model")
+        return open_model(self.path)
 
     @cached_property
     def change(self) -> Change | None:

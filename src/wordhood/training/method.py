@@ -41,3 +41,5 @@ class Method:
     """Whether `fit` can use a GPU. Otherwise it is not given one."""
     ignores: Callable[[Any], tuple[str, ...]] = lambda options: ()
     """Which of "seed" and "order" make no difference to the result."""
+    discounts: bool = False
+    """Whether its models' queries discount words that few sources use."""

@@ -138,5 +138,8 @@ class ReplicateOptions(Options):
         "documents", "What differs between replicates: resampled documents, or their order or seed."
     )
     unit: str | None = option(
-        None, "Resample by this metadata column, such as author, instead of by document."
+        None, "A column, such as author, whose documents count as one source instead of as many."
+    )
+    keep_names: bool = option(
+        False, "Store the ids of the documents, or the values of unit, in the model for rests_on."
     )

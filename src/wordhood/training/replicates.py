@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordhood._native.kernel import kernel
 from wordhood.arrays import Array, offsets
 from wordhood.corpus.corpus import Corpus
 from wordhood.corpus.units import Units, document_stretches
@@ -16,7 +15,9 @@ from wordhood.training.sample import Sample
 
 _FEWEST_UNITS = 10
 _BLOCKS = 100
-_MOST_NAMED = 100_000
+_MOST_RECORDED = 100_000
+FEWEST_TOKENS = 2 * _BLOCKS
+"""A shorter text cannot be cut into blocks."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Plan:
     """(n, 2): ranges of tokens, sorted by unit."""
     starts: Array
     """The first stretch of each unit, then the number of stretches."""
-    names: list[str] | None = None
+    documents: Array | None = None
+    """For each unit, the document that names it. None for blocks."""
 
     @classmethod
     def of(cls, corpus: Corpus, units: Units, documents: Array, count: int, vary: str) -> Self:
@@ -40,10 +42,15 @@ class Plan:
         has_text = np.bincount(numbers, np.diff(stretches)[:, 0]) > 0
         order = np.argsort(numbers, kind="stable")
         starts = offsets(np.bincount(numbers)[has_text])
-        names = [str(units.labels[number]) for number in np.flatnonzero(has_text)]
-        return cls(
-            count, vary, units.noun, stretches[order[has_text[numbers[order]]]], starts, names
-        )
+        order = order[has_text[numbers[order]]]
+        named = units.originals[documents[order[starts[:-1]]]]
+        return cls(count, vary, units.noun, stretches[order], starts, named)
+
+    @classmethod
+    def of_blocks(cls, corpus: Corpus, units: Units, count: int, vary: str) -> Self:
+        blocks = _blocks(corpus, units.originals)
+        starts = offsets(np.array([len(block) for block in blocks]))
+        return cls(count, vary, "blocks", np.concatenate(blocks), starts)
 
     @property
     def units(self) -> int:
@@ -63,23 +70,15 @@ class Plan:
             sample = replace(sample, stretches=self.stretches[np.arange(shifts.size) + shifts])
         return sample, replace(options, seed=seed)
 
-    def record(self, seed: int, sample: Sample) -> dict[str, Any]:
+    def record(self, seed: int) -> dict[str, Any]:
         """What `Replicates` keeps of the plan."""
         kept = {"vary": self.vary, "unit": self.unit, "units": self.units}
-        if self.vary != "documents" or not self.names or len(self.names) > _MOST_NAMED:
+        if self.vary != "documents" or self.documents is None or self.units > _MOST_RECORDED:
             return kept
         drawn = np.zeros((self.count, self.units), bool)
         for number in range(self.count):
             drawn[number, self._draw(number, seed)[1]] = True
-        return kept | {"drawn": drawn, "names": self.names, "homes": self._main_units(sample)}
-
-    def _main_units(self, sample: Sample) -> Array:
-        """For each word, the unit that holds over half of its occurrences, or -1."""
-        owners = np.arange(self.units).repeat(np.diff(self.starts))
-        found, tallies = np.full(sample.size, -1, np.int32), np.zeros((sample.size, 2), np.int64)
-        text = sample.corpus.tokens, sample.vocabulary.rows, sample.counts
-        _find_main_units(*text, self.stretches, owners, tallies, found)
-        return found
+        return kept | {"drawn": drawn}
 
     def _draw(self, number: int, seed: int) -> tuple[int, Array | None]:
         """The replicate's own seed, and its units in order."""
@@ -100,24 +99,22 @@ def make_plan(corpus: Corpus, options: ReplicateOptions) -> Plan:
     documents = np.arange(len(corpus))
     units.report(documents)
     plan = Plan.of(corpus, units, documents, options.replicates, options.vary)
-    lengths = np.diff(corpus.document_edges) * (units.originals == documents)
-    tokens = np.bincount(units.numbers, lengths)
+    tokens = distinct_tokens(corpus, units)
     share = tokens.max() / tokens.sum()
     if options.vary == "seed" or (plan.units >= _FEWEST_UNITS and share <= 0.5):
         return plan
     if units.column is None:
-        blocks = _blocks(corpus, lengths, units.originals)
+        blocks = Plan.of_blocks(corpus, units, plan.count, plan.vary)
         reason = (
             f"There are too few documents ({plan.units})"
             if plan.units < _FEWEST_UNITS
             else f"One document is {share:.0%} of the text"
         )
         notify(
-            f"{reason}, so replicates draw on {len(blocks)} contiguous blocks of text instead of "
+            f"{reason}, so replicates draw on {blocks.units} contiguous blocks of text instead of "
             "documents. Blocks differ less than documents do, so support will be optimistic."
         )
-        starts = offsets(np.array([len(block) for block in blocks]))
-        return Plan(plan.count, plan.vary, "blocks", np.concatenate(blocks), starts)
+        return blocks
     if plan.units < 2:
         raise CorpusError(
             f"All distinct texts have the same {units.column}, so there is nothing to resample. "
@@ -130,13 +127,22 @@ def make_plan(corpus: Corpus, options: ReplicateOptions) -> Plan:
     return plan
 
 
-def _blocks(corpus: Corpus, lengths: Array, originals: Array) -> list[Array]:
+def distinct_tokens(corpus: Corpus, units: Units) -> Array:
+    """The number of tokens in each unit, not counting copies."""
+    return np.bincount(units.numbers, _distinct_lengths(corpus, units.originals))
+
+
+def _distinct_lengths(corpus: Corpus, originals: Array) -> Array:
+    return np.diff(corpus.document_edges) * (originals == np.arange(len(corpus)))
+
+
+def _blocks(corpus: Corpus, originals: Array) -> list[Array]:
     """Cut the distinct texts into equal blocks, each ending with a sentence if one ends nearby.
 
-    `lengths` is 0 for copies. A block is (n, 2) ranges of tokens: its text, and every copy of that.
+    A block is (n, 2) ranges of tokens: its text, and every copy of that.
     """
-    places, stretches = offsets(lengths), document_stretches(corpus)
-    if (tokens := places[-1]) < 2 * _BLOCKS:
+    places, stretches = offsets(_distinct_lengths(corpus, originals)), document_stretches(corpus)
+    if (tokens := places[-1]) < FEWEST_TOKENS:
         raise CorpusError(f"{tokens} tokens are too few to resample. Add more text.")
     marks = np.arange(_BLOCKS + 1) * tokens // _BLOCKS
     marks += (corpus.document_edges - places)[np.searchsorted(places, marks, side="right") - 1]
@@ -150,24 +156,3 @@ def _blocks(corpus: Corpus, lengths: Array, originals: Array) -> list[Array]:
         if bounds.size:
             blocks.append(bounds[uses == 1].reshape(-1, 2))
     return blocks
-
-
-@kernel
-def _find_main_units(
-    tokens: Array,
-    rows: Array,
-    counts: Array,
-    stretches: Array,
-    owners: Array,
-    tallies: Array,
-    found: Array,
-) -> None:
-    """Each word's tally is the unit that it was last seen in, and how often it was seen there."""
-    for i in range(len(stretches)):
-        for at in range(stretches[i, 0], stretches[i, 1]):
-            row = rows[tokens[at]]
-            if row >= 0:
-                tallies[row, 1] = tallies[row, 1] + 1 if tallies[row, 0] == owners[i] else 1
-                tallies[row, 0] = owners[i]
-                if 2 * tallies[row, 1] > counts[row]:
-                    found[row] = owners[i]

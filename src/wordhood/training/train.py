@@ -1,6 +1,7 @@
 """`train`: from a corpus to vectors and their replicates."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from wordhood.training.settings import (
     check_variation,
     method_options,
 )
+from wordhood.training.sources import find_sources
 from wordhood.training.start_from import inheriting
 from wordhood.training.tiny_corpus import adapted
 from wordhood.training.vocabulary import Vocabulary
@@ -57,7 +59,7 @@ def train(
     corpus
         A `Corpus`, a study, or anything that `Corpus.read` takes.
     method
-        svd, ppmi, sgns, cbow, glove, fasttext, hpca, tscca, random-projection or cw.
+        stable, svd, ppmi, sgns, cbow, glove, fasttext, hpca, tscca, random-projection or cw.
 
     Returns
     -------
@@ -86,6 +88,8 @@ def train(
             METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
         )
     vectors = train_sample(method, sample, options, workers, notify, remember=True)
+    sources = find_sources(sample, repeats.unit, repeats.keep_names, workers)
+    vectors = vectors.with_sources(replace(sources, discounts=METHODS[method].discounts))
     if start:  # `options` holds the opened model, which has no name.
         vectors.provenance["start"]["name"] = training.record()["start_from"]
     if plan is None:
@@ -173,7 +177,4 @@ def _replicates(
     packed = workers.jobs(
         replicate, range(plan.count), stage="Training replicates", at_once=at_once
     )
-    record = plan.record(options.seed, sample)
-    if "homes" in record and (inherited := sample.vocabulary.inherited):
-        record["homes"] = np.pad(record["homes"], (0, len(inherited)), constant_values=-1)
-    return Replicates.collect(packed, **record)
+    return Replicates.collect(packed, **plan.record(options.seed))

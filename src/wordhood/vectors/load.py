@@ -14,11 +14,12 @@ import numpy as np
 
 from wordhood.arrays import Array
 from wordhood.errors import FormatError, OptionError, StorageError, counted, listing, notify
-from wordhood.io.folders import stored_part
+from wordhood.io.folders import Folder, stored_kind, stored_part
 from wordhood.io.outputs import PathLike
 from wordhood.io.tables import read_pairs, read_words
 from wordhood.keywords import public
 from wordhood.vectors.options import LoadOptions
+from wordhood.vectors.parts.sources import Sources
 from wordhood.vectors.store import read_model
 from wordhood.vectors.vectors import Vectors
 
@@ -45,8 +46,21 @@ def load(path: PathLike, *, options: LoadOptions) -> Vectors:
 
 
 def open_model(path: PathLike) -> Vectors:
-    """Open a model folder, and nothing else."""
-    return Vectors.of(read_model(path))
+    """Open a model folder, or a study's model with the names of its sources from its corpus."""
+    model = Vectors.of(read_model(stored_part(path, "model")))
+    if stored_kind(path) != "study":
+        return model
+
+    def sources() -> Sources | None:
+        found = model.sources
+        if found is None or found.names is not None or found.documents is None:
+            return found
+        corpus = Folder(stored_part(path, "corpus"), "corpus")
+        return found.named(
+            corpus.read("metadata")[found.column] if found.column else corpus.read("names")
+        )
+
+    return model.with_sources(sources)
 
 
 def _open(path: PathLike, options: LoadOptions) -> Vectors:
@@ -54,7 +68,7 @@ def _open(path: PathLike, options: LoadOptions) -> Vectors:
     if not Path(path).exists():
         raise StorageError(f"There is no model or vector file at {path}. Check the path.")
     if Path(path).is_dir():
-        vectors = _narrowed(open_model(stored_part(path, "model")), options, listed)
+        vectors = _narrowed(open_model(path), options, listed)
     else:
         from wordhood.vectors.formats.registry import read_file
 

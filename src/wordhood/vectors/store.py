@@ -7,6 +7,7 @@ from wordhood.io.folders import Folder, write_folder
 from wordhood.io.outputs import PathLike
 from wordhood.vectors.parts.omitted import OmittedWords
 from wordhood.vectors.parts.replicates import Replicates
+from wordhood.vectors.parts.sources import Sources
 from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.space import Matrix, is_sparse
 from wordhood.vectors.word_matrix import WordMatrix
@@ -16,6 +17,7 @@ _BUNDLES: dict[str, tuple[Any, tuple[str, ...], tuple[str, ...]]] = {
     # An optional part's type, the fields that go in the manifest, and those that are arrays.
     "replicates": (Replicates, Replicates.SETTINGS, Replicates.ARRAYS),
     "subwords": (Subwords, ("buckets", "shortest", "longest"), ("matrix", "used")),
+    "sources": (Sources, Sources.SETTINGS, Sources.ARRAYS),
     "omitted": (OmittedWords, (), ("hashes", "counts")),
 }
 
@@ -37,6 +39,8 @@ def write_model(vectors: WordMatrix, path: PathLike, overwrite: bool) -> None:
         if bundle := getattr(vectors, name):
             about[name] = {field: getattr(bundle, field) for field in settings}
             parts |= {f"{name}_{field}": getattr(bundle, field) for field in arrays}
+    if vectors.sources and not vectors.sources.stores_names:
+        del parts["sources_names"]
     write_folder(path, "model", about, parts, overwrite)
 
 
@@ -52,6 +56,9 @@ def read_model(path: PathLike) -> WordMatrix:
             **folder.manifest[name], **{field: folder.read(f"{name}_{field}") for field in arrays}
         )
 
+    bundles = {name: bundle(name) for name in _BUNDLES}
+    if "replicates" in folder.manifest and "sources" not in folder.manifest:
+        bundles["sources"] = lambda: _sources_of_replicates(folder)
     words = folder.read("words")
     return WordMatrix(
         words,
@@ -61,7 +68,19 @@ def read_model(path: PathLike) -> WordMatrix:
         singular_values=folder.read("singular_values"),
         spelling=Spelling.of(folder.read("spelling")),
         provenance=folder.manifest["provenance"],
-        **{name: bundle(name) for name in _BUNDLES},
+        **bundles,
+    )
+
+
+def _sources_of_replicates(folder: Folder) -> Sources:
+    """Release 0.1.0 kept the little that it knew of the sources with the replicates."""
+    unit, names = folder.manifest["replicates"]["unit"], folder.read("replicates_names")
+    return Sources(
+        column=None if unit in ("documents", "blocks") else unit.removeprefix("values of "),
+        are_blocks=unit == "blocks",
+        main=folder.read("replicates_homes"),
+        names=names,
+        stores_names=names is not None,
     )
 
 

@@ -16,6 +16,7 @@ from wordhood.vectors.queries.embed import TextVectors, Weighting, embed
 from wordhood.vectors.queries.neighbors import NeighbourMetric, neighbors
 from wordhood.vectors.queries.odd_one_out import odd_one_out
 from wordhood.vectors.queries.ranking import Metric
+from wordhood.vectors.queries.recurrence import uncalibrated
 from wordhood.vectors.queries.similarity import SimilarityTable, similarity
 from wordhood.vectors.queries.support import UNMEASURED
 from wordhood.vectors.space import dense
@@ -69,7 +70,7 @@ class Vectors(WordMatrix):
         k: int = 10,
         *,
         minus: str | Sequence[str] = (),
-        metric: NeighbourMetric = "cosine",
+        metric: NeighbourMetric | None = None,
         least: bool = False,
     ) -> Table:
         """List the words nearest to a word, or to a sum and difference of words.
@@ -83,14 +84,15 @@ class Vectors(WordMatrix):
         minus
             Words to subtract.
         metric
-            How nearness is measured. csls and mutual-proximity hold back hubs, the words that
-            are near to very many others.
+            How nearness is measured. By default the cosine, which a stable model discounts for
+            words that few documents use. csls and mutual-proximity hold back hubs, the words
+            that are near to very many others.
         least
             List the farthest words instead.
 
         Returns
         -------
-        A row for each neighbour, with its similarity and how far replicates support it.
+        A row for each neighbour, with its similarity and the chance that it would recur.
 
         Examples
         --------
@@ -101,7 +103,7 @@ class Vectors(WordMatrix):
         return neighbors(self, _as_list(words), _as_list(minus), k, metric, least)
 
     @public_method
-    def similarity(self, word: str, other: str, *, metric: Metric = "cosine") -> SimilarityTable:
+    def similarity(self, word: str, other: str, *, metric: Metric | None = None) -> SimilarityTable:
         """Measure how alike two words are.
 
         Parameters
@@ -109,11 +111,11 @@ class Vectors(WordMatrix):
         word, other
             The two words.
         metric
-            With euclidean, the result is a distance.
+            As for `neighbors`. With euclidean, the result is a distance.
 
         Returns
         -------
-        One row, with the range over the replicates. It also serves as a number.
+        One row, with an interval. It also serves as a number.
 
         Examples
         --------
@@ -242,7 +244,9 @@ class Vectors(WordMatrix):
             **made.get("figures", {}),
             **({"remedies": ", ".join(made["remedies"])} if "remedies" in made else {}),
         }
-        notes = [f"There are {replicates.describe()}."] if replicates else [UNMEASURED]
+        notes = [f"There are {replicates.describe()}."] if replicates else []
+        if not replicates and uncalibrated(self):
+            notes.append(UNMEASURED)
         return Table({name: [value] for name, value in facts.items()}, notes=notes)
 
     @public_method

@@ -12,6 +12,7 @@ from wordhood.corpus.spelling import Spelling, close_spellings
 from wordhood.errors import OptionError, WordError, counted
 from wordhood.vectors.parts.omitted import OmittedWords
 from wordhood.vectors.parts.replicates import Replicates
+from wordhood.vectors.parts.sources import Sources
 from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.space import Matrix, Space, dense, is_sparse, unit
 
@@ -44,6 +45,7 @@ class WordMatrix:
         replicates: Lazy[Replicates] = None,
         subwords: Lazy[Subwords] = None,
         omitted: Lazy[OmittedWords] = None,
+        sources: Lazy[Sources] = None,
         spelling: Spelling | None = None,
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
@@ -56,6 +58,7 @@ class WordMatrix:
             "replicates": replicates,
             "subwords": subwords,
             "omitted": omitted,
+            "sources": sources,
             "spelling": spelling or Spelling(),
             "provenance": dict(provenance or {}),
         }
@@ -78,6 +81,13 @@ class WordMatrix:
         """Like `replace`, but without copying arrays, so nobody may edit them afterwards."""
         return self.of(WordMatrix(**self._parts | parts))
 
+    def with_sources(self, sources: Lazy[Sources]) -> Self:
+        """Like `adopt`, but without checking the matrix again."""
+        made = self.of(self)
+        made._parts = self._parts | {"sources": sources}
+        vars(made).pop("weights", None)
+        return made
+
     def select(self, rows: Sequence[int] | Array) -> Self:
         """A model of only these rows."""
         at, replicates = np.asarray(rows, np.int64), self.replicates
@@ -87,6 +97,7 @@ class WordMatrix:
             counts=None if self.counts is None else self.counts[at],
             contexts=lambda: None if self.contexts is None else self.contexts[at],
             replicates=lambda: replicates and replicates.select(at),
+            sources=lambda: self.sources and self.sources.select(at),
             provenance=self.provenance | {"altered": "some words only"},
         )
 
@@ -127,6 +138,15 @@ class WordMatrix:
     @property
     def omitted(self) -> OmittedWords | None:
         return self._part("omitted")
+
+    @property
+    def sources(self) -> Sources | None:
+        return self._part("sources")
+
+    @cached_property
+    def weights(self) -> Array | None:
+        """For each word, what its cosines are multiplied by in lists of neighbours, if anything."""
+        return self.sources.weights() if self.sources and self.sources.discounts else None
 
     @property
     def spelling(self) -> Spelling:

@@ -13,7 +13,7 @@ from wordhood.vectors.queries.analogy import Rule
 from wordhood.vectors.queries.neighbors import NeighbourMetric
 from wordhood.vectors.queries.ranking import Metric
 
-Measure = Annotated[Metric, Parameter(help="Cosine, dot product or Euclidean distance.")]
+Measure = Annotated[Metric | None, Parameter(help="By default, as for neighbors.")]
 Answers = Annotated[int, K, Parameter(help="How many words to list.")]
 
 
@@ -26,7 +26,7 @@ def neighbors(
     minus: list[str] | None = None,
     each: bool = False,
     least: bool = False,
-    metric: NeighbourMetric = "cosine",
+    metric: NeighbourMetric | None = None,
     loading: LoadFlags,
     output: Output = TEXT,
 ) -> None:
@@ -43,7 +43,8 @@ def neighbors(
     least
         List the least similar words.
     metric
-        Cosine, dot product or Euclidean distance; csls and mutual-proximity hold hubs back.
+        By default the cosine, which a stable model discounts for words that few documents use.
+        csls and mutual-proximity hold hubs back.
     """
     vectors = wordhood.load(model, **loading)
     ask = partial(vectors.neighbors, k=k, minus=minus or (), metric=metric, least=least)
@@ -56,11 +57,11 @@ def similarity(
     other: str,
     /,
     *,
-    metric: Measure = "cosine",
+    metric: Measure = None,
     loading: LoadFlags,
     output: Output = TEXT,
 ) -> None:
-    """Give the similarity of two words, and its range over the replicates."""
+    """Give the similarity of two words, with an interval."""
     output.show(wordhood.load(model, **loading).similarity(word, other, metric=metric))
 
 

@@ -44,12 +44,8 @@ class PairCounter:
 
     def __init__(self, sample: Sample, options: MethodOptions, workers: Workers) -> None:
         workers.report("Counting", 0)
-        self._workers, keep = workers, np.ones(sample.size)
-        if options.subsampling != "none":
-            threshold = options.subsample * sample.counts.sum()
-            keep = np.minimum(1, np.sqrt(threshold / np.maximum(sample.counts, 1)))
-        self.weights = keep if options.subsampling == "weighted" else np.ones(sample.size)
-        """The weight of an occurrence of each word."""
+        self._workers, keep = workers, _keep_chances(sample, options)
+        self.weights = occurrence_weights(sample, options)
 
         generator = np.random.default_rng(options.seed)
         loads = [(load, new_key(generator)) for load in sample.loads()]
@@ -96,6 +92,19 @@ class PairCounter:
             return band.kept(workers.budget)
 
         return SparseRows(workers.run(count_band, range(len(bands))), self.weights.size)
+
+
+def _keep_chances(sample: Sample, options: MethodOptions) -> Array:
+    if options.subsampling == "none":
+        return np.ones(sample.size)
+    threshold = options.subsample * sample.counts.sum()
+    return np.minimum(1, np.sqrt(threshold / np.maximum(sample.counts, 1)))
+
+
+def occurrence_weights(sample: Sample, options: MethodOptions) -> Array:
+    """What an occurrence of each word counts for: less than 1 only with weighted subsampling."""
+    is_weighted = options.subsampling == "weighted"
+    return _keep_chances(sample, options) if is_weighted else np.ones(sample.size)
 
 
 def _shard_loads(sample: Sample, workers: Workers) -> int:

@@ -10,11 +10,13 @@ from wordhood.training.methods import (
     ppmi,
     random_projection,
     sgns,
+    stable,
     svd,
     tscca,
 )
 
 METHODS: dict[str, Method] = {
+    "stable": stable.METHOD,
     "svd": svd.METHOD,
     "ppmi": ppmi.METHOD,
     "sgns": sgns.METHOD,

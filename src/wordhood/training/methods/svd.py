@@ -23,7 +23,7 @@ def fit(sample: Sample, options: SvdOptions, workers: Workers) -> Fit:
     return truncated_svd(matrix, transpose, options.dim, workers).fit(with_contexts=True)
 
 
-def least_memory(sample: Sample, options: SvdOptions) -> int:
+def least_memory(sample: Sample, options: FactorOptions) -> int:
     return 2 * footprint.rows(sample, options) + working_memory(sample.size, options.dim)
 
 

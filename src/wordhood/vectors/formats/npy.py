@@ -11,7 +11,7 @@ from wordhood.io.tables.header import are_row_numbers
 from wordhood.vectors.formats.entries import Entries, read_up_to
 from wordhood.vectors.word_matrix import WordMatrix
 
-_WORD_FILES = (
+WORD_FILES = (
     *("{}.vocab", "{}.npy.vocab", "{}.words", "{}.txt"),
     *(f"{{}}{mark}{name}.txt" for mark in "._-" for name in ("vocab", "words")),
     *("vocab.txt", "words.txt"),
@@ -36,7 +36,7 @@ def read(entries: Entries) -> WordMatrix:
             raise entries.error(None, "has a damaged header. Fetch it again.") from error
         if len(shape) != 2 or dtype.kind not in "fiu":
             raise entries.error(None, f"holds {dtype} of shape {shape}, not a matrix of numbers.")
-        words, source = entries.vocabulary(_WORD_FILES)
+        words, source = entries.vocabulary(WORD_FILES)
         if len(words) != shape[0]:
             turned = " The matrix may need transposing." if len(words) == shape[1] else ""
             raise entries.error(

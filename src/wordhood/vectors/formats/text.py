@@ -22,7 +22,7 @@ from wordhood.vectors.word_matrix import WordMatrix
 _CHUNK_BYTES = 1 << 21
 _LONGEST_LINE = 40 * MAX_DIM
 _SAMPLE_LINES, _SAMPLE_BYTES = 40, 1 << 16
-_LABEL_FILES = ("{}.metadata.tsv", "{}_metadata.tsv", "metadata.tsv", "meta.tsv", "{}.vocab")
+LABEL_FILES = ("{}.metadata.tsv", "{}_metadata.tsv", "metadata.tsv", "meta.tsv", "{}.vocab")
 
 
 def read(entries: Entries) -> WordMatrix:
@@ -222,7 +222,7 @@ def _needs_guard(word: str) -> bool:
 
 def _labels(entries: Entries) -> tuple[list[str], str]:
     """The Embedding Projector's label file has a header exactly if it has several columns."""
-    lines, source = entries.vocabulary(_LABEL_FILES)
+    lines, source = entries.vocabulary(LABEL_FILES)
     if not lines or "\t" not in lines[0]:
         return [line.partition("\t")[0] for line in lines], source
     header, *rows = (line.split("\t") for line in lines)

@@ -1,7 +1,7 @@
 """Retrained copies of a model's matrix, kept on disk as 16-bit unit rows and their lengths."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from wordhood.errors import counted
 from wordhood.vectors.space import Matrix, Space, inverse, is_sparse, row_lengths, scaled
 
 _FULL_SCALE = 32767
-_PLAN = "vary", "unit", "units", "drawn", "names", "homes"
+_PLAN = "vary", "unit", "units", "drawn"
 
 
 class Packed(NamedTuple):
@@ -48,10 +48,6 @@ class Replicates:
     """For sparse rows: the first number of each."""
     drawn: Array | None = None
     """(replicates, units): whether each unit is in each resample."""
-    names: list[str] | None = None
-    """The name of each unit."""
-    homes: Array | None = None
-    """For each word, the unit that holds over half of its occurrences, or -1."""
 
     SETTINGS = ("vary", "unit", "units", "dim")
     ARRAYS = (
@@ -61,8 +57,6 @@ class Replicates:
         "columns",
         "starts",
         "drawn",
-        "names",
-        "homes",
     )
 
     @classmethod
@@ -114,8 +108,7 @@ class Replicates:
         return self.collect(packed, **{name: getattr(self, name) for name in _PLAN})
 
     def select(self, rows: Array) -> Self:
-        homes = None if self.homes is None else self.homes[rows]
-        return replace(self.map(lambda matrix, _: matrix[rows]), homes=homes)
+        return self.map(lambda matrix, _: matrix[rows])
 
     def describe(self) -> str:
         how = {

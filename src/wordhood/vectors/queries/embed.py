@@ -81,11 +81,12 @@ class TextVectors:
         again = np.reshape(
             [cosines(self._embed(matrix)) for matrix in iter(replicates or ())], (-1, first.size)
         )
+        own = cosines(self.matrix)
         columns = {
             "text": [self.names[i] for i in first],
             "other": [self.names[i] for i in second],
-            "similarity": cosines(self.matrix),
-            **extremes("similarity", again),
+            "similarity": own,
+            **extremes("similarity", again, own),
             "unknown": self.unknown[first],
             "other_unknown": self.unknown[second],
         }

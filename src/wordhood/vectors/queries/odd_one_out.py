@@ -28,7 +28,7 @@ def odd_one_out(vectors: WordMatrix, words: Sequence[str]) -> Table:
         "word": names,
         "similarity": cosines[order],
         "support": share(again == again.min(axis=1, keepdims=True)),
-        **extremes("similarity", again),
+        **extremes("similarity", again, cosines[order]),
     }
     notes = query.notes(
         "Support is the share of {} in which the word is the odd one.", again, names

@@ -9,14 +9,22 @@ from wordhood.arrays import Array
 from wordhood.errors import OptionError
 from wordhood.results import Table
 from wordhood.vectors.queries import recurrence
+from wordhood.vectors.queries.predictors import Answers
 from wordhood.vectors.queries.rests_on import rests_on
-from wordhood.vectors.queries.support import QueryWords, Scorer, extremes, share
+from wordhood.vectors.queries.support import RANGES, QueryWords, Scorer, extremes, share
 from wordhood.vectors.space import Space, ranks, top, unit
+from wordhood.vectors.word_matrix import WordMatrix
 
-Metric = Literal["cosine", "dot", "euclidean"]
+Metric = Literal["discounted", "cosine", "dot", "euclidean"]
 
 Adjust = Callable[[Space, Array, int, Array], Array]
 """(space, cosines, k, wanted rows) -> corrected scores, exact for the top k and those rows."""
+
+INTERVALS = "A range holds the value that such texts would give, 95 times in 100."
+DISCOUNTED = (
+    "Similarity is the cosine, discounted for words that few documents use. "
+    "--metric cosine gives the plain one."
+)
 
 _NO_ROWS = np.empty(0, np.int64)
 
@@ -28,11 +36,10 @@ class TopWords(NamedTuple):
     k: int
     rows: Array
     scores: Array
+    """Of every word."""
     replicate_scores: Array
-    """(replicates, rows): the scores in each replicate. `ranks` and `bars` are shaped alike."""
+    """(replicates, rows): the scores in each replicate. `ranks` is shaped alike."""
     ranks: Array
-    bars: Array
-    """The score that it takes to be in the replicate's top k."""
 
     def table(
         self,
@@ -45,21 +52,27 @@ class TopWords(NamedTuple):
         vectors, judged = self.query.model, Table({}) if judged is None else judged
         words = [vectors.words[row] for row in self.rows]
         counts = np.zeros(len(words)) if vectors.counts is None else vectors.counts[self.rows]
-        further = judged.to_dict()
-        last = {"rests_on": further.pop("rests_on")} if further else {}
-        columns = {
-            "word": words,
-            name: shown(self.scores),
-            "support": share(self.ranks <= self.k),
-            **further,
-            **extremes("rank", self.ranks, int),
-            **extremes(name, shown(self.replicate_scores)),
-            "count": [count or None for count in counts],
-            **last,
-        }
-        meaning = f"Support is the share of {{}} that have the word in their top {self.k}."
-        first, *others = self.query.notes(meaning, self.replicate_scores, words)
-        return Table(columns, title=title, notes=[first, *judged.notes, *others])
+        own, places = shown(self.scores[self.rows]), np.arange(1, len(words) + 1)
+        columns = {"word": words, name: own} | judged.to_dict()
+        notes = list(judged.notes)
+        ranges = extremes(name, shown(self.replicate_scores), own)
+        ranges |= extremes("rank", self.ranks, places, int)
+        if f"{name}_low" not in columns:
+            columns |= ranges
+            meaning = f"Support is the share of {{}} that have the word in their top {self.k}."
+            first, *others = self.query.notes(f"{meaning} {RANGES}", self.replicate_scores, words)
+            notes = [first, *notes, *others]
+        elif len(self.ranks):
+            meaning = (
+                f"Support is the share of {{}} that have the word in their top {self.k}. They "
+                "reuse your texts, so where it disagrees with recurrence, go by recurrence."
+            )
+            notes += self.query.notes(meaning, self.replicate_scores, words)
+        columns["support"] = share(self.ranks <= self.k)
+        columns["count"] = [count or None for count in counts]
+        if "rests_on" in columns:
+            columns["rests_on"] = columns.pop("rests_on")
+        return Table(columns, title=title, notes=notes)
 
 
 def rank(query: QueryWords, score: Scorer, k: int, adjust: Adjust | None = None) -> TopWords:
@@ -73,11 +86,7 @@ def rank(query: QueryWords, score: Scorer, k: int, adjust: Adjust | None = None)
 
     def place(space: Space, asked: Array) -> Array:
         scores = scores_in(space, asked, best)
-        own = scores[best]
-        # If it has all k words, a replicate's own top k lie at or above the worst of them.
-        contenders = scores[scores >= (-np.inf if np.isnan(own).any() else own.min())]
-        bar = np.sort(contenders)[-k:].min(initial=np.inf)
-        return np.array([own, ranks(scores, best, precedence), np.full(best.size, bar)])
+        return np.array([scores[best], ranks(scores, best, precedence)])
 
     scores = query.ask(scores_in)
     best = top(scores, k, precedence)
@@ -85,54 +94,82 @@ def rank(query: QueryWords, score: Scorer, k: int, adjust: Adjust | None = None)
         raise OptionError(
             "The query has no answer: its words cancel out, or are all that there is."
         )
-    replicate_scores = query.ask_replicates(place, (3, best.size))
-    return TopWords(query, k, best, scores[best], *replicate_scores.swapaxes(0, 1))
+    replicate_scores = query.ask_replicates(place, (2, best.size))
+    return TopWords(query, k, best, scores, *replicate_scores.swapaxes(0, 1))
 
 
-def judge(ranking: TopWords, plain: bool) -> Table:
-    """The columns recurrence, verdict and rests_on, with their notes.
+def judge(ranking: TopWords, signs: list[int] | None) -> Table:
+    """The columns recurrence, verdict and rests_on, any predicted intervals, and their notes.
 
-    `plain` says that the words are one word's nearest by cosine, as recurrence needs.
+    `signs` are those of the query's words if these are the nearest by the model's own metric.
     """
     query, k, rows = ranking[:3]
-    vectors, nothing = query.model, [None] * rows.size
-    columns: dict[str, Any] = dict.fromkeys(("recurrence", "verdict", "rests_on"), nothing)
-    if vectors.replicates is None or not len(ranking.ranks):
-        return Table(columns | {"verdict": ["unmeasured"] * rows.size})
-    limit = recurrence.uncalibrated(vectors, k) if plain else "for one word's nearest by cosine"
-    if limit:
-        columns["verdict"] = ["uncalibrated"] * rows.size
-        notes = [
-            f"Recurrence is calibrated only {limit}, so it is left empty. "
-            "Support overstates the chance that other texts would agree."
-        ]
+    vectors, notes = query.model, []
+    limit = recurrence.uncalibrated(vectors)
+    if not limit and (signs is None or len(query.rows) < len(signs)):
+        limit = "for the words nearest to words of the model, by its own metric"
+    elif not limit and (k > recurrence.MOST_K or len(query.rows) > recurrence.MOST_TERMS):
+        limit = f"for up to {recurrence.MOST_TERMS} words and {recurrence.MOST_K} neighbours"
+    if limit or signs is None:
+        verdict = "uncalibrated" if len(ranking.ranks) else "unmeasured"
+        columns: dict[str, Any] = {
+            "recurrence": [None] * rows.size,
+            "verdict": [verdict] * rows.size,
+        }
+        if "corpus" in vectors.provenance:
+            notes.append(f"Recurrence is calibrated only {limit}, so it is left empty.")
+        if len(ranking.ranks):
+            notes.append("Support overstates the chance that other texts would agree.")
     else:
-        features = recurrence.features(_neighbor_statistics(ranking))
-        chances = recurrence.chances(features, recurrence.weights_for(vectors, k)).round(3)
-        columns |= {"recurrence": chances, "verdict": map(recurrence.verdict, chances)}
-        notes = [
+        answers = Answers(vectors, query.rows, signs, ranking.scores)
+        predictors = answers.predictors(rows) | answers.margins(rows, k)
+        chances = recurrence.chances(recurrence.calibration(), predictors).round(3)
+        columns = {"recurrence": chances, "verdict": map(recurrence.verdict, chances)}
+        columns |= intervals(answers, rows, predictors)
+        noun = vectors.sources.noun if vectors.sources else "documents"
+        notes.append(
             f"Recurrence is the chance that the word would be in the top {k} again, given as many "
-            f"other {vectors.replicates.unit} from the same source."
-        ]
-    sources = rests_on(vectors.replicates, query.rows, rows, ranking.ranks, k)
-    if any(sources):
+            f"other {noun} of the same kind. {INTERVALS}"
+        )
+    columns["rests_on"] = rests_on(vectors, query.rows, rows, ranking.ranks, k)
+    if any(columns["rests_on"]):
         notes.append("A neighbour that rests on one source is evidence about that source only.")
-    return Table(columns | {"rests_on": sources}, notes=notes)
+        if vectors.sources and vectors.sources.names is None:
+            notes.append("To see the sources' names, make a study, or train with --keep-names.")
+    return Table(columns, notes=notes)
 
 
-def _neighbor_statistics(ranking: TopWords) -> recurrence.NeighborStatistics:
-    vectors, rows = ranking.query.model, [*ranking.query.rows, *ranking.rows]
-    assert vectors.counts is not None
-    assert vectors.replicates is not None
-    return recurrence.NeighborStatistics(
-        similarities=ranking.scores,
-        ranks=ranking.ranks,
-        cosines=ranking.replicate_scores,
-        bars=ranking.bars,
-        counts=vectors.counts[rows],
-        lengths=vectors.replicates.lengths[:, rows],
-        dim=vectors.dim,
-    )
+def intervals(answers: Answers, rows: Array, predictors: dict[str, Array]) -> dict[str, Array]:
+    """The 95% ranges of the similarity and rank that other texts would give these words."""
+    scores, places = recurrence.changes(recurrence.calibration(), predictors).swapaxes(0, 1)
+    scores = (predictors["score"] + scores * answers.deviation).clip(-1, 1).astype(np.float32)
+    places = np.rint(answers.ranks(rows) * np.exp(places)).clip(1, answers.size).astype(int)
+    names = "similarity_low", "similarity_high", "rank_low", "rank_high"
+    return dict(zip(names, [*scores, *places], strict=True))
+
+
+def own_metric(vectors: WordMatrix) -> Metric:
+    return "cosine" if vectors.weights is None else "discounted"
+
+
+def word_weights(vectors: WordMatrix) -> Array:
+    """What the discounted metric multiplies each word's cosines by."""
+    if vectors.sources is None or vectors.sources.spread is None:
+        raise OptionError(
+            "The discounted metric needs to know how the words are spread over documents, which "
+            "this model does not. Train it again, or use the cosine."
+        )
+    return vectors.sources.weights()
+
+
+def scorer(query: QueryWords, signs: list[int], metric: Metric) -> Scorer:
+    """Like `against_sum`, but it also discounts: for each word, and for a single query word."""
+    if metric != "discounted":
+        return against_sum(signs, metric)
+    weights, cosines = word_weights(query.model), against_sum(signs, "cosine")
+    if len(signs) == len(query.rows) == 1:
+        weights = weights * weights[query.rows[0]]
+    return lambda space, asked: cosines(space, asked) * weights
 
 
 def column_of(metric: Metric) -> str:

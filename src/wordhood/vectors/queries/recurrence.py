@@ -1,13 +1,15 @@
-"""The chance that a neighbour would be found again in other texts of the same kind and amount.
+"""Predicts what other texts of the same kind and amount would answer, without training on any.
 
-It is a logistic regression on what the replicates show. `python -m benchmarks.recurrence --write`
-fits it on independent halves of real corpora, and stores it with the settings that it has seen.
+Small neural networks turn `predictors.py`'s figures into the chance that a neighbour recurs, and
+into intervals for its similarity and rank. `python -m benchmarks.recurrence --write` fits them on
+independent halves of real corpora, and stores them with the settings for which they passed.
 """
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,110 +18,69 @@ from wordhood.errors import listing
 from wordhood.vectors.word_matrix import WordMatrix
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
-FEWEST_REPLICATES = 10
 LIKELY, UNLIKELY = 0.7, 0.3
+MOST_K, MOST_TERMS = 50, 3
 
-_FEWEST_UNITS = 10
-_FARTHEST = 1000
-
-
-class NeighborStatistics(NamedTuple):
-    """What is known of a word's k neighbours. Each array is (..., k), for one word or many."""
-
-    similarities: Array
-    ranks: Array
-    """(replicates, ..., k), like `cosines` and `bars`. NaN where a replicate lacks a word."""
-    cosines: Array
-    bars: Array
-    """The cosine that it takes to be in each replicate's top k."""
-    counts: Array
-    """(..., 1 + k): of the word and then its neighbours. `lengths` has that for each replicate."""
-    lengths: Array
-    dim: int
+Network = Mapping[str, Any]
+"""The names of its `inputs`, their `means` and `scales`, and each layer's weights and biases."""
 
 
-def features(statistics: NeighborStatistics) -> dict[str, Array]:
-    similarities, ranks, cosines, bars, counts, lengths, dim = statistics
-    k, absent = similarities.shape[-1], np.isnan(ranks)
-    distances = np.log(np.fmin(ranks, _FARTHEST) / k)
-    margins, cosines = np.where(absent, -0.3, cosines - bars), np.where(absent, 0, cosines)
-    counts = np.log(counts)
-    # A word that comes in bursts has a vector whose length varies much between resamples.
-    swings = np.log(lengths.std(axis=0) / np.maximum(lengths.mean(axis=0), 1e-9) + 0.02)
-    own = {
-        "support": (ranks <= k).mean(axis=0),
-        "log rank": distances.mean(axis=0),
-        "absent": absent.mean(axis=0),
-        "cosine": similarities,
-        "lower count": np.minimum(counts[..., :1], counts[..., 1:]),
-        "swing": swings[..., 1:],
-    }
-    of_list = {f"{name} of the list": own[name].mean(axis=-1, keepdims=True) for name in own}
-    others = {
-        "spread of log rank": distances.std(axis=0),
-        "spread of cosine": np.log(cosines.std(axis=0) + 0.01),
-        "margin": np.arcsinh(margins.mean(axis=0) / (margins.std(axis=0) + 0.01)),
-        "lead": similarities - similarities[..., -1:],
-        "fall": similarities - cosines.mean(axis=0),
-        "place": np.log(np.arange(1, k + 1) / k),
-        "higher count": np.maximum(counts[..., :1], counts[..., 1:]),
-        "count of the word": np.log(counts[..., :1]),
-        "swing of the word": swings[..., :1],
-        "dimensions": np.log(dim),
-        "constant": 1,
-    }
-    every = own | of_list | others
-    return {name: np.broadcast_to(value, similarities.shape) for name, value in every.items()}
+@cache
+def calibration() -> dict[str, Any]:
+    return json.loads(CALIBRATION.read_bytes())
 
 
-def chances(found: dict[str, Array], weights: dict[str, float]) -> Array:
-    odds = sum(weights[name] * values for name, values in found.items())
-    return (1 + np.tanh(odds / 2)) / 2
+def outputs(network: Network, predictors: Mapping[str, Array]) -> Array:
+    """(words, outputs). An input that is missing, as those of other methods are, is zero."""
+    zeros = np.zeros(len(predictors["score"]))
+    values = np.column_stack([predictors.get(name, zeros) for name in network["inputs"]])
+    values = (values - network["means"]) / network["scales"]
+    for depth, (weights, biases) in enumerate(network["layers"]):
+        values = np.einsum("wi,io->wo", values.clip(0) if depth else values, weights) + biases
+    return values
+
+
+def chances(fitted: Mapping[str, Any], predictors: Mapping[str, Array]) -> Array:
+    """That each word is in the top k again. `predictors` must include the margins."""
+    return (1 + np.tanh(outputs(fitted["chance"], predictors)[:, 0] / 2)) / 2
+
+
+def changes(fitted: Mapping[str, Any], predictors: Mapping[str, Array]) -> Array:
+    """(2, 2, words): low and high, for the change of the score and of the logarithm of the rank.
+
+    The score's is in standard deviations of the query's scores. Each interval includes no change.
+    """
+    centres, scales = outputs(fitted["centre"], predictors), outputs(fitted["scale"], predictors)
+    low, high = (centres + np.exp(scales) * quantile for quantile in fitted["quantiles"])
+    return np.array([np.minimum(low, 0).T, np.maximum(high, 0).T])
 
 
 def verdict(chance: float) -> str:
     return "likely" if chance >= LIKELY else "unlikely" if chance < UNLIKELY else "uncertain"
 
 
-@cache
-def calibrations() -> dict[str, Any]:
-    return json.loads(CALIBRATION.read_bytes())
+def settings_of(vectors: WordMatrix) -> dict[str, Any]:
+    """What must lie within the range that the networks were fitted on."""
+    made, sources = vectors.provenance, vectors.sources
+    number = sources.whole if sources and sources.whole else made["corpus"]["documents"]
+    facts = made["options"] | {"tokens": made["corpus"]["tokens"], "sources": round(number)}
+    return {name: value for name, value in facts.items() if name not in ("seed", "max_words")}
 
 
-def weights_for(vectors: WordMatrix, k: int) -> dict[str, float]:
-    return calibrations()[vectors.provenance["method"]]["weights"][str(k)]
-
-
-def uncalibrated(vectors: WordMatrix, k: int) -> str:
-    """Why recurrence is not calibrated here, as the end of "calibrated only ..."; or nothing."""
-    made, replicates = vectors.provenance, vectors.replicates
-    assert replicates is not None
-    if replicates.vary != "documents" or replicates.unit == "blocks":
-        return "for replicates that resample whole documents"
-    if replicates.units < _FEWEST_UNITS:
-        return f"for {_FEWEST_UNITS} or more {replicates.unit}"
-    if len(replicates) < FEWEST_REPLICATES:
-        return f"for {FEWEST_REPLICATES} or more replicates"
-    known = calibrations().get(made.get("method", ""))
-    if known is None:
-        return f"for {' and '.join(calibrations())}"
-    if "remedies" in made or "altered" in made or vectors.counts is None or len(vectors) <= k:
-        return "for a whole model as it was trained"
-    if _has_dominant_unit(replicates.homes, vectors.counts):
-        return f"where none of the {replicates.unit} has over half of the text"
-    if str(k) not in known["weights"]:
-        return f"for {made['method']} with k of {listing(list(known['weights']))}"
-    tokens = made["corpus"]["tokens"]
-    facts = made["options"] | {"tokens": tokens, "tokens in a unit": tokens / replicates.units}
+def uncalibrated(vectors: WordMatrix) -> str:
+    """Why nothing can be predicted for this model, to follow "calibrated only"; or nothing."""
+    made, sources, methods = vectors.provenance, vectors.sources, calibration()["methods"]
+    if "corpus" not in made or "options" not in made or vectors.counts is None:
+        return "for models that wordhood trained"
+    if made["method"] not in methods:
+        return f"for {listing(list(methods), len(methods))}"
+    if made.keys() & {"remedies", "altered", "start"}:
+        return "for a whole model as it was trained, from no other"
+    if sources and sources.are_blocks:
+        return "where no document is over half of the text"
+    known, facts = methods[made["method"]], settings_of(vectors)
     for name, (low, high) in known["ranges"].items():
-        if not low <= facts[name] <= high:
+        if not low <= facts.get(name, low) <= high:
             return f"for {name} of {low:,} to {high:,}" if high > low else f"for {name} of {low:,}"
-    changed = [name for name, value in known["options"].items() if facts.get(name, value) != value]
+    changed = [name for name, seen in known["choices"].items() if facts.get(name) not in seen]
     return f"for the default {listing(changed)}" if changed else ""
-
-
-def _has_dominant_unit(homes: Array | None, counts: Array) -> bool:
-    """Whether the words that one unit holds most of make up over half of the text."""
-    if homes is None:
-        return False
-    return bool(np.bincount(homes + 1, counts)[1:].max(initial=0) > counts.sum() / 2)

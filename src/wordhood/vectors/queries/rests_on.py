@@ -6,26 +6,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.vectors.parts.replicates import Replicates
+from wordhood.vectors.word_matrix import WordMatrix
 
 _FALSE_ALARMS = 0.01
 _MOST_EXACT = 60
 
 
 def rests_on(
-    replicates: Replicates, asked: Sequence[int], answers: Array, ranks: Array, k: int
+    vectors: WordMatrix, asked: Sequence[int], answers: Array, ranks: Array, k: int
 ) -> list[str | None]:
-    """Name the unit on which each neighbour rests, or None. `ranks` is (replicates, answers).
+    """Name the source on which each neighbour rests, or None. `ranks` is (replicates, answers).
 
-    That is a unit without which the replicates lose the neighbour, or else one that holds over half
+    That is one without which the replicates lose the neighbour, or else one that holds over half
     of the occurrences of the neighbour, or of a word that was `asked`.
     """
-    names, drawn, homes = replicates.names, replicates.drawn, replicates.homes
-    if names is None or drawn is None or homes is None:
+    sources, replicates = vectors.sources, vectors.replicates
+    if sources is None or sources.main is None:
         return [None] * answers.size
-    decisive = _decisive(drawn, np.where(np.isnan(ranks), np.inf, ranks), k)
-    units = ([own, homes[row], *homes[asked]] for own, row in zip(decisive, answers, strict=True))
-    return [next((names[unit] for unit in own if unit >= 0), None) for own in units]
+    decisive = np.full(answers.size, -1)
+    if len(ranks) and replicates and replicates.drawn is not None:
+        decisive = _decisive(replicates.drawn, np.where(np.isnan(ranks), np.inf, ranks), k)
+    main = sources.main
+    found = ([own, main[row], *main[asked]] for own, row in zip(decisive, answers, strict=True))
+    return [next((sources.name(source) for source in own if source >= 0), None) for own in found]
 
 
 def _decisive(drawn: Array, ranks: Array, k: int) -> Array:

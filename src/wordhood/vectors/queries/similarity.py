@@ -7,8 +7,18 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.options import checked
 from wordhood.results import Table
-from wordhood.vectors.queries.ranking import Metric, column_of
-from wordhood.vectors.queries.support import QueryWords, extremes
+from wordhood.vectors.queries.predictors import Answers
+from wordhood.vectors.queries.ranking import (
+    DISCOUNTED,
+    Metric,
+    column_of,
+    intervals,
+    own_metric,
+    scorer,
+    word_weights,
+)
+from wordhood.vectors.queries.recurrence import uncalibrated
+from wordhood.vectors.queries.support import RANGES, QueryWords, extremes
 from wordhood.vectors.space import Space, unit
 from wordhood.vectors.word_matrix import WordMatrix
 
@@ -55,19 +65,42 @@ class SimilarityTable(Table):
     __radd__, __rmul__ = __add__, __mul__
 
 
-def similarity(vectors: WordMatrix, word: str, other: str, metric: Metric) -> SimilarityTable:
-    def compare(_: Space, asked: Array) -> Array:
-        if metric == "cosine":
-            return np.clip(np.vecdot(*unit(asked)[:, None]), -1, 1)
-        one, another = asked[:, None]
-        return np.vecdot(one, another) if metric == "dot" else np.linalg.norm(one - another, axis=1)
+def similarity(
+    vectors: WordMatrix, word: str, other: str, metric: Metric | None
+) -> SimilarityTable:
+    metric = checked("metric", metric or own_metric(vectors), Metric)
+    query, weight = QueryWords(vectors, [word, other]), np.float32(1)
+    if metric == "discounted" and len(set(query.rows)) == 2:
+        weight = word_weights(vectors)[query.rows].prod()
 
-    name, query = column_of(checked("metric", metric, Metric)), QueryWords(vectors, [word, other])
-    again = query.ask_replicates(compare, (1,))
-    columns = {
-        "word": query.names[:1],
-        "other": query.names[1:],
-        name: query.ask(compare),
-        **extremes(name, again),
-    }
-    return SimilarityTable(columns, notes=query.notes("The range is over {}.", again, [""]))
+    def compare(_: Space, asked: Array) -> Array:
+        one, another = asked[:, None]
+        if metric == "euclidean":
+            return np.linalg.norm(one - another, axis=1)
+        if metric == "dot":
+            return np.vecdot(one, another)
+        return np.clip(np.vecdot(unit(one), unit(another)), -1, 1) * weight
+
+    name, own = column_of(metric), query.ask(compare)
+    columns = {"word": query.names[:1], "other": query.names[1:], name: own}
+    if metric == own_metric(vectors) and len(set(query.rows)) == 2 and not uncalibrated(vectors):
+        columns |= _interval(vectors, min(query.rows), max(query.rows), own)
+        notes = [
+            "The range holds what as many other texts of this kind would give, 95 times in 100."
+        ]
+    else:
+        again = query.ask_replicates(compare, (1,))
+        columns |= extremes(name, again, own)
+        notes = query.notes(f"There are {{}}. {RANGES}", again, [""])
+    if metric == "discounted":
+        notes.append(DISCOUNTED)
+    return SimilarityTable(columns, notes=notes)
+
+
+def _interval(vectors: WordMatrix, row: int, other: int, own: Array) -> dict[str, Array]:
+    query, rows = QueryWords(vectors, [vectors.words[row]]), np.array([other])
+    scores = query.ask(scorer(query, [1], own_metric(vectors)))
+    scores[row], scores[rows] = np.nan, own
+    answers = Answers(vectors, [row], [1], scores)
+    found = intervals(answers, rows, answers.predictors(rows))
+    return {name: found[name] for name in ("similarity_low", "similarity_high")}

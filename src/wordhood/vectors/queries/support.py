@@ -14,6 +14,7 @@ from wordhood.vectors.word_matrix import WordMatrix
 Scorer = Callable[[Space, Array], Array]
 """Computes a query's scores from a space and the vectors of the query's words in it."""
 
+RANGES = "A range runs from the least to the greatest value in any of them, or in the model."
 UNMEASURED = (
     "Reliability is unmeasured: this model has no replicates. "
     "Train with --replicates 20 (replicates=20 in Python) to measure it."
@@ -79,10 +80,11 @@ def share(hits: Array) -> Any:
     return hits.mean(axis=0) if len(hits) else [None] * hits.shape[1]
 
 
-def extremes(name: str, values: Array, kind: Any = np.float32) -> dict[str, list[Any]]:
-    """The least and greatest of each column, leaving out NaN."""
+def extremes(name: str, values: Array, own: Array, kind: Any = np.float32) -> dict[str, list[Any]]:
+    """The least and greatest of each column and the model's `own` value; None for all NaN."""
     columns = {}
     for end, pick in (("low", np.fmin), ("high", np.fmax)):
         ends = pick.reduce(values, initial=np.nan)
+        ends = np.where(np.isnan(ends), ends, pick(ends, own))
         columns[f"{name}_{end}"] = [None if np.isnan(value) else kind(value) for value in ends]
     return columns

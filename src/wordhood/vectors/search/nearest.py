@@ -1,6 +1,7 @@
 """The exact top k of many words at once, by blocked matrix products."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -47,12 +48,16 @@ def nearest(
     *,
     among: Array | None = None,
     rescore: Rescore | None = None,
+    weights: Array | None = None,
 ) -> Nearest:
     """The `k` rows of highest cosine with each of the rows `queries`, which never get themselves.
 
-    `among` limits the candidates to those rows. Ties go to the lower `precedence`. The blocks are
-    fixed, so the result does not depend on the threads.
+    `among` limits the candidates to those rows. Ties go to the lower `precedence`. With a model's
+    `weights`, each cosine is multiplied by those of both words, as in `Vectors.neighbors`. The
+    blocks are fixed, so the result does not depend on the threads.
     """
+    if weights is not None:
+        space = replace(space, norms=space.norms * inverse(weights))
     queries = np.asarray(queries, np.int64)
     candidates = np.arange(len(space.norms)) if among is None else np.asarray(among, np.int64)
     candidates = candidates[space.norms[candidates] > 0]

@@ -1,0 +1,77 @@
+"""The default method: an SVD of PPMI that discounts whatever more text might not bear out.
+
+It differs from `svd` in three ways. A pair of words that was seen only a few times gets a part of
+its score. The noise that a sample adds to every singular value is taken off. And queries discount
+words that few documents use (see `Sources.weights`).
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from wordhood.options import default, option
+from wordhood.runtime.workers import Workers
+from wordhood.training.cooccurrence import window_counts
+from wordhood.training.cooccurrence.association import associations
+from wordhood.training.linalg.lanczos import Factors, truncated_svd
+from wordhood.training.method import Fit, Method
+from wordhood.training.methods.svd import least_memory
+from wordhood.training.options import ContextOptions, FactorOptions, NegativeOptions, WindowOptions
+from wordhood.training.sample import Sample
+
+# Just under 1, so that the last dimension keeps a little weight.
+_NOISE_SHARE = 0.99
+
+
+@dataclass(frozen=True, kw_only=True)
+class StableOptions(FactorOptions, ContextOptions, NegativeOptions, WindowOptions):
+    eigenvalue_weight: float | None = default(FactorOptions, "eigenvalue_weight", None)  # type: ignore[assignment]
+    shrinkage: float = option(
+        0.7, "A pair of words that is seen this many times gets half of its score.", low=0, high=100
+    )
+    context_share: float | None = option(
+        None,
+        "How much of its context vector each word's vector includes. By default, the more text "
+        "the more, up to 0.45.",
+        low=0,
+        high=1,
+    )
+
+    def suited_to(self, tokens: int) -> Self:
+        """More text leaves less noise in the later dimensions, and in the context vectors."""
+        weight = round(float(np.clip(0.5 * (1e6 / tokens) ** 0.43, 0.15, 0.5)), 2)
+        share = round(min(1.8 * (0.5 - weight), 0.45), 2)
+        return replace(
+            self,
+            eigenvalue_weight=weight if self.eigenvalue_weight is None else self.eigenvalue_weight,
+            context_share=share if self.context_share is None else self.context_share,
+        )
+
+
+def fit(sample: Sample, options: StableOptions, workers: Workers) -> Fit:
+    options.check_dim(sample.size)
+    matrix, transpose = associations(
+        sample, options, "ppmi", workers, transposed=True, shrinkage=options.shrinkage
+    )
+    left, values, right, residual = truncated_svd(matrix, transpose, options.dim, workers)
+    del matrix, transpose
+    # Noise adds about the same to every squared singular value, and the last is mostly noise.
+    signal = np.sqrt(values**2 - _NOISE_SHARE * values[-1] ** 2)
+    if share := options.context_share:
+        # The rest stays in the contexts, so that add_context gives the plain sum.
+        right *= left.any(axis=1, keepdims=True)
+        left += np.float32(share) * right
+        right *= np.float32(1 - share)
+    return Factors(left, signal, right, residual).fit(with_contexts=True)
+
+
+METHOD = Method(
+    options=StableOptions,
+    fit=fit,
+    memory=window_counts.memory,
+    least_memory=least_memory,
+    on_gpu=True,
+    ignores=window_counts.ignored,
+    discounts=True,
+)
