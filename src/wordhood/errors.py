@@ -99,3 +99,15 @@ def reading(place: object, kind: type[WordhoodError]) -> Iterator[None]:
         if isinstance(error, OSError):
             raise kind(f"Cannot read {place}: {error.strerror or error}.") from error
         raise
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Explain a failed import of a library that only this extra installs."""
+    try:
+        yield
+    except ImportError as error:
+        raise OptionError(
+            f"This needs {error.name}, which is not installed. Install it with: "
+            f"pip install 'wordhood[{extra}]'"
+        ) from None

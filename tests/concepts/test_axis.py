@@ -95,3 +95,20 @@ def test_a_study_gives_its_model_or_with_a_column_its_corpus(study):
     assert positions(study) == positions(wordhood.load(study))
     periods = {"by": "year", "equal_periods": 2, "replicates": 0, "dim": 6}
     assert positions(study, **periods) == positions(wordhood.Corpus.load(study), **periods)
+
+
+def test_a_file_of_words_is_read_in_the_encoding_that_the_error_asks_for(corpus, cli, tmp_path):
+    words, model = tmp_path / "words.txt", wordhood.train(corpus, dim=6)
+    words.write_bytes("tax\nété".encode("cp1252"))
+    corpus.save(tmp_path / "corpus")
+    model.save(tmp_path / "model")
+    for command in (
+        ("axis", tmp_path / "model", words, "--low", "a1", "--high", "b1"),
+        ("contrast", tmp_path / "corpus", words, "--by", "party", "--dim", 6),
+    ):
+        assert "with --sheet-encoding" in cli(*command).err
+        done = cli(*command, "--sheet-encoding", "cp1252")
+        assert (done.status, "été" in done.out + done.err) == (0, True)
+    assert wordhood.axis(model, words, low=LOW, high=HIGH, encoding="cp1252")["word"][1] == "été"
+    with pytest.raises(wordhood.WordError, match="été"):
+        wordhood.survival([model, model], words, sheet_encoding="cp1252")

@@ -153,3 +153,10 @@ def test_a_quote_from_an_endless_sentence_is_the_part_around_the_word(options):
     )
     assert " the Needle here " in row.passage
     assert (row.passage[0], row.passage[-1], len(row.passage) < 420) == ("…", "…", True)
+
+
+def test_a_distance_needs_a_second_word():
+    corpus = Corpus.read(["one two three four"])
+    assert [len(corpus.quote("one", near="four", within=n)) for n in (2, 3, None)] == [0, 1, 1]
+    with pytest.raises(wordhood.OptionError, match="--near"):
+        corpus.quote("one", within=10)

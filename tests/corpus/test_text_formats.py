@@ -323,3 +323,19 @@ def test_a_workbooks_other_sheets_are_mentioned_and_can_be_named(tmp_path):
         Corpus.read(f"{book}#Texts", metadata=book)
     corpus = Corpus.read(f"{book}#Texts", metadata=f"{book}#About")
     assert (list(corpus.sentences()), corpus.metadata["year"]) == (SENTENCES, [1850, 1851, 1900])
+
+
+def test_two_different_sheets_of_one_name_must_be_told_apart(tmp_path, monkeypatch):
+    def number(sheet):
+        return Corpus.read("t.zip", metadata=sheet).metadata["n"]
+
+    monkeypatch.chdir(tmp_path)
+    with zipfile.ZipFile("t.zip", "w") as archive:
+        archive.writestr("a.txt", "one")
+        archive.writestr("m.csv", "file,n\na,1")
+    (tmp_path / "m.csv").write_bytes(b"file,n\na,1")
+    assert number("m.csv") == [1]
+    (tmp_path / "m.csv").write_bytes(b"file,n\na,2")
+    with pytest.raises(CorpusError, match=r"full path: .*m\.csv\. .* give t\.zip.m\.csv"):
+        number("m.csv")
+    assert (number("t.zip/m.csv"), number(tmp_path / "m.csv")) == ([1], [2])

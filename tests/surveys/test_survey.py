@@ -155,6 +155,21 @@ def test_queries_are_balanced_by_a_sheet_as_a_spreadsheet_saves_it(models, tmp_p
     assert Counter(only.parts["queries"]["pos"]) == {"noun": 50, "verb": 50}
 
 
+def test_the_sheet_may_be_any_kind_of_table(models, tmp_path):
+    import pandas as pd
+    import pyarrow as pa
+
+    columns = {"word": WORDS, "pos": [("noun", "verb")[n % 2] for n in range(len(WORDS))]}
+    gaps = columns | {"pos": [float("nan"), *columns["pos"][1:]]}
+    sheets = pa.table(columns), pd.DataFrame(columns).set_index("word"), gaps
+    for number, sheet in enumerate(sheets):
+        queries = build(models, tmp_path / str(number), sheet=sheet, queries=12).parts["queries"]
+        expected = dict(zip(WORDS, columns["pos"], strict=True))
+        if sheet is gaps:
+            expected[WORDS[0]] = "unlabelled"
+        assert queries["pos"] == [expected[word] for word in queries["word"]]
+
+
 def test_the_manifest_tells_two_sheets_of_one_name_apart(models, tmp_path):
     def recorded(name, classes):
         rows = (f"{word},{classes[place % 2]}" for place, word in enumerate(WORDS))

@@ -121,3 +121,9 @@ def test_frames_and_files_give_their_texts_not_their_keys(one_hot, cli, tmp_path
     (tmp_path / "t.txt").write_text("\n".join(texts))
     rows = cli("embed", tmp_path / "model", tmp_path / "t.txt", "--per-line", "--json").rows
     assert_allclose([row["vector"] for row in rows], one_hot.embed(texts).matrix)
+
+
+def test_a_study_gives_its_corpus(study):
+    embedded, expected = study.model.embed(study), study.model.embed(study.corpus)
+    assert embedded.names == study.corpus.names
+    assert np.array_equal(embedded.matrix, expected.matrix)

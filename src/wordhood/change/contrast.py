@@ -108,7 +108,7 @@ def contrast(
     if model is not None and "dim" in options.given:
         raise OptionError("dim has no effect beside a model, which has its own. Leave one out.")
     corpus = read_corpus(corpus, reading, workers)
-    asked = _known_words(corpus, chosen_words(words, "words"))
+    asked = _known_words(corpus, chosen_words(words, "words", reading.side_encoding))
     groups, labels = choose_groups(corpus, by, options.groups)
     design = Design.of(corpus, labels, by, options.unit, options.within, options.covariates)
     contexts = contexts_of(corpus, model, options, options.min_count, workers)

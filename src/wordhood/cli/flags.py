@@ -18,7 +18,7 @@ from cyclopts import Group, Parameter, Token
 from wordhood.cli.overwriting import READ, Written, check_outputs
 from wordhood.corpus.options import ReadOptions
 from wordhood.io.inputs import real_path
-from wordhood.io.tables import SHEET_SUFFIXES, comma_separated, read_words
+from wordhood.io.tables import SHEET_SUFFIXES, chosen_words, comma_separated
 from wordhood.options import Options
 from wordhood.runtime.using import ResourceOptions
 from wordhood.vectors.options import LoadOptions
@@ -101,15 +101,16 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     return call
 
 
-def listed_words(items: list[str], *, commas: bool = False) -> list[str]:
-    """The typed words, and those in files.
+def listed_words(items: list[str], options: Flags, *, commas: bool = False) -> list[str]:
+    """The typed words, and those in files, whose encoding the command's `options` give.
 
     An item is a file only if it has an ending, since a file may be called like a word.
     """
+    encoding = options.get("sheet_encoding") or options.get("encoding", "utf-8")
     words: list[str] = []
     for item in items:
         if real_path(item).suffix.lower() in (".txt", *SHEET_SUFFIXES):
-            words += read_words(item)
+            words += chosen_words(Path(item), item, encoding)
         else:
             words += comma_separated(item) if commas else [item]
     return words

@@ -70,15 +70,14 @@ def axis(
     >>> result.columns
     ['word', 'model', 'position', 'position_low', 'position_high', 'count']
     """
-    lists = AxisWords(
-        chosen_words(words, "words"), chosen_words(low, "low"), chosen_words(high, "high")
-    )
+    named = {"words": words, "low": low, "high": high}
+    lists = AxisWords(*(chosen_words(named[name], name, reading.side_encoding) for name in named))
     if by is None:
         is_stored = isinstance(source, str | os.PathLike) and stored_kind(source) == "corpus"
         if is_stored or isinstance(source, Corpus):
             raise OptionError(_NEEDS_BY)
         for given in (options, reading):
-            given.refuse(f"applies to texts. {_NEEDS_BY}", but=loading.given)
+            given.refuse(f"applies to texts. {_NEEDS_BY}", but=["sheet_encoding", *loading.given])
         return _place(named_models(cast(Models, source), loading), lists, "model", "")
     from wordhood.concepts.group_models import train_groups
 

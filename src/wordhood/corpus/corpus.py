@@ -13,7 +13,7 @@ from wordhood.corpus.options import ReadOptions, TableInMemory
 from wordhood.corpus.select import column, matching, values_in_order
 from wordhood.corpus.sources import SourceKind, TextSource, in_memory
 from wordhood.corpus.tokens import TokenizedTexts
-from wordhood.errors import CorpusError
+from wordhood.errors import CorpusError, OptionError
 from wordhood.io.folders import write_folder
 from wordhood.io.outputs import PathLike
 from wordhood.io.tables import column_name
@@ -156,7 +156,7 @@ class Corpus(TokenizedTexts):
         word: str,
         *,
         near: str | None = None,
-        within: int = 10,
+        within: int | None = None,
         k: int = 10,
         show: Sequence[str] = (),
         where: str | Sequence[str] = (),
@@ -170,7 +170,7 @@ class Corpus(TokenizedTexts):
         near
             Another word that must be close to it, in the same sentence.
         within
-            How many words away `near` may be.
+            How many words away `near` may be: 10 by default.
         k
             The most passages to give. They are spread evenly over the corpus.
         show
@@ -183,6 +183,11 @@ class Corpus(TokenizedTexts):
         >>> len(corpus.quote("war", k=3, show=["president"]))
         3
         """
+        if near is None and within is not None:
+            raise OptionError(
+                "within is how close another word must be. Name that with --near (near= in Python)."
+            )
+        within = 10 if within is None else within
         show, where = ([given] if isinstance(given, str) else given for given in (show, where))
         among = matching(self, where, {}) if where else None
         return concordance.quote(self, word, near, within, k, show, among)

@@ -91,12 +91,26 @@ class Found:
                 self.files.append(file)
                 continue
             members = file.members(self._stack)
-            if self._sheet_path and not self._sheet_path.exists():
-                inside = (
-                    m for m in members if PurePosixPath(m.name).match(self._sheet_path.as_posix())
-                )
-                self.sheet = next(inside, self.sheet)
-            self.files += _texts_among([m for m in members if m is not self.sheet], path)
+            sheet = self._sheet_among(members, path)
+            self.files += _texts_among([m for m in members if m is not sheet], path)
+
+    def _sheet_among(self, members: list[Input], archive: Path) -> Input | None:
+        """The member that has the sheet's name. It is the sheet if no file has that name."""
+        if not (path := self._sheet_path) or not self.sheet:
+            return None
+        name = (path.relative_to(archive) if archive in path.parents else path).as_posix()
+        inside = next((m for m in members if PurePosixPath(m.name).match(name)), None)
+        if inside and not path.exists():
+            self.sheet = inside
+        elif inside:
+            with self.sheet.open() as outer, inside.open() as inner:
+                if outer.read() != inner.read():
+                    raise CorpusError(
+                        f"There is a {path} in the working folder, and a different one in "
+                        f"{archive}. For the first, give its full path: {path.absolute()}. For "
+                        f"the second, give {archive / inside.name}."
+                    )
+        return inside
 
     def _unseen(self, files: list[Input]) -> list[Input]:
         fresh, sheet = [], self._sheet_path and self._sheet_path.resolve()

@@ -30,7 +30,7 @@ _HOW_SHEETS_ARE_READ = ("encoding", "sheet_encoding", "date_order", "date_format
 
 def check_prepared_with(corpus: TokenizedTexts, options: ReadOptions, workers: Workers) -> None:
     given = [name for name in options.given if name != "where"]
-    if not given:
+    if given in ([], ["sheet_encoding"]):  # That may serve a list of words to ask about.
         return
     asked, used = options.record(), corpus.provenance["options"]
     by_effect = [n for n in given if n in ("metadata", "tokenizer", *_LISTS)]

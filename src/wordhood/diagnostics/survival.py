@@ -98,10 +98,12 @@ def survival(
     >>> wordhood.survival([vectors, "glove.txt"], "tax", k=3).columns
     ['query', 'word', 'similarity', 'survival', 'verdict', 'in glove.txt']
     """
-    asked = chosen_words(words, "words")
+    asked = chosen_words(words, "words", reading.side_encoding)
     if _is_models(source):
         for given in (options, reading):
-            given.refuse(f"applies to a corpus. {_SOURCES}", but=["k", *loading.given])
+            given.refuse(
+                f"applies to a corpus. {_SOURCES}", but=["k", "sheet_encoding", *loading.given]
+            )
         models = named_models(cast(Models, source), loading)
         return _follow(iter(models.items()), asked, options.k, trained=False)
     loading.refuse(f"applies to vector files. {_SOURCES}", but=reading.given)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from wordhood.arrays import Array
-from wordhood.errors import OptionError
+from wordhood.errors import needing_extra
 from wordhood.io.folders import checksum
 from wordhood.runtime.checkpoints import Checkpoint, RunState
 from wordhood.runtime.memory import Budget
@@ -108,15 +108,3 @@ def open_device(device: str) -> Iterator["Gpu | None"]:
         from wordhood.runtime import gpu
     with gpu.opened() as card:
         yield card
-
-
-@contextmanager
-def needing_extra(extra: str) -> Iterator[None]:
-    """Explain a failed import of a library that only this extra installs."""
-    try:
-        yield
-    except ImportError as error:
-        raise OptionError(
-            f"This needs {error.name}, which is not installed. Install it with: "
-            f"pip install 'wordhood[{extra}]'"
-        ) from None

@@ -7,20 +7,14 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from wordhood.arrays import SCRATCH_FOLDER
+from wordhood.errors import needing_extra
 from wordhood.io.outputs import PathLike, claimed
 from wordhood.keywords import public
 from wordhood.options import Options, option
 from wordhood.runtime.checkpoints import RunState
 from wordhood.runtime.memory import Budget
 from wordhood.runtime.progress import Progress, reporting
-from wordhood.runtime.resources import (
-    CURRENT,
-    Resources,
-    assigned,
-    current,
-    needing_extra,
-    open_device,
-)
+from wordhood.runtime.resources import CURRENT, Resources, assigned, current, open_device
 from wordhood.runtime.work_folder import temporary_folder_is_memory, work_folder
 from wordhood.runtime.workers import Workers
 

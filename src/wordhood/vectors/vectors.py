@@ -172,8 +172,8 @@ class Vectors(WordMatrix):
         Parameters
         ----------
         texts
-            A string, strings, token lists, a data frame or a corpus. Strings are never file
-            names, and are split as the model's corpus was.
+            A string, strings, token lists, a data frame, a corpus or a study. Strings are never
+            file names, and are split as the model's corpus was.
         weighting
             How the words' vectors are combined. sif gives frequent words less weight, and removes
             what all the texts have in common (Arora et al., 2017).

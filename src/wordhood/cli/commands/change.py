@@ -141,7 +141,7 @@ def contrast(
     output: ResultOutput = RESULT,
 ) -> None:
     """Test whether groups, such as parties or genres, use words differently."""
-    output.show_result(wordhood.contrast(texts, listed_words(words), by, **options))
+    output.show_result(wordhood.contrast(texts, listed_words(words, options), by, **options))
 
 
 def score_change(

@@ -44,8 +44,8 @@ def axis(
     """
     if beside and by:
         raise OptionError("Give models with --beside, or a column with --by, but not both.")
-    low, high = listed_words(low, commas=True), listed_words(high, commas=True)
+    low, high = (listed_words(end, options, commas=True) for end in (low, high))
     sources = [source, *beside] if beside else source
     output.show_result(
-        wordhood.axis(sources, listed_words(words), low=low, high=high, by=by, **options)
+        wordhood.axis(sources, listed_words(words, options), low=low, high=high, by=by, **options)
     )

@@ -16,7 +16,7 @@ from wordhood.cli.flags import (
 )
 from wordhood.cli.output import TEXT, Output
 from wordhood.corpus.options import ReadOptions
-from wordhood.errors import NotVectorsError, OptionError
+from wordhood.errors import NotVectorsError
 from wordhood.io.folders import check_output, stored_kind
 from wordhood.io.outputs import MANIFEST
 from wordhood.runtime.using import ThreadOptions
@@ -66,11 +66,8 @@ def quote(
     show
         A metadata column to show. May be repeated.
     """
-    if near is None and within is not None:
-        raise OptionError("--within is how close another word must be. Name that with --near.")
     texts = wordhood.Corpus.read(corpus, **reading)
-    distance: Flags = {} if within is None else {"within": within}
-    output.show(texts.quote(word, near=near, k=k, show=show or (), **distance))
+    output.show(texts.quote(word, near=near, within=within, k=k, show=show or ()))
 
 
 def phrases(

@@ -9,7 +9,7 @@ from typing import Any
 
 from wordhood.corpus.documents import BrokenRecord, Document, Reading
 from wordhood.corpus.formats import cells
-from wordhood.errors import CorpusError, listing
+from wordhood.errors import CorpusError, listing, needing_extra
 from wordhood.io.inputs import Input
 from wordhood.io.tables import column_name, other_sheets, read_sheet
 from wordhood.io.tables.sheets import too_many_cells
@@ -137,13 +137,9 @@ def read_spreadsheet(file: Input, reading: Reading) -> Iterator[Document]:
 
 
 def read_parquet(file: Input, reading: Reading) -> Iterator[Document]:
-    try:
+    with needing_extra("parquet"):
         import pyarrow
         from pyarrow.parquet import ParquetFile
-    except ImportError:
-        raise CorpusError(
-            f"Reading {file.place} needs pyarrow. Install it with: pip install 'wordhood[parquet]'"
-        ) from None
 
     with ExitStack() as stack:
         try:

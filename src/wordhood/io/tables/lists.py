@@ -87,9 +87,9 @@ def file_words(file: Input, encoding: str) -> list[str]:
     return [cells[place] for _, cells in table.rows if cells[place]]
 
 
-def chosen_words(given: Any, name: str) -> list[str]:
+def chosen_words(given: Any, name: str, encoding: str) -> list[str]:
     """One word, several, or a file of them given as a `Path`."""
-    words = [given] if isinstance(given, str) else read_words(given)
+    words = [given] if isinstance(given, str) else read_words(given, encoding, "--sheet-encoding")
     if not words:
         raise OptionError(f"{name} is empty. Give at least one word.")
     return list(dict.fromkeys(words))

@@ -15,6 +15,7 @@ from wordhood.errors import FormatError, OptionError, counted, listing, notify
 from wordhood.io.inputs import Input
 from wordhood.io.outputs import PathLike
 from wordhood.io.tables import column_name, is_identifier, number, read_sheet
+from wordhood.io.tables.frames import is_frame, table_rows
 from wordhood.surveys.build.wordnet import read_wordnet
 from wordhood.surveys.options import SHEET_FLAG, SurveyOptions
 
@@ -126,12 +127,11 @@ def _sheet_rows(source: Any, encoding: str) -> tuple[list[str], list[list[Any]],
         file = replace(Input.of(source), encoding_flag=SHEET_FLAG)
         sheet = read_sheet(file, encoding, lambda names: any(n in _WORD_HEADINGS for n in names))
         return sheet.header, [cells for _, cells in sheet.rows], sheet.hint
-    if not hasattr(source, "keys"):
+    if not is_frame(source) and not isinstance(source, Mapping):
         raise OptionError("sheet must be a file, a DataFrame or a dictionary of columns.")
-    import pandas as pd
-
-    frame = pd.DataFrame(source).astype(object)
-    return list(map(column_name, frame)), frame.where(frame.notna(), None).to_numpy().tolist(), ""
+    if not (rows := list(table_rows(source, OptionError))):
+        raise FormatError("The word sheet has no rows. Give it a row for each word.")
+    return list(map(column_name, rows[0])), [list(row.values()) for row in rows], ""
 
 
 def _labels(column: str, cells: list[Any], asked_for: bool) -> list[str]:

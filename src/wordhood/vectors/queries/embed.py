@@ -1,5 +1,6 @@
 """Vectors of sentences and documents, as weighted sums of their words' vectors."""
 
+import os
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 from wordhood.arrays import Array
 from wordhood.corpus.tokens import TokenizedTexts
 from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.io.folders import stored_kind
 from wordhood.io.tables.frames import is_frame, is_list, series_values
 from wordhood.options import checked
 from wordhood.results import Table
@@ -147,6 +149,8 @@ def embed(
 
     if isinstance(texts, str):
         texts = [texts]
+    elif isinstance(texts, os.PathLike) and stored_kind(texts):
+        texts = TokenizedTexts.load(texts)
     elif (values := series_values(texts)) is not None:
         texts = values
         if any(isinstance(value, str) for value in values):
