@@ -183,6 +183,15 @@ def test_stable_is_compared_with_svd(monkeypatch):
     assert re.search(r"Geometric means:\noverlap +\d", out)
 
 
+@covers("benchmarks.axis")
+def test_the_coverage_of_axes_is_measured(monkeypatch):
+    monkeypatch.setattr("benchmarks.axis.AXES", 5)
+    monkeypatch.setattr("benchmarks.axis.COMMONEST", 5)
+    monkeypatch.setattr("benchmarks.axis.LEAST_COUNT", 5)
+    out = call("benchmarks.axis corpora --tokens 10000 --dim 8 --replicates 2", monkeypatch)
+    assert re.search(r"related +[01]\.\d", out)
+
+
 @covers("benchmarks.scale")
 def test_a_longer_corpus_is_timed():
     """In a process of its own, since it forks."""

@@ -278,7 +278,8 @@ def axis(
     Returns
     -------
     Result
-        Each word's position in each model, period or group, and its range over the replicates.
+        Each word's position in each model, period or group. With replicates, its 95% interval
+        holds the position that as many other texts of the same kind would give.
 
     Other Parameters
     ----------------

@@ -108,11 +108,29 @@ def fold_margin(folds: Array) -> Array:
     return np.where(folds >= FEWEST_FOLDS, _STUDENT[folds], np.nan)
 
 
-def student_margin(freedom: float) -> float:
+def student_margin(freedom: Any) -> Any:
     """Like `Z`, for standard errors that were estimated with so many degrees of freedom."""
     from scipy.special import stdtrit
 
     return stdtrit(freedom, 1 - ALPHA / 2)
+
+
+def prediction_interval(value: Array, again: Array, units: int | None) -> Estimate:
+    """What an independent repetition would give for each value, from (replicates, values).
+
+    With `units`, the replicates are resamples of so many units, and the repetition is a new sample
+    of as many. With None, they are such repetitions themselves. NaN in `again` is no replicate.
+    """
+    runs = np.isfinite(again - value).sum(axis=0)
+    runs = np.where(runs > 0, runs, np.nan)
+    # Measured from the value, so that the interval holds it and any bias counts as doubt.
+    bias, variance = (np.nansum((again - value) ** power, axis=0) / runs for power in (1, 2))
+    if units is None:
+        centre, margin = value, student_margin(runs) * np.sqrt(variance)
+    else:  # Two samples differ by twice the variance of one.
+        variance *= 2 * units / (units - 1)
+        centre, margin = value + bias, student_margin(runs.clip(max=units - 1)) * np.sqrt(variance)
+    return Estimate(value, centre - margin, centre + margin)
 
 
 def wilson_interval(hits: Any, trials: Any) -> Array:

@@ -5,6 +5,7 @@ from support import unit
 
 import wordhood
 from wordhood.report.charts import figures
+from wordhood.stats import prediction_interval
 
 LOW, HIGH = ["a1", "a2", "a3"], ["b1", "b2", "b3"]
 
@@ -17,7 +18,7 @@ def corpus():
 
 
 @pytest.mark.parametrize("method", ["svd", "ppmi"])
-def test_positions_and_ranges_match_the_formula(corpus, method):
+def test_positions_and_intervals_match_the_formula(corpus, method):
     model = wordhood.train(corpus, method, replicates=4, **({"dim": 8} if method == "svd" else {}))
 
     def position(matrix):
@@ -26,11 +27,33 @@ def test_positions_and_ranges_match_the_formula(corpus, method):
         return vectors[model.index["a7"]] @ unit(high - low)
 
     result = wordhood.axis(model, ["a7", "absent"], low=[*LOW, "unknown"], high=HIGH)
-    again = [position(matrix) for matrix in (model.matrix, *model.replicates)]
+    own, again = position(model.matrix), np.array(list(map(position, model.replicates)))
+    # 2.776 is Student's quantile for four degrees of freedom, and there are 120 documents.
+    margin = 2.776 * np.sqrt(2 * 120 / 119 * np.mean((again - own) ** 2))
+    expected = np.clip([own, again.mean() - margin, again.mean() + margin], -1, 1)
     found = result[0].position, result[0].position_low, result[0].position_high
-    assert found == pytest.approx((position(model.matrix), min(again), max(again)), abs=1e-3)
+    assert found == pytest.approx(expected, abs=1e-3)
     assert result[1].position is None
     assert any("unknown" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(("units", "replicates"), [(6, 40), (50, 5), (50, 20)])
+def test_an_interval_holds_the_mean_of_another_sample_95_times_in_100(units, replicates):
+    generator = np.random.default_rng(0)
+    sample, other = generator.normal(size=(2, units, 4000))
+    drawn = generator.integers(units, size=(replicates, *sample.shape))
+    again = np.take_along_axis(sample[None], drawn, axis=1).mean(axis=1)
+    _, low, high = prediction_interval(sample.mean(axis=0), again, units)
+    assert 0.93 < np.mean((low < other.mean(axis=0)) & (other.mean(axis=0) < high)) < 0.97
+
+
+def test_replicates_of_one_text_speak_only_of_another_training(corpus):
+    model = wordhood.train(corpus, "sgns", dim=8, epochs=1, replicates=2, vary="seed")
+    notes = wordhood.axis(model, "a7", low=LOW, high=HIGH).notes
+    assert any("that another training would give" in note for note in notes)
+    own, other, *again = np.random.default_rng(0).normal(size=(22, 4000))
+    _, low, high = prediction_interval(own, np.array(again), None)
+    assert 0.94 < np.mean((low < other) & (other < high)) < 0.98
 
 
 def test_a_word_crosses_the_axis_over_time():

@@ -17,9 +17,11 @@ from wordhood.keywords import public
 from wordhood.results import Result, Table
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
+from wordhood.stats import Estimate, prediction_interval
 from wordhood.vectors.load import Models, named_models
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.queries.support import UNMEASURED, extremes
+from wordhood.vectors.parts.replicates import Replicates
+from wordhood.vectors.queries.support import UNMEASURED
 from wordhood.vectors.space import Space, unit
 from wordhood.vectors.vectors import Vectors
 
@@ -62,7 +64,8 @@ def axis(
     Returns
     -------
     Result
-        Each word's position in each model, period or group, and its range over the replicates.
+        Each word's position in each model, period or group. With replicates, its 95% interval
+        holds the position that as many other texts of the same kind would give.
 
     Examples
     --------
@@ -119,8 +122,8 @@ def _place(models: Mapping[str, Vectors], lists: AxisWords, column: str, trainin
         table,
         kind="axis",
         cautions=[
-            "Positions depend on the lists, so try others. Where ranges overlap, do not rely on "
-            "the order. Small samples pull positions towards 0."
+            "Positions depend on the lists, so try others. Where intervals overlap much, do not "
+            "rely on the order. Small samples pull positions towards 0."
         ],
         method=(
             f"{training}A word's position is its cosine with the difference between the mean unit "
@@ -152,12 +155,14 @@ def _shared(pole: list[str], models: Mapping[str, Vectors], column: str) -> list
 
 
 def _measure(model: Vectors, rows: list[Array]) -> dict[str, Any]:
-    spaces = model.replicate_spaces()
-    again = np.reshape([_positions(space, rows) for space in spaces], (-1, rows[0].size))
     positions = _positions(model.space, rows)
-    again[:, np.isnan(positions)] = np.nan
+    estimate = Estimate(positions, *np.full((2, positions.size), np.nan))
+    if replicates := model.replicates:
+        again = np.array([_positions(space, rows) for space in model.replicate_spaces()])
+        units = replicates.units if replicates.vary == "documents" else None
+        estimate = Estimate(*np.clip(prediction_interval(positions, again, units), -1, 1))
     counts = [None if model.counts is None or row < 0 else model.counts[row] for row in rows[0]]
-    return {"position": positions, **extremes("position", again, positions), "count": counts}
+    return estimate.columns("position") | {"count": counts}
 
 
 def _positions(space: Space, rows: list[Array]) -> Array:
@@ -175,6 +180,15 @@ def _positions(space: Space, rows: list[Array]) -> Array:
     return positions.clip(-1, 1)
 
 
+def _meaning(replicates: Replicates, described: str) -> str:
+    is_resampled = replicates.vary == "documents"
+    repetition = "as many other texts of the same kind" if is_resampled else "another training"
+    return (
+        f"An interval holds the position that {repetition} would give, about 95 times in 100. "
+        f"It is worked out from {described}."
+    )
+
+
 def _notes(
     table: Table, models: Mapping[str, Vectors], lists: AxisWords, kept: AxisWords, column: str
 ) -> list[str]:
@@ -182,7 +196,7 @@ def _notes(
     replicates = [model.replicates for model in models.values() if model.replicates]
     if replicates:
         described = replicates[0].describe() if len(models) == 1 else f"each {column}'s replicates"
-        notes.append(f"The range covers the position itself and those in {described}.")
+        notes += dict.fromkeys(_meaning(own, described) for own in replicates)
         notes += dict.fromkeys(caveat for own in replicates for caveat in own.caveats())
     if len(replicates) < len(models) and column == "model":
         notes.append(UNMEASURED)

@@ -83,7 +83,7 @@ def train_groups(
     notes.append(f"A word needs {options.min_count} occurrences in a {column} to get a vector.")
     if few := [name for name, model in models.items() if not model.replicates]:
         why = f"fewer than {_FEWEST_UNITS} {units.noun}" if options.replicates else "no replicates"
-        notes.append(f"There are no ranges for {listing(few)}, with {why}.")
+        notes.append(f"There are no intervals for {listing(few)}, with {why}.")
     method = (
         f"For each {column} of {by}, SVD vectors of {settings.dim} dimensions (Hellrich et al., "
         f"2019) were trained with a window of {options.window}, and again on "

@@ -27,7 +27,9 @@ def figures(result: Result) -> list[Figure]:
     else:
         chart = dots(rows, "position", _TITLE, "word", "group" if count > 1 else None)
     measured = any(low is not None for low in result["position_low"])
-    caption = "Ranges are over the replicates." if measured else "Uncertainty is unmeasured."
+    caption = "Uncertainty is unmeasured."
+    if measured:
+        caption = "95% intervals, from the replicates, hold what a repetition would give."
     if len(words) > most:
         caption += f" Only the first {most} words are drawn."
     return [Figure("axis", result.title, caption, chart)]
