@@ -192,6 +192,14 @@ def test_the_coverage_of_axes_is_measured(monkeypatch):
     assert re.search(r"related +[01]\.\d", out)
 
 
+@covers("benchmarks.prior")
+def test_a_prior_is_compared_with_none(monkeypatch):
+    monkeypatch.setattr("benchmarks.prior.COMMONEST", 5)
+    monkeypatch.setattr("benchmarks.prior.SAMPLES", 1)
+    out = call("benchmarks.prior corpora --tokens 5000 --prior model", monkeypatch)
+    assert re.search(r"with prior +0\.\d", out)
+
+
 @covers("benchmarks.scale")
 def test_a_longer_corpus_is_timed():
     """In a process of its own, since it forks."""

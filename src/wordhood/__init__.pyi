@@ -1568,10 +1568,10 @@ def run_study(
     eigenvalue_weight: float | None = None,
     shrinkage: float = 0.7,
     context_share: float | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
     association: Literal["ppmi", "counts", "chi2"] = "ppmi",
     epochs: int | None = None,
     learning_rate: float | None = None,
-    start_from: Vectors | str | PathLike[str] | None = None,
     x_max: float = 10.0,
     architecture: Literal["skipgram", "cbow"] = "skipgram",
     min_ngram: int = 3,
@@ -1699,6 +1699,10 @@ def run_study(
     context_share
         How much of its context vector each word's vector includes. By default, the more text
         the more, up to 0.45. Only for stable.
+    start_from
+        A model or vector file. In stable, rare words borrow from it. The other methods train it
+        further, and keep its other words and by default its dim. Only for stable, sgns, cbow,
+        glove, fasttext, cw.
     association
         The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
     epochs
@@ -1707,9 +1711,6 @@ def run_study(
     learning_rate
         Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
         for glove; 0.02 for cw.
-    start_from
-        A model to train further. Its other words are kept, and its dim is the default. Only for
-        sgns, cbow, glove, fasttext, cw.
     x_max
         Counts from this on get full weight. Only for glove.
     architecture
@@ -2113,11 +2114,11 @@ def sweep(
     eigenvalue_weight: float | Sequence[float | None] | None = None,
     shrinkage: float | Sequence[float] = 0.7,
     context_share: float | Sequence[float | None] | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
     association: Literal["ppmi", "counts", "chi2"]
     | Sequence[Literal["ppmi", "counts", "chi2"]] = "ppmi",
     epochs: int | Sequence[int | None] | None = None,
     learning_rate: float | Sequence[float] | None = None,
-    start_from: Vectors | str | PathLike[str] | None = None,
     x_max: float | Sequence[float] = 10.0,
     architecture: Literal["skipgram", "cbow"] | Sequence[Literal["skipgram", "cbow"]] = "skipgram",
     min_ngram: int | Sequence[int] = 3,
@@ -2244,6 +2245,10 @@ def sweep(
     context_share
         How much of its context vector each word's vector includes. By default, the more text
         the more, up to 0.45. Only for stable.
+    start_from
+        A model or vector file. In stable, rare words borrow from it. The other methods train it
+        further, and keep its other words and by default its dim. Only for stable, sgns, cbow,
+        glove, fasttext, cw.
     association
         The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
     epochs
@@ -2252,9 +2257,6 @@ def sweep(
     learning_rate
         Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
         for glove; 0.02 for cw.
-    start_from
-        A model to train further. Its other words are kept, and its dim is the default. Only for
-        sgns, cbow, glove, fasttext, cw.
     x_max
         Counts from this on get full weight. Only for glove.
     architecture
@@ -2402,10 +2404,10 @@ def train(
     eigenvalue_weight: float | None = None,
     shrinkage: float = 0.7,
     context_share: float | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
     association: Literal["ppmi", "counts", "chi2"] = "ppmi",
     epochs: int | None = None,
     learning_rate: float | None = None,
-    start_from: Vectors | str | PathLike[str] | None = None,
     x_max: float = 10.0,
     architecture: Literal["skipgram", "cbow"] = "skipgram",
     min_ngram: int = 3,
@@ -2513,6 +2515,10 @@ def train(
     context_share
         How much of its context vector each word's vector includes. By default, the more text
         the more, up to 0.45. Only for stable.
+    start_from
+        A model or vector file. In stable, rare words borrow from it. The other methods train it
+        further, and keep its other words and by default its dim. Only for stable, sgns, cbow,
+        glove, fasttext, cw.
     association
         The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
     epochs
@@ -2521,9 +2527,6 @@ def train(
     learning_rate
         Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
         for glove; 0.02 for cw.
-    start_from
-        A model to train further. Its other words are kept, and its dim is the default. Only for
-        sgns, cbow, glove, fasttext, cw.
     x_max
         Counts from this on get full weight. Only for glove.
     architecture

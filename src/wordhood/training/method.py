@@ -24,6 +24,8 @@ class Fit:
     contexts: Array | None = None
     singular_values: Array | None = None
     subwords: Subwords | None = None
+    prior: Array | None = None
+    """Each word's vector in the model that served as a prior, or zeros."""
     figures: dict[str, Any] = field(default_factory=dict)
     """What training measured, for the provenance."""
     notices: list[str] = field(default_factory=list)
@@ -43,3 +45,5 @@ class Method:
     """Which of "seed" and "order" make no difference to the result."""
     discounts: bool = False
     """Whether its models' queries discount words that few sources use."""
+    takes_prior: bool = False
+    """Whether `start_from` is a prior for the text's words, and not a model to train further."""

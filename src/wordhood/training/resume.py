@@ -23,6 +23,7 @@ from wordhood.vectors.postprocess import Processing
 from wordhood.vectors.space import Matrix, is_sparse, row_lengths
 
 _SPARSE_ARRAYS = ("data", "indices", "indptr")
+_PLAIN_PARTS = ("contexts", "singular_values", "prior", "figures", "notices")
 
 
 def fitted(
@@ -31,7 +32,7 @@ def fitted(
     """Fit a model. With `remember`, it stays among the checkpoints until the whole run is over."""
     parts = _run(method, sample, options, workers, _parts_of_fit, remember)
     subwords = parts["hashing"] and Subwords(parts["ngrams"], parts["used"], *parts["hashing"])
-    plain = {name: parts[name] for name in ("contexts", "singular_values", "figures", "notices")}
+    plain = {name: parts[name] for name in _PLAIN_PARTS}
     return Fit(matrix=_matrix(parts), subwords=subwords, **plain)
 
 
@@ -94,7 +95,7 @@ def _identity(method: str, sample: Sample, options: MethodOptions) -> list[Any]:
 def _parts_of_fit(fit: Fit) -> Parts:
     ngrams, used, *hashing = fit.subwords or (None, None)
     subwords = {"ngrams": ngrams, "used": used, "hashing": hashing or None}
-    plain = {name: part for name, part in vars(fit).items() if name not in ("matrix", "subwords")}
+    plain = {name: getattr(fit, name) for name in _PLAIN_PARTS}
     return {**plain, **subwords, **_parts_of_matrix(fit.matrix)}
 
 

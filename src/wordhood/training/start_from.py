@@ -1,19 +1,24 @@
-"""Keeps what a starting model knows of words that the new text does not train."""
+"""What training takes from a starting model: words that it does not train, or a prior."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
 
 from wordhood.arrays import Array
-from wordhood.errors import counted, listing, notify
+from wordhood.errors import OptionError, counted, listing, notify
+from wordhood.runtime.blas import single_threaded_blas
 from wordhood.training.method import Fit
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import Sample
 from wordhood.training.vocabulary import Vocabulary
 from wordhood.vectors.parts.subwords import Subwords
 from wordhood.vectors.postprocess import unprocessed
-from wordhood.vectors.space import row_lengths, unit
+from wordhood.vectors.space import row_lengths, scaled, unit, unit_length
 from wordhood.vectors.vectors import Vectors
+
+_EVEN_COUNT = 10
+"""A word that occurs this often takes as much from the text as from the prior."""
 
 
 def inheriting(sample: Sample, start: Vectors, options: MethodOptions) -> Sample:
@@ -88,6 +93,66 @@ def with_movement(fit: Fit, vocabulary: Vocabulary, start: Vectors) -> Fit:
         )
     figures = fit.figures | {"cosine_with_start": median}
     return replace(fit, figures=figures, notices=[*fit.notices, notice])
+
+
+def prior_vectors(sample: Sample, start: Vectors) -> Array:
+    """The starting model's vector for each word of the vocabulary, or zeros.
+
+    A word takes its commonest spelling in any letter case, unless the corpus keeps case and the
+    model has that very spelling.
+    """
+
+    def folded(word: str) -> str:
+        return unicodedata.normalize("NFC", word).lower()
+
+    words, order = sample.vocabulary.words, np.argsort(-start.precedence)
+    wanted = set(map(folded, words))
+    commonest = {
+        key: row
+        for row in order[~start.empty[order]].tolist()
+        if (key := folded(start.words[row])) in wanted
+    }
+    rows = np.array([commonest.get(folded(word), -1) for word in words])
+    if not sample.corpus.spelling.lowercase:
+        exact = start.rows(words)
+        rows = np.where((exact >= 0) & ~start.empty[exact], exact, rows)
+    if np.count_nonzero(rows >= 0) < 2:
+        raise OptionError(
+            f"The model to start from has hardly any of the text's words ({listing(words)}). "
+            "Give one of the same language."
+        )
+    return start.matrix[rows] * (rows >= 0)[:, None]
+
+
+def with_prior(fit: Fit, sample: Sample, prior: Array) -> Fit:
+    """Blend the fitted vectors with their `prior_vectors`: the rarer a word, the more.
+
+    Both are set side by side, so that a cosine is a weighted mean of the two spaces' cosines, and
+    then reduced to the fitted dimension. An empty word stays empty.
+    """
+    is_trained, known = fit.matrix.any(axis=1), prior.any(axis=1)
+    # Many files have a direction that all words share, which would only favour the rare words.
+    theirs = unit_length(prior)
+    theirs = unit_length(theirs - theirs[known].mean(axis=0))
+    borrowed = (known & is_trained) / (1 + np.sqrt(sample.counts / _EVEN_COUNT))
+    own = scaled(unit_length(fit.matrix), np.sqrt(1 - borrowed), axis=0)
+    both = np.hstack([own, scaled(theirs, np.sqrt(borrowed), axis=0)])
+    with single_threaded_blas():
+        axes = np.linalg.eigh((both.T @ both).astype(np.float64))[1][:, ::-1][:, : own.shape[1]]
+        axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+        matrix = both @ axes.astype(np.float32)
+    notice = (
+        f"The starting model serves as a prior for {known.sum():,} of the text's {known.size:,} "
+        "words. Its other words are not added."
+    )
+    if lacking := [sample.vocabulary.words[row] for row in np.flatnonzero(~known)]:
+        notice += f" It lacks {listing(lacking)}, which follow the text alone."
+    return Fit(
+        matrix=matrix,
+        prior=prior,
+        figures=fit.figures | {"words_with_prior": int(known.sum())},
+        notices=[*fit.notices, notice],
+    )
 
 
 def _merged(trained: Subwords, earlier: Subwords) -> Subwords:

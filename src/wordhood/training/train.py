@@ -79,7 +79,8 @@ def train(
     options = options.suited_to(corpus.tokens.size)
     options = adapted(method, corpus, options, training.given, workers)
     sample = whole_sample(corpus, options)
-    if start := getattr(options, "start_from", None):
+    start = getattr(options, "start_from", None)
+    if start and not METHODS[method].takes_prior:
         sample = inheriting(sample, start, options)
     check_variation(method, options, repeats, sample.vocabulary.counts)
     plan = make_plan(corpus, repeats) if repeats.replicates else None
@@ -138,6 +139,7 @@ def train_sample(
         contexts=fit.contexts,
         singular_values=fit.singular_values,
         subwords=fit.subwords,
+        prior=fit.prior,
         omitted=lambda: OmittedWords.of(corpus, vocabulary.rows < 0),
         spelling=corpus.spelling,
         provenance=provenance,

@@ -28,6 +28,7 @@ def write_model(vectors: WordMatrix, path: PathLike, overwrite: bool) -> None:
         "words": vectors.words,
         "counts": vectors.counts,
         "contexts": vectors.contexts,
+        "prior": vectors.prior,
         "singular_values": vectors.singular_values,
         "spelling": vectors.spelling.record(),
     }
@@ -65,6 +66,7 @@ def read_model(path: PathLike) -> WordMatrix:
         _matrix(folder, len(words)),
         counts=folder.read("counts"),
         contexts=lambda: folder.read("contexts"),
+        prior=lambda: folder.read("prior"),
         singular_values=folder.read("singular_values"),
         spelling=Spelling.of(folder.read("spelling")),
         provenance=folder.manifest["provenance"],

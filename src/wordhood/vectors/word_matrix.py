@@ -24,6 +24,7 @@ _ARRAY_TYPES = {
     "matrix": np.float32,
     "counts": np.int64,
     "contexts": np.float32,
+    "prior": np.float32,
     "singular_values": np.float64,
 }
 _SUGGESTED_FROM = 200_000
@@ -46,6 +47,7 @@ class WordMatrix:
         subwords: Lazy[Subwords] = None,
         omitted: Lazy[OmittedWords] = None,
         sources: Lazy[Sources] = None,
+        prior: Lazy[Array] = None,
         spelling: Spelling | None = None,
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
@@ -59,6 +61,7 @@ class WordMatrix:
             "subwords": subwords,
             "omitted": omitted,
             "sources": sources,
+            "prior": prior,
             "spelling": spelling or Spelling(),
             "provenance": dict(provenance or {}),
         }
@@ -98,6 +101,7 @@ class WordMatrix:
             contexts=lambda: None if self.contexts is None else self.contexts[at],
             replicates=lambda: replicates and replicates.select(at),
             sources=lambda: self.sources and self.sources.select(at),
+            prior=lambda: None if self.prior is None else self.prior[at],
             provenance=self.provenance | {"altered": "some words only"},
         )
 
@@ -142,6 +146,11 @@ class WordMatrix:
     @property
     def sources(self) -> Sources | None:
         return self._part("sources")
+
+    @property
+    def prior(self) -> Array | None:
+        """If training borrowed from a prior: each word's vector there, or zeros."""
+        return self._part("prior")
 
     @cached_property
     def weights(self) -> Array | None:
