@@ -10,12 +10,19 @@ from wordhood.arrays import Array
 from wordhood.corpus.select import column
 from wordhood.corpus.spelling import close_spellings
 from wordhood.corpus.tokens import TokenizedTexts
-from wordhood.errors import WordError, counted
+from wordhood.errors import OptionError, WordError, counted
 from wordhood.options import checked
 from wordhood.results import Table
 
 _PIECE_TOKENS = 1 << 24
 _CONTEXT_BYTES = 200
+
+
+def check_within(near: str | None, within: int | None) -> None:
+    if near is None and within is not None:
+        raise OptionError(
+            "within is how close another word must be. Name that with --near (near= in Python)."
+        )
 
 
 def quote(

@@ -13,7 +13,7 @@ from wordhood.corpus.options import ReadOptions, TableInMemory
 from wordhood.corpus.select import column, matching, values_in_order
 from wordhood.corpus.sources import SourceKind, TextSource, in_memory
 from wordhood.corpus.tokens import TokenizedTexts
-from wordhood.errors import CorpusError, OptionError
+from wordhood.errors import CorpusError
 from wordhood.io.folders import write_folder
 from wordhood.io.outputs import PathLike
 from wordhood.io.tables import column_name
@@ -183,10 +183,7 @@ class Corpus(TokenizedTexts):
         >>> len(corpus.quote("war", k=3, show=["president"]))
         3
         """
-        if near is None and within is not None:
-            raise OptionError(
-                "within is how close another word must be. Name that with --near (near= in Python)."
-            )
+        concordance.check_within(near, within)
         within = 10 if within is None else within
         show, where = ([given] if isinstance(given, str) else given for given in (show, where))
         among = matching(self, where, {}) if where else None

@@ -15,6 +15,7 @@ from wordhood.cli.flags import (
     Texts,
 )
 from wordhood.cli.output import TEXT, Output
+from wordhood.corpus.concordance import check_within
 from wordhood.corpus.options import ReadOptions
 from wordhood.errors import NotVectorsError
 from wordhood.io.folders import check_output, stored_kind
@@ -66,6 +67,7 @@ def quote(
     show
         A metadata column to show. May be repeated.
     """
+    check_within(near, within)  # Before the texts are read, which may take long.
     texts = wordhood.Corpus.read(corpus, **reading)
     output.show(texts.quote(word, near=near, within=within, k=k, show=show or ()))
 
