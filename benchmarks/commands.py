@@ -39,7 +39,7 @@ train corpus -o wide --method svd {wide}
 train corpus -o sgns-wide --method sgns {wide} --negative 15 --epochs 1
 train corpus -o sgns --method sgns {narrow}
 train corpus -o glove --method glove {narrow}
-study corpus -o study {narrow} --replicates 10 --period 50 --words {a}
+study corpus -o study --method svd {narrow} --replicates 10 --period 50 --words {a}
 neighbors study {a}
 similarity study {a} {b}
 analogy wide {a} {b} {c}
@@ -53,7 +53,7 @@ consensus sgns glove -o consensus
 audit sgns
 mend sgns -o mended --remedy center
 evaluate wide sgns
-sweep corpus {narrow} --eigenvalue-weight 0,0.5,1
+sweep corpus --method svd {narrow} --eigenvalue-weight 0,0.5,1
 survey wide sgns -o survey
 change corpus -o change --period 50 --dim 50
 history change {a}

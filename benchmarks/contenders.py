@@ -135,7 +135,9 @@ def svd_alone(text, dim, threads, solver, **_):
         return factors
 
     with patch.object(svd, "truncated_svd", timed):
-        vectors = wordhood.train(text, tokenized=True, dim=dim, threads=threads, progress=False)
+        vectors = wordhood.train(
+            text, "svd", tokenized=True, dim=dim, threads=threads, progress=False
+        )
     return vectors.words, vectors.matrix
 
 

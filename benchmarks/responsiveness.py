@@ -54,7 +54,8 @@ def measure(corpus, model, repeats, delays):
         print(f"{method}: {alone:.1f} s on one thread, {crowded:.1f} s on two beside a busy core")
         print(f"{method}: stops within {stop:.2f} s", flush=True)
     print(f"neighbors: {seconds('neighbors', model, 'freedom', repeats=3 * repeats):.2f} s")
-    print(f"svd with 20 replicates: {seconds(*train, '--replicates', 20, repeats=1):.0f} s")
+    replicated = seconds(*train, "--method", "svd", "--replicates", 20, repeats=1)
+    print(f"svd with 20 replicates: {replicated:.0f} s")
     print(
         f"neighbors with them: {seconds('neighbors', model, 'freedom', repeats=3 * repeats):.2f} s"
     )

@@ -1,6 +1,7 @@
 """Synthetic corpora and plain NumPy measures, which share no code with wordhood."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -45,6 +46,20 @@ def nearest(matrix, k=10, rows=None):
     cosines = unit(matrix)[rows] @ unit(matrix).T
     cosines[np.arange(len(rows)), rows] = -np.inf
     return np.argsort(-cosines, axis=1, kind="stable")[:, :k]
+
+
+def discounted(vectors):
+    """Rows whose products are a stable model's similarities."""
+    return unit(vectors.matrix) * vectors.weights[:, None]
+
+
+def bursty_texts():
+    """Planted texts in which a third of the words keep to two documents, so are discounted."""
+    texts = planted_texts(documents=20, members=9)
+    return [
+        re.sub(r"\b[a-f][258]\b", rf"\g<0>x{number // 2}", text)
+        for number, text in enumerate(texts)
+    ]
 
 
 def overlap(lists, others):

@@ -23,6 +23,11 @@ def test_a_corpus_of_format_1_opens():
 @pytest.mark.parametrize(("name", "word"), [("svd", "a1"), ("ppmi", "a1"), ("fasttext", "a1x")])
 def test_a_model_of_format_1_gives_the_answers_that_it_gave(name, word):
     expected = json.loads((FORMAT_1 / "neighbors.json").read_text())[name]
+    for rank, stored in enumerate(expected, 1):  # A range now includes the model's own value.
+        for column, own in {"similarity": stored["similarity"], "rank": rank}.items():
+            if stored.get(f"{column}_low") is not None:
+                stored[f"{column}_low"] = min(stored[f"{column}_low"], own)
+                stored[f"{column}_high"] = max(stored[f"{column}_high"], own)
     for row, stored in zip(
         wordhood.load(FORMAT_1 / name).neighbors(word, 3), expected, strict=True
     ):
@@ -43,5 +48,6 @@ def test_a_study_of_format_1_opens_and_draws(tmp_path):
     for name, result in study.results.items():
         result.report(tmp_path / f"{name}.html")
     assert "<svg" in (tmp_path / "audit.html").read_text("utf-8")
+    assert "its range over the replicates" in (tmp_path / "neighbors.html").read_text("utf-8")
     wordhood.explore(FORMAT_1 / "study", export=tmp_path / "site")
     assert "a1" in (tmp_path / "site" / "index.html").read_text("utf-8")

@@ -623,7 +623,8 @@ def consensus(
 
     The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
     is averaged over the runs that have it, and the words are those of the first model.
-    The result has no replicates, context vectors or subwords.
+    The result has no replicates, context vectors or subwords. If all runs are of one corpus, it
+    discounts similarities as the first model does.
 
     Parameters
     ----------
@@ -1543,8 +1544,8 @@ def run_study(
     equal_periods: int | None = None,
     by: str | None = None,
     groups: str | None = None,
-    method: str = "svd",
-    replicates: int = 20,
+    method: str = "stable",
+    replicates: int | None = None,
     unit: str | None = None,
     within: str | Sequence[str] = (),
     lexicon: str | PathLike[str] | None = None,
@@ -1643,7 +1644,8 @@ def run_study(
     method
         The training method.
     replicates
-        How often to retrain on resampled documents.
+        How often to retrain on resampled documents. By default not at all, or 20 times where
+        recurrence cannot be predicted.
     unit
         A column, such as author, whose documents are not independent of each other.
     within
@@ -1923,7 +1925,7 @@ def survival(
     words: str | PathLike[str] | Iterable[str] | Frame,
     *,
     k: int = 10,
-    methods: str | Sequence[str] = ("svd", "sgns", "glove"),
+    methods: str | Sequence[str] = ("stable", "sgns", "glove"),
     windows: int | str | Sequence[int] = (5, 2, 10),
     dim: int | None = None,
     min_count: int = 5,
@@ -2385,7 +2387,7 @@ def train(
     | Iterable[Mapping[str, object]]
     | Iterable[str | PathLike[str]]
     | Iterable[Iterable[str]],
-    method: str = "svd",
+    method: str = "stable",
     *,
     min_count: int = 5,
     max_words: int | None = None,

@@ -51,7 +51,7 @@ def test_the_main_job_equals_the_library(cli, texts_folder, model, tmp_path):
         ("train TEXTS --subsample nan", "subsample must be a number"),
         ("train TEXTS --threads 0", "threads must be at least 1"),
         ("train TEXTS --method lsa", "no method 'lsa'"),
-        ("train TEXTS --epochs 3", "epochs does not apply to svd, only to sgns"),
+        ("train TEXTS --epochs 3", "epochs does not apply to stable, only to sgns"),
         ("train TEXTS --replicates 2 --vary seed", "measure nothing"),
         ("train TEXTS --encoding klingon", "no encoding called"),
         ("train TEXTS --metadata gone.csv", "gone.csv"),

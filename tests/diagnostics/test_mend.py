@@ -45,7 +45,9 @@ def test_neighbour_measures_follow_their_formulas_in_every_replicate(metric):
         )
         assert table["word"] == [vectors.words[own] for own in best]
         assert table["similarity"] == pytest.approx(scores[row, best], abs=1e-4)
-        assert table["rank_low"] == [1 + np.sum(again[row] > again[row, own]) for own in best]
+        there = [1 + np.sum(again[row] > again[row, own]) for own in best]
+        assert table["rank_low"] == np.minimum(there, range(1, 11)).tolist()
+        assert table["rank_high"] == np.maximum(there, range(1, 11)).tolist()
 
 
 @pytest.mark.parametrize("form", [np.asarray, csr_array])

@@ -88,6 +88,9 @@ def test_the_numbers_are_the_librarys(client, study):
     assert word["neighbors"] == list(model.neighbors("drifter", 7))
     assert word["compared"] == list(model.similarity("drifter", "c1"))
     assert word["similar"] == list(history)
+    plain = tables(client, "word.json", **{"q": "drifter", "metric": "cosine", "with": "c1"})
+    assert plain["neighbors"] == list(model.neighbors("drifter", metric="cosine"))
+    assert plain["compared"] == list(model.similarity("drifter", "c1", metric="cosine"))
     for view in ("contexts", "frequency", "emotion"):
         assert word[view] == list(history.parts[view])
     answers = tables(client, "analogy.json", a="a0", b="a1", c="b0", rule="3cosmul")["answers"]

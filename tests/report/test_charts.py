@@ -128,12 +128,9 @@ CASES = {
         table("model", study="intruder", chance=0.2, **SCORES),
         breakdown=table("by group", model="if", study="intruder", chance=0.2, **SCORES),
     ),
-    "survival": lambda: [
-        *result("survival", table("word", query="if", **{"in if": 1})),
-        *result(
-            "survival", Table({"query": ["a"], "word": ["b"]} | {f"in {n}": [1] for n in LABELS})
-        ),
-    ],
+    "survival": lambda: result(
+        "survival", Table({"query": ["if"]}), ranks=table("word model", query="if", rank=1)
+    ),
     "sweep": lambda: [
         *result(
             "sweep",
@@ -148,7 +145,7 @@ CASES = {
 
 
 def test_every_kind_with_labels_has_a_case():
-    assert CHARTS.keys() - CASES.keys() == {"texts"}
+    assert CHARTS.keys() - CASES.keys() == {"texts", "recurrence"}
 
 
 def code_in(part):

@@ -174,7 +174,7 @@ def test_a_checkpoint_that_cannot_be_written_costs_one_notice_and_leaves_nothing
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("method", ["svd", "hpca", "tscca", "random-projection"])
+@pytest.mark.parametrize("method", ["stable", "svd", "hpca", "tscca", "random-projection"])
 def test_a_remembered_model_outlives_its_file(run, planted, tmp_path, method):
     whole, steps = run(method, dim=8)
     run(method, steps, dim=8)

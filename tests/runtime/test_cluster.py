@@ -85,7 +85,11 @@ def test_shards_of_text_give_the_same_corpus(dask, cli, tmp_path, monkeypatch, o
 
 @pytest.mark.parametrize(
     ("method", "options"),
-    [("ppmi", {"subsample_mode": "dirty", "subsample": 0.01}), ("glove", {"dim": 8, "epochs": 1})],
+    [
+        ("ppmi", {"subsample_mode": "dirty", "subsample": 0.01}),
+        ("glove", {"dim": 8, "epochs": 1}),
+        ("stable", {"dim": 8}),
+    ],
 )
 def test_shards_of_counts_give_the_same_model(dask, planted, monkeypatch, method, options):
     monkeypatch.setattr(sample, "_LOAD_TOKENS", 6000)

@@ -47,7 +47,7 @@ def no_room(monkeypatch):
 @pytest.mark.parametrize(
     ("method", "options"),
     [
-        *((name, {}) for name in ("ppmi", "hpca", "tscca", "random-projection")),
+        *((name, {}) for name in ("stable", "ppmi", "hpca", "tscca", "random-projection")),
         ("svd", {"replicates": 2, "subsample_mode": "dirty", "subsample": 0.01}),
         ("glove", {"epochs": 1, "window_weighting": "harmonic", "delete_rare": False}),
     ],

@@ -1,5 +1,6 @@
 import csv
 import re
+from itertools import chain
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,11 +11,15 @@ from support import planted_texts, unit
 import wordhood
 from wordhood.report.charts import figures
 from wordhood.report.figure import Figure
+from wordhood.runtime.workers import Workers
 from wordhood.study import rerun, steps
 from wordhood.study.files import file_name
 from wordhood.study.neighborhood import links
+from wordhood.study.options import StudyOptions, make_request
+from wordhood.study.settings import settle
 from wordhood.study.words import neighbors_of
 from wordhood.training.methods.registry import METHODS
+from wordhood.training.settings import TrainingOptions
 
 
 def test_the_planted_effects_are_found(study):
@@ -33,7 +38,9 @@ def test_the_model_is_the_one_that_train_gives(study):
 
 
 def test_every_table_and_figure_has_its_files(study):
-    for name, result in study.results.items():
+    assert [name for name, result in study.results.items() if not result.columns] == ["recurrence"]
+    for name in study.results.keys() - {"recurrence"}:
+        result = study.results[name]
         for part, table in {None: result, **result.parts}.items():
             file = study.path / "tables" / f"{file_name(*filter(None, [name, part]))}.csv"
             with file.open(encoding="utf-8", newline="") as opened:
@@ -102,7 +109,8 @@ def test_a_folder_of_other_things_is_never_used(planted, tmp_path):
         ({"period": 500}, "shorter periods"),
         ({"lexicon": "nowhere.csv"}, "nowhere.csv"),
         ({"lexicon": {"a0": (1, 2, 3)}}, "as a file"),
-        ({"epochs": 3}, "does not apply to svd"),
+        ({"epochs": 3}, "does not apply to stable"),
+        ({"replicates": 1}, "0 or at least 2"),
         ({"method": "sgns", "start_from": "model"}, "texts alone"),
     ],
 )
@@ -136,13 +144,68 @@ def test_every_method_makes_a_study_that_says_how(tmp_path, undrawn, method):
 
     done = wordhood.run_study(texts, tmp_path / "out", **settings, progress=False)
 
-    assert {result.kind for result in done.results.values()} == {
-        "texts",
-        "words",
-        "reliability",
-        "audit",
-    }
+    kinds = [result.kind for result in done.results.values()]
+    assert kinds == ["texts", "words", "skipped", "reliability", "audit"]
+    assert "by the method" not in done.results["texts"].method
     assert ("epochs = 1" in (done.path / "methods.txt").read_text()) == bool(brief)
+
+
+@pytest.fixture(scope="module")
+def recent(addresses):
+    return addresses.where("year>=2000")
+
+
+def test_a_study_that_can_predict_recurrence_trains_no_replicates(recent, tmp_path, undrawn):
+    settings = {"words": "freedom", "dim": 50, "min_count": 20, "benchmarks": False}
+
+    done = wordhood.run_study(recent, tmp_path / "out", **settings, progress=False)
+
+    assert not done.model.replicates
+    assert "reliability" not in done.results
+    for name in ("texts", "neighbors", "recurrence"):
+        own = done.results[name]
+        said = [own.method, *own.findings, *own.cautions, *own.notes]
+        said += [figure.caption for figure in figures(own) if figure.svg()]
+        assert not re.search("replicate|support", " ".join(said), re.IGNORECASE)
+    surest = max(done.model.neighbors("freedom"), key=lambda row: row.recurrence)
+    assert f"{surest.word} ({surest.recurrence:.0%})" in done.results["neighbors"].findings[0]
+    common, *_, rare = done.results["recurrence"]
+    words = [word for word in done.model.words if recent.count(word) >= 1000]
+    chances = np.array([done.model.neighbors(word)["recurrence"] for word in words])
+    assert (common.words, common.sampled) == (len(words), len(words))
+    assert common.recurrence == pytest.approx(chances.mean())
+    assert common.likely == pytest.approx((chances >= 0.7).mean())
+    assert (rare.count_low, rare.count_high) == (20, 99)
+    assert sum(done.results["recurrence"]["words"]) == np.sum(~done.model.empty)
+
+
+@pytest.mark.parametrize(
+    ("texts", "settings", "replicates"),
+    [
+        (lambda corpus: corpus, {}, 0),
+        (lambda corpus: corpus, {"window": 60}, 20),
+        (lambda corpus: corpus.where("year=2002"), {"min_count": 2}, 20),
+        (lambda corpus: wordhood.Corpus.from_tokens([[*chain(*corpus.sentences())]]), {}, 20),
+    ],
+    ids=["usual", "odd settings", "tiny", "one document"],
+)
+def test_replicates_are_planned_where_recurrence_will_be_missing(
+    recent, texts, settings, replicates
+):
+    corpus, settings = texts(recent), {"dim": 50, "min_count": 20, **settings}
+    request = make_request((), StudyOptions(benchmarks=False), TrainingOptions.of(settings))
+
+    with Workers(1) as workers:
+        assert settle(request, corpus, workers)["training"]["replicates"] == replicates
+    trained = wordhood.train(corpus, **settings, progress=False)
+    assert (trained.neighbors("the")[0].recurrence is None) == bool(replicates)
+
+
+def test_a_study_with_neither_recurrence_nor_replicates_says_so(planted, tmp_path, undrawn):
+    done = wordhood.run_study(planted, tmp_path / "out", replicates=0, benchmarks=False)
+
+    assert "--replicates 20" in done.results["recurrence"].findings[0]
+    assert "unmeasured" in done.results["neighbors"].findings[0]
 
 
 def test_a_column_of_names_gives_a_contrast_and_years_give_change(study, tmp_path, undrawn):
@@ -184,8 +247,8 @@ def test_the_support_of_a_link_is_its_share_of_replicates(model):
     names = neighbors["word"]
 
     def joined(matrix):
-        units = unit(matrix[[model.index[name] for name in names]])
-        order = np.argsort(-(units @ units.T), axis=1)[:, 1:3]
+        units = (unit(matrix) * model.weights[:, None])[[model.index[name] for name in names]]
+        order = np.argsort(9 * np.eye(len(names)) - units @ units.T, axis=1)[:, :2]
         return {frozenset([names[i], names[j]]) for i, own in enumerate(order) for j in own}
 
     again = [joined(model.replicates[number]) for number in range(6)]

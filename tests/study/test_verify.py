@@ -106,7 +106,7 @@ def test_cosines_ignore_a_rotation_and_measure_a_change(model):
     assert measured == pytest.approx(expected.max(), abs=1e-5)
 
 
-@pytest.mark.parametrize("method", ["svd", "ppmi", "sgns"])
+@pytest.mark.parametrize("method", ["stable", "svd", "ppmi", "sgns"])
 def test_a_model_is_rerun_from_its_texts(cli, texts_folder, tmp_path, method):
     settings = {} if method == "ppmi" else {"dim": 8}
     trained = wordhood.train(texts_folder, method, **settings, replicates=2, progress=False)

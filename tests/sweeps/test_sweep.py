@@ -45,6 +45,14 @@ def test_cells_equal_single_runs_but_share_counts_and_factors(planted, pairs, mo
         assert row.score == pytest.approx(alone.score)
 
 
+def test_the_default_cells_equal_single_runs_beside_those_of_svd(planted, pairs):
+    assert wordhood.sweep(planted, dim=[4, 6], on=pairs)["method"] == ["stable"]
+    cells = wordhood.sweep(planted, method=["svd", "stable"], dim=6, on=pairs).parts["cells"]
+    for row in cells:
+        alone = wordhood.evaluate(wordhood.train(planted, row.method, dim=6), pairs)[0]
+        assert row.score == pytest.approx(alone.score)
+
+
 def test_an_interrupted_sweep_goes_on_where_it_stopped(planted, pairs, tmp_path, monkeypatch):
     settings = {"method": ["svd", "sgns"], "dim": [2, 4], "epochs": 1, "on": pairs, "threads": 1}
     whole, train, done = wordhood.sweep(planted, **settings), sweep.train_sample, []
@@ -112,7 +120,7 @@ def test_a_cell_that_cannot_be_trained_does_not_end_the_sweep(planted, pairs):
     ("settings", "message"),
     [
         ({"windw": 2}, "Did you mean window"),
-        ({"epochs": [1, 2]}, "does not apply to svd"),
+        ({"epochs": [1, 2]}, "does not apply to stable"),
         ({"window": [2, 0]}, "at least 1"),
         ({"method": "lsa"}, "no method 'lsa'"),
         ({"replicates": 2}, "no option replicates.*give several seeds"),
@@ -202,7 +210,7 @@ def test_only_overwrite_replaces_another_sweep_or_an_edited_table(planted, pairs
 
     run(dim=2)
     (tmp_path / "notes.csv").write_text("mine")
-    grid = {"method": ["svd", "ppmi"], "dim": [2, 3]}
+    grid = {"method": ["stable", "ppmi"], "dim": [2, 3]}
     with pytest.warns(wordhood.Notice, match="Reusing 1 of 3"):
         run(**grid)
     before = files_in(tmp_path)

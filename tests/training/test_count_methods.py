@@ -74,6 +74,7 @@ def test_sampled_counts_average_to_weighted_ones_only_if_clean(corpus, mode):
     def counts(**options):
         vectors = wordhood.train(
             corpus,
+            "svd",
             association="counts",
             dim=125,
             min_count=1,
@@ -96,7 +97,7 @@ def test_sampled_counts_average_to_weighted_ones_only_if_clean(corpus, mode):
 @pytest.mark.parametrize("association", ["counts", "chi2"])
 def test_svd_of_counts_and_chi_squared(corpus, association):
     vectors = wordhood.train(
-        corpus, dim=7, subsample=0, association=association, eigenvalue_weight=1
+        corpus, "svd", dim=7, subsample=0, association=association, eigenvalue_weight=1
     )
     matrix = counts = pair_counts(corpus, vectors.words)
     if association == "chi2":

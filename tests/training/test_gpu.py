@@ -228,5 +228,7 @@ def test_asking_for_a_gpu_without_one_is_an_error(texts_folder, tmp_path, prelud
 
 
 def test_a_method_without_a_gpu_path_is_refused(gpu, planted):
-    with pytest.raises(OptionError, match="glove does not run on a GPU, only svd, sgns, cbow"):
+    with pytest.raises(
+        OptionError, match="glove does not run on a GPU, only stable, svd, sgns, cbow"
+    ):
         wordhood.train(planted, "glove", device="gpu")

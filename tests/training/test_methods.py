@@ -41,7 +41,7 @@ def test_planted_classes_replicates_progress_and_storage(planted, tmp_path, meth
 
 
 @pytest.mark.parametrize("mode", ["none", "dirty", "clean", "weighted"])
-@pytest.mark.parametrize("method", ["svd", "sgns", "cbow", "glove", "tscca", "cw"])
+@pytest.mark.parametrize("method", ["stable", "svd", "sgns", "cbow", "glove", "tscca", "cw"])
 def test_every_subsampling_mode_works_with_gaps(planted, method, mode):
     threshold = {} if mode == "none" else {"subsample": 0.005}
     vectors = wordhood.train(
@@ -72,8 +72,8 @@ def test_sparse_vectors_answer_every_query_as_their_dense_copy_does(planted):
 @pytest.mark.parametrize(
     ("method", "settings", "message"),
     [
-        ("ppmi", {"dim": 5}, "dim does not apply to ppmi, only to svd, sgns"),
-        ("sgns", {"eigenvalue_weight": 1}, "only to svd, hpca, tscca"),
+        ("ppmi", {"dim": 5}, "dim does not apply to ppmi, only to stable, svd, sgns"),
+        ("sgns", {"eigenvalue_weight": 1}, "only to stable, svd, hpca, tscca"),
         ("cw", {"window_weighting": "flat"}, "does not apply to cw"),
         ("svd", {"association": "chi2", "negative": 5}, "does not apply to chi2"),
         ("svd", {"word_list": ["a1"], "min_count": 2}, "min_count does not apply"),
@@ -169,7 +169,7 @@ def test_fasttext_places_unknown_words_by_their_spelling(architecture):
         assert all(word.startswith(stem) for word in vectors.neighbors(f"{stem}ish", k=5)["word"])
 
 
-@pytest.mark.parametrize("method", ["svd", *GRADIENT])
+@pytest.mark.parametrize("method", ["stable", "svd", *GRADIENT])
 def test_a_word_with_only_gaps_around_it_is_empty(method):
     texts = [*planted_texts(), *(f"q{i}x zebra q{i}y" for i in range(8))]
     vectors = wordhood.train(texts, method, delete_rare=False, **small(method))

@@ -38,13 +38,14 @@ def test_another_seed_gives_other_bytes(planted):
             (name, {"NUMBA_CPU_NAME": "generic"})
             for name in ("sgns", "cbow", "fasttext", "glove", "cw")
         ),
+        ("stable", {"OPENBLAS_NUM_THREADS": "1"}),
         ("svd", {"OPENBLAS_NUM_THREADS": "1"}),
     ],
 )
 def test_same_stored_bytes_in_another_setting(texts_folder, tmp_path, method, env):
     for name, settings in (("here", {}), ("there", env)):
         arguments = "train", texts_folder, "-o", tmp_path / name, "--method", method
-        arguments += ("--epochs", 1, "--subsample-mode", "dirty") * (method != "svd")
+        arguments += ("--epochs", 1, "--subsample-mode", "dirty") * ("NUMBA_CPU_NAME" in env)
         done = python("-m", "wordhood", *arguments, "--dim", 120, "--subsample", 0.01, env=settings)
         assert done.returncode == 0, done.stderr
     for file in (tmp_path / "here").iterdir():

@@ -15,18 +15,19 @@ from wordhood.vectors.queries.rests_on import _chance_of_so_few
 def test_support_and_ranges_follow_their_definitions(model):
     table, query = model.neighbors("b3", k=5), model.index["b3"]
     cosines = np.array([unit(matrix) @ unit(matrix)[query] for matrix in model.replicates])
+    cosines *= model.weights * model.weights[query]
     cosines[:, query] = -2
-    for row in table:
+    for rank, row in enumerate(table, 1):
         own = cosines[:, model.index[row.word]]
         # Near-ties may fall either way within the precision of stored replicates.
         best, worst = (1 + (cosines > own[:, None] + slack).sum(axis=1) for slack in (1e-4, -1e-4))
         assert np.mean(worst <= 5) <= row.support <= np.mean(best <= 5)
-        assert best.min() <= row.rank_low <= worst.min()
-        assert best.max() <= row.rank_high <= worst.max()
+        assert min(*best, rank) <= row.rank_low <= min(*worst, rank)
+        assert max(*best, rank) <= row.rank_high <= max(*worst, rank)
         pair = model.similarity("b3", row.word)[0]
         for found in (row, pair):
             assert (found.similarity_low, found.similarity_high) == pytest.approx(
-                (own.min(), own.max()), abs=1e-4
+                (min(*own, row.similarity), max(*own, row.similarity)), abs=1e-4
             )
     assert "6 replicates trained on resamples of 40 documents" in table.notes[0]
 

@@ -53,14 +53,14 @@ def test_full_rank_factors_multiply_back_to_the_definition_of_ppmi(min_count, **
     corpus = Corpus.from_texts(planted_texts(documents=3, sentences=50))
     size = np.count_nonzero(corpus.counts >= min_count)
     vectors = wordhood.train(
-        corpus, dim=size, min_count=min_count, eigenvalue_weight=0.5, **options
+        corpus, "svd", dim=size, min_count=min_count, eigenvalue_weight=0.5, **options
     )
     expected = reference_ppmi(corpus, vectors.words, **options).toarray()
     assert_allclose(vectors.matrix @ vectors.contexts.T, expected, atol=0.01)
 
 
 def test_neighbours_equal_those_from_scipy(addresses):
-    vectors = wordhood.train(addresses, dim=100, min_count=20)
+    vectors = wordhood.train(addresses, "svd", dim=100, min_count=20)
     left, values, _ = svds(reference_ppmi(addresses, vectors.words), 100, random_state=0)
     assert overlap(nearest(vectors.matrix), nearest(left)) >= 0.99
     assert_allclose(vectors.singular_values, np.sort(values)[::-1], rtol=1e-4)
@@ -89,7 +89,7 @@ def test_a_rank_below_the_krylov_size_leaves_zero_dimensions():
 def test_words_cut_off_from_the_rest_are_flagged(addresses):
     texts = [addresses.text[:3_000_000].tobytes().decode(errors="ignore"), "qqa qqb. qqc. " * 20]
     with pytest.warns(Notice, match="qqa, qqb, qqc"):
-        vectors = wordhood.train(texts, dim=20)
+        vectors = wordhood.train(texts, "svd", dim=20)
     assert [w for w, empty in zip(vectors, vectors.empty, strict=True) if empty] == [
         "qqa",
         "qqb",
@@ -102,5 +102,5 @@ def test_words_cut_off_from_the_rest_are_flagged(addresses):
 
 def test_the_order_of_documents_changes_no_byte():
     texts = planted_texts()
-    forward, backward = (wordhood.train(t, dim=8) for t in (texts, texts[::-1]))
+    forward, backward = (wordhood.train(t, "svd", dim=8) for t in (texts, texts[::-1]))
     assert forward.matrix.tobytes() == backward.matrix.tobytes()

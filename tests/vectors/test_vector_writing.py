@@ -103,7 +103,8 @@ def test_convert_and_queries_take_any_file_and_replace_nothing_unasked(cli, tmp_
         wordhood.load(source).export(tmp_path / "model", "glove", overwrite=True)
 
 
-def test_gensim_objects_convert_both_ways(model, planted):
+def test_gensim_objects_convert_both_ways(planted):
+    model = wordhood.train(planted, "svd", dim=8)
     there = wordhood.to_gensim(model)
     assert [word for word, _ in there.most_similar("a1")] == model.neighbors("a1")["word"]
     assert_array_equal(wordhood.from_gensim(there).counts, model.counts)

@@ -30,7 +30,8 @@ def consensus(
 
     The unit vectors of each run are aligned with the mean of all, by generalised Procrustes. A word
     is averaged over the runs that have it, and the words are those of the first model.
-    The result has no replicates, context vectors or subwords.
+    The result has no replicates, context vectors or subwords. If all runs are of one corpus, it
+    discounts similarities as the first model does.
 
     Parameters
     ----------
@@ -72,11 +73,13 @@ def consensus(
     provenance = agreed | {"figures": {"consensus_of": len(runs)}, "made_from": made_from}
     if "method" in agreed:
         provenance["method"] = f"consensus of {agreed['method']}"
+    same_text = all(o.provenance.get("corpus") == first.provenance.get("corpus") for o in others)
     return Vectors(
         first.words,
         mean,
         counts=first.counts,
         omitted=first.omitted,
+        sources=first.sources if same_text else None,
         spelling=first.spelling,
         provenance=provenance,
     )
@@ -86,7 +89,9 @@ def _check(models: dict[str, Vectors]) -> None:
     (first_name, first), *others = models.items()
     for name, model in models.items():
         if is_sparse(model.matrix):
-            raise OptionError(f"{name} is sparse, and only dense models can be aligned. Train svd.")
+            raise OptionError(
+                f"{name} is sparse, and only dense models can be aligned. Train stable."
+            )
     for name, model in others:
         if model.dim != first.dim:
             raise OptionError(

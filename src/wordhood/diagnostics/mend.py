@@ -106,7 +106,7 @@ def transformed(vectors: Vectors, name: str, components: int | None) -> Vectors:
     if is_sparse(vectors.matrix):
         raise OptionError(
             f"{name} would fill every cell of this sparse model. Use csls or mutual-proximity, "
-            "or train svd."
+            "or train stable."
         )
     removed = (components or max(1, round(vectors.dim / 100))) if name == "all-but-the-top" else 0
     if removed >= vectors.dim:

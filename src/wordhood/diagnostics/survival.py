@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, cast
 
 import numpy as np
@@ -19,13 +19,17 @@ from wordhood.options import Options, checked, option
 from wordhood.results import Result, Table
 from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
+from wordhood.training.methods.registry import METHODS
 from wordhood.training.options import MethodOptions
 from wordhood.training.sample import whole_sample
 from wordhood.training.settings import method_options
+from wordhood.training.sources import find_sources
 from wordhood.training.train import train_sample
 from wordhood.vectors.load import Models, as_list, named_models
 from wordhood.vectors.options import LoadOptions
-from wordhood.vectors.space import ranks, unit
+from wordhood.vectors.queries.ranking import own_metric, scorer
+from wordhood.vectors.queries.support import QueryWords
+from wordhood.vectors.space import ranks
 from wordhood.vectors.vectors import Vectors
 
 _SOURCES = (
@@ -34,7 +38,7 @@ _SOURCES = (
 )
 _CAUTION = (
     "This varies the method, not the texts: a neighbour can survive every setting and still rest "
-    "on one document. For that, train with --replicates 20 and see neighbors."
+    "on one document. For that, see recurrence and rests_on in neighbors."
 )
 
 
@@ -42,7 +46,8 @@ _CAUTION = (
 class SurvivalOptions(Options):
     k: int = option(10, "How many neighbours to follow.", low=1)
     methods: tuple[str, ...] = option(
-        ("svd", "sgns", "glove"), "Methods to train, as in svd,sgns. The first sets the neighbours."
+        ("stable", "sgns", "glove"),
+        "Methods to train, as in svd,sgns. The first sets the neighbours.",
     )
     windows: int | str | Sequence[int] = option(
         (5, 2, 10), "Windows to train with, as in 5,2. The first sets the neighbours.", flag=str
@@ -139,9 +144,11 @@ def _trained(
                 f"Check the spelling, or lower min_count. {_SOURCES}"
             )
     sample = whole_sample(corpus, cells[0][1])
+    sources = find_sources(sample, None, False, workers)
 
     def train(cell: tuple[str, MethodOptions], own: Workers) -> Vectors:
-        return train_sample(cell[0], sample, cell[1], own)
+        model = train_sample(cell[0], sample, cell[1], own)
+        return model.with_sources(replace(sources, discounts=METHODS[cell[0]].discounts))
 
     yield from zip(grid, workers.jobs(train, cells, stage="Training", at_once=1), strict=True)
 
@@ -193,7 +200,7 @@ def _follow(
         },
         findings=[_finding(main, word) for word in asked],
         cautions=list(filter(None, [*left_out, too_few_words(first, k), _CAUTION])),
-        method=f"The {k} nearest neighbours by cosine in {base} were looked for in {named}.",
+        method=f"The {k} nearest neighbours in {base} were looked for in {named}.",
     )
 
 
@@ -212,10 +219,11 @@ def _ranks(model: Vectors, word: str, neighbours: list[str]) -> Array:
     row, rows = model.find(word), [model.find(neighbour) for neighbour in neighbours]
     found = np.full(len(rows), np.nan)
     if _has(model, word):
-        cosines = model.space.cosines(unit(model[word])[None])[0]
-        cosines[row] = np.nan
+        query = QueryWords(model, [word])
+        scores = query.ask(scorer(query, [1], own_metric(model)))
+        scores[row] = np.nan
         known = np.array([own for own in rows if own is not None], np.int64)
-        found[[own is not None for own in rows]] = ranks(cosines, known, model.precedence)
+        found[[own is not None for own in rows]] = ranks(scores, known, model.precedence)
     return found
 
 

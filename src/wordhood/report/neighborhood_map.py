@@ -8,7 +8,8 @@ from rich.cells import cell_len, set_cell_size
 
 from wordhood.report.figure import COLOURS, GREY, Figure, xml_safe
 from wordhood.report.tables import environment
-from wordhood.results import Table
+from wordhood.results import Row, Table
+from wordhood.vectors.queries.recurrence import LIKELY, UNLIKELY
 
 _CENTRE_X, _CENTRE_Y, _RADIUS_X, _RADIUS_Y = 240, 182, 176, 160
 _LONGEST_LABEL = 15
@@ -32,19 +33,44 @@ class _Stroke(NamedTuple):
     dashes: str = "none"
 
 
-_STROKES = [
-    _Stroke(0.9, "90% or more", COLOURS[0], 3),
-    _Stroke(0.5, "50% or more", COLOURS[0], 1.1),
-    _Stroke(0, "under 50%", GREY, 1.3, "4 4"),
-]
-_UNMEASURED = _Stroke(0, "", GREY, 1)
+class _Measure(NamedTuple):
+    """A column of the links, and how its values are drawn."""
+
+    column: str
+    strokes: list[_Stroke]
+    caption: str
+
+
+_RECURRENCE = _Measure(
+    "recurrence",
+    [
+        _Stroke(LIKELY, "likely", COLOURS[0], 3),
+        _Stroke(UNLIKELY, "uncertain", COLOURS[0], 1.1),
+        _Stroke(0, "unlikely", GREY, 1.3, "4 4"),
+    ],
+    "A heavy line leads to a neighbour that is likely to recur in other texts. The pale lines "
+    "between neighbours are not judged.",
+)
+_SUPPORT = _Measure(
+    "support",
+    [
+        _Stroke(0.9, "90% or more", COLOURS[0], 3),
+        _Stroke(0.5, "50% or more", COLOURS[0], 1.1),
+        _Stroke(0, "under 50%", GREY, 1.3, "4 4"),
+    ],
+    "A heavy line is a link that holds in nearly all replicates.",
+)
+_UNMEASURED = _Measure("", [], "Which links would hold is not measured.")
+_PALE = _Stroke(0, "", "#c3c9d0", 1)
 
 
 def neighborhood_map(
     name: str, links: Table, address: Callable[[str], str | None] = lambda word: None
 ) -> Figure:
     """`links` is a table from `study.neighborhood`. `address` gives the page of a word."""
-    centre, is_measured = links[0].word, links[0].support is not None
+    centre = links[0].word
+    measured = (one for one in (_RECURRENCE, _SUPPORT) if links[0].get(one.column) is not None)
+    measure = next(measured, _UNMEASURED)
     spokes = [link for link in links if link.word == centre]
     similarities = [link.similarity for link in spokes]
     span = max(max(similarities) - min(similarities), 0.05)
@@ -54,17 +80,13 @@ def neighborhood_map(
         angle = 2 * math.pi * place / len(spokes)
         angle += 0.22 * math.sin(2 * angle)  # Words are wide, so the top and bottom need more room.
         nodes[link.other] = _node(link.other, radius, angle, address(link.other))
-    lines = [(_path(nodes[one.word], nodes[one.other]), _stroke(one.support)) for one in links]
+    lines = [(_path(nodes[one.word], nodes[one.other]), _stroke(one, measure)) for one in links]
     svg = _TEMPLATE.render(
-        nodes=nodes.values(), lines=lines, legend=_STROKES if is_measured else []
+        nodes=nodes.values(), lines=lines, legend=measure.strokes, measure=measure.column
     )
     caption = (
         f"Lines join {centre} to its neighbours, and each neighbour to the two closest of the "
-        "others. More similar words lie further in. "
-    ) + (
-        "A heavy line is stable: that link holds in nearly all replicates."
-        if is_measured
-        else "Which links are stable is not measured."
+        f"others. More similar words lie further in. {measure.caption}"
     )
     return Figure(name, f"The neighbourhood of {centre}", caption, xml_safe(svg))
 
@@ -86,7 +108,8 @@ def _path(one: _Node, other: _Node) -> str:
     return f"M{one.x} {one.y}Q{bend} {other.x} {other.y}"
 
 
-def _stroke(support: float | None) -> _Stroke:
-    if support is None:
-        return _UNMEASURED
-    return next(stroke for stroke in _STROKES if support >= stroke.least)
+def _stroke(link: Row, measure: _Measure) -> _Stroke:
+    value = link.get(measure.column)
+    if value is None:
+        return _PALE
+    return next(stroke for stroke in measure.strokes if value >= stroke.least)

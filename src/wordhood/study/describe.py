@@ -11,6 +11,11 @@ from wordhood.vectors.vectors import Vectors
 _SMALL_CORPUS = 1_000_000
 _NAMED_SCORES = 3
 _METHODS = {
+    "stable": (
+        "its method stable, a truncated SVD of PPMI scores (Levy et al., 2015) that shrinks the "
+        "scores of rarely seen pairs and takes sampling noise off the singular values",
+        ["levy2015"],
+    ),
     "svd": (
         "truncated SVD of association scores (Levy et al., 2015; Hellrich et al., 2019)",
         ["levy2015", "hellrich2019"],
@@ -46,7 +51,6 @@ _PREPARATION = {
 
 def describe(corpus: Corpus, vectors: Vectors, credit: str | None) -> Result:
     facts, replicates = vectors.info()[0], vectors.replicates
-    assert replicates is not None
     technique, references = _METHODS.get(facts.method, (f"the method {facts.method}", []))
     texts = f"{counted(len(corpus), 'document')} with {counted(corpus.tokens.size, 'token')}"
     texts += _years(corpus)
@@ -55,6 +59,21 @@ def describe(corpus: Corpus, vectors: Vectors, credit: str | None) -> Result:
     parts = {"documents": Table(corpus.documents().to_dict(), title="The documents")}
     if _years(corpus):
         parts["years"] = Table(corpus.info("year").to_dict(), title="Text for each year")
+    method = (
+        f"The corpus holds {texts}{f' ({credit})' if credit else ''}. {_preparation(corpus)} "
+        f"Vectors for {counted(len(vectors), 'word')} were made with wordhood "
+        f"{vectors.provenance['software']['wordhood']} by {technique}, with "
+        f"{_settings(vectors.provenance['options'])}."
+    )
+    if vectors.sources and vectors.sources.discounts:
+        noun = vectors.sources.noun
+        method += f" Similarity is the cosine, discounted for words that occur in few {noun}."
+    checked, cautions = "", _cautions(corpus)
+    if replicates:
+        checked = f" It was checked against {replicates.describe()}."
+        cautions += replicates.caveats()
+        method += f" Support was measured on {replicates.describe()} (Antoniak and Mimno, 2018)."
+        references = [*references, "antoniak2018"]
     return Result(
         Table(
             {"property": list(settings), "value": map(_plain, settings.values())},
@@ -65,18 +84,12 @@ def describe(corpus: Corpus, vectors: Vectors, credit: str | None) -> Result:
         findings=[
             f"The corpus has {texts}.",
             f"The model has vectors for {counted(len(vectors), 'word')}, which make up "
-            f"{covered:.1%} of the text. It was checked against {replicates.describe()}.",
+            f"{covered:.1%} of the text.{checked}",
             *(f"Left out: {n:,} {what}." for what, n in corpus.provenance["dropped"].items()),
         ],
-        cautions=_cautions(corpus) + replicates.caveats(),
-        method=(
-            f"The corpus holds {texts}{f' ({credit})' if credit else ''}. {_preparation(corpus)} "
-            f"Vectors for {counted(len(vectors), 'word')} were made with wordhood "
-            f"{vectors.provenance['software']['wordhood']} by {technique}, with "
-            f"{_settings(vectors.provenance['options'])}. Uncertainty was measured on "
-            f"{replicates.describe()} (Antoniak and Mimno, 2018)."
-        ),
-        references=[*references, "antoniak2018"],
+        cautions=cautions,
+        method=method,
+        references=references,
     )
 
 

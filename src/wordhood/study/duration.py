@@ -9,6 +9,7 @@ from wordhood.training.methods.registry import METHODS
 
 _TOKENS = 17_000_000
 _TRAINING_SECONDS = {
+    "stable": 6,
     "svd": 5,
     "ppmi": 2,
     "sgns": 15,
@@ -20,7 +21,14 @@ _TRAINING_SECONDS = {
     "random-projection": 2,
     "cw": 71,
 }
-_STEP_SECONDS = {"change": 50, "contrast": 15, "reliability": 8, "evaluation": 12, "audit": 12}
+_STEP_SECONDS = {
+    "change": 50,
+    "contrast": 15,
+    "recurrence": 4,
+    "reliability": 8,
+    "evaluation": 12,
+    "audit": 12,
+}
 _DRAWING_SECONDS = 8
 
 
@@ -38,10 +46,10 @@ def announcement(
     size = (corpus.tokens.size / _TOKENS) ** 0.7
     speed = (threads / 2) ** 0.7
     seconds = _DRAWING_SECONDS + size * sum(steps.get(step, 0) for step in due) / speed
-    return (
-        f"A study of {counted(corpus.tokens.size, 'token')} on {counted(threads, 'thread')}. "
-        f"It should take {_roughly(seconds)}, and can be stopped and resumed."
-    )
+    study = f"A study of {counted(corpus.tokens.size, 'token')} on {counted(threads, 'thread')}"
+    if training["replicates"]:
+        study += f", with {training['replicates']} replicates"
+    return f"{study}. It should take {_roughly(seconds)}, and can be stopped and resumed."
 
 
 def _roughly(seconds: float) -> str:

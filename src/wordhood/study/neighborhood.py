@@ -1,4 +1,4 @@
-"""The links among a word and its neighbours, and how often each holds in the replicates."""
+"""The links among a word and its neighbours, and how well each holds."""
 
 import numpy as np
 
@@ -12,53 +12,61 @@ _MOST_WORDS = 12
 _LINKS_EACH = 2
 
 
-def links(vectors: Vectors, word: str, neighbors: Table) -> Table:
+def links(vectors: Vectors, word: str, neighbors: Table, plain: bool = False) -> Table:
     """From `word` to its first `neighbors`, then from each to the two closest of the others.
 
-    The neighbours come in an order that puts similar ones side by side.
+    The neighbours come in an order that puts similar ones side by side. Only the links from `word`
+    have a recurrence. `plain` says that `neighbors` were found without the model's discount.
     """
     shown = neighbors[:_MOST_WORDS]
     names = shown["word"]
     rows = [vectors.index[name] for name in names]
-    cosines = _cosines(vectors.space, rows)
+    weights = None if plain else vectors.weights
+    similarities = _similarities(vectors.space, rows, weights)
     spaces = vectors.replicate_spaces()
-    again = np.array([_joined(_cosines(space, rows)) for space in spaces], bool)
-    pairs = np.argwhere(np.triu(_joined(cosines)))
-    supports = share(again.reshape(-1, *cosines.shape)[:, pairs[:, 0], pairs[:, 1]])
-    spokes = [(word, names[i], shown[i].similarity, shown[i].support) for i in _round_trip(cosines)]
+    again = np.array([_joined(_similarities(space, rows, weights)) for space in spaces], bool)
+    pairs = np.argwhere(np.triu(_joined(similarities)))
+    supports = share(again.reshape(-1, *similarities.shape)[:, pairs[:, 0], pairs[:, 1]])
+    spokes = [
+        (word, names[i], shown[i].similarity, shown[i].recurrence, shown[i].support)
+        for i in _round_trip(similarities)
+    ]
     chords = [
-        (names[i], names[j], cosines[i, j], support)
+        (names[i], names[j], similarities[i, j], None, support)
         for (i, j), support in zip(pairs.tolist(), supports, strict=True)
     ]
     columns = zip(*spokes, *chords, strict=True)
     return Table(
-        dict(zip(("word", "other", "similarity", "support"), columns, strict=True)),
+        dict(zip(("word", "other", "similarity", "recurrence", "support"), columns, strict=True)),
         title=f"Links around {word}",
     )
 
 
-def _cosines(space: Space, rows: list[int]) -> Array:
+def _similarities(space: Space, rows: list[int], weights: Array | None) -> Array:
     """Among those rows. A word with itself, or one that the space lacks, gets minus infinity."""
     present = space.norms[rows] > 0
-    units = unit_length(space.vectors(np.array(rows)[present].tolist()))
-    cosines = np.full((len(rows), len(rows)), -np.inf, np.float32)
-    cosines[np.ix_(present, present)] = np.vecdot(units[:, None], units)
-    np.fill_diagonal(cosines, -np.inf)
-    return cosines
+    found = np.array(rows)[present]
+    units = unit_length(space.vectors(found.tolist()))
+    if weights is not None:
+        units = units * weights[found, None]
+    similarities = np.full((len(rows), len(rows)), -np.inf, np.float32)
+    similarities[np.ix_(present, present)] = np.vecdot(units[:, None], units)
+    np.fill_diagonal(similarities, -np.inf)
+    return similarities
 
 
-def _joined(cosines: Array) -> Array:
-    chosen = np.zeros(cosines.shape, bool)
-    closest = np.argsort(-cosines, axis=1, kind="stable")[:, :_LINKS_EACH]
+def _joined(similarities: Array) -> Array:
+    chosen = np.zeros(similarities.shape, bool)
+    closest = np.argsort(-similarities, axis=1, kind="stable")[:, :_LINKS_EACH]
     np.put_along_axis(chosen, closest, True, axis=1)
-    return (chosen | chosen.T) & np.isfinite(cosines)
+    return (chosen | chosen.T) & np.isfinite(similarities)
 
 
-def _round_trip(cosines: Array) -> list[int]:
+def _round_trip(similarities: Array) -> list[int]:
     """Put each word into the ring where it lengthens the way round the least."""
-    distances = np.nan_to_num(1 - cosines, posinf=0)
+    distances = np.nan_to_num(1 - similarities, posinf=0)
     ring = [0]
-    for word in range(1, len(cosines)):
+    for word in range(1, len(similarities)):
         following = np.roll(ring, -1)
         detours = distances[word, ring] + distances[word, following] - distances[ring, following]
         ring.insert(int(detours.argmin()) + 1, word)

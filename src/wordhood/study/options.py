@@ -19,8 +19,14 @@ class StudyOptions(PeriodOptions):
         None, "A column of years or dates, to measure change by. By default, year if there is one."
     )
     groups: str | None = option(None, "A column, such as party, whose groups to contrast.")
-    method: str = option("svd", "The training method.")
-    replicates: int = option(20, "How often to retrain on resampled documents.", low=2, high=1000)
+    method: str = option("stable", "The training method.")
+    replicates: int | None = option(
+        None,
+        "How often to retrain on resampled documents. By default not at all, or 20 times where "
+        "recurrence cannot be predicted.",
+        low=0,
+        high=1000,
+    )
     unit: str | None = default(UsageOptions, "unit", None)
     within: tuple[str, ...] = default(UsageOptions, "within", ())
     lexicon: PathLike | None = option(
@@ -41,6 +47,8 @@ class Request(NamedTuple):
 def make_request(words: Any, study: StudyOptions, training: TrainingOptions) -> Request:
     """Every mistake that can show before the texts are read."""
     rest = training.given
+    if study.replicates == 1:
+        raise OptionError("replicates must be 0 or at least 2, since they are compared in pairs.")
     if "start_from" in rest:
         raise OptionError("A study rests on its texts alone, so it cannot start from a model.")
     if not isinstance(study.lexicon, str | os.PathLike | None):

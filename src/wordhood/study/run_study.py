@@ -62,7 +62,7 @@ def run_study(
     request, folder = make_request(words or (), options, training), StudyFolder(path, overwrite)
     # Only reading the texts again can tell that they are still the same.
     corpus = read_corpus(texts, reading, workers)
-    settled = settle(request, corpus)
+    settled = settle(request, corpus, workers)
     lexicon = _own_lexicon(settled["change"])
     settled = _with_finished_steps(settled, folder, corpus)
     run = Run(folder, corpus, settled, **workers.keywords, lexicon=lexicon)

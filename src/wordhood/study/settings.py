@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from wordhood.change.options import PeriodOptions, UsageOptions
 from wordhood.change.periods import split_periods
 from wordhood.change.timeline.emotion import read_lexicon
@@ -13,20 +15,26 @@ from wordhood.corpus.units import group_documents
 from wordhood.errors import CorpusError, OptionError, WordhoodError, counted, notify
 from wordhood.evaluation.benchmarks import entries, is_at_hand
 from wordhood.io.datasets import at_hand
+from wordhood.runtime.workers import Workers
 from wordhood.study.options import Request, StudyOptions
 from wordhood.study.words import MOST_WORDS, separate, telling_words
-from wordhood.training.options import DenseOptions
+from wordhood.training.options import DenseOptions, MethodOptions
 from wordhood.training.replicates import FEWEST_TOKENS
-from wordhood.training.vocabulary import choose_words
+from wordhood.training.sample import Sample, whole_sample
+from wordhood.training.settings import method_options
+from wordhood.training.sources import find_sources
+from wordhood.vectors.queries.recurrence import uncalibrated
+from wordhood.vectors.word_matrix import WordMatrix
 
 USUAL_LEXICON = "warriner"
 
 _WORDS_PER_DIMENSION = 4
+_REPLICATES = 20
 _FREQUENT, _FEWEST_RATED = UsageOptions.min_count, 50
 _PERIOD_OPTIONS = PeriodOptions.names()
 
 
-def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
+def settle(request: Request, corpus: Corpus, workers: Workers) -> dict[str, Any]:
     """All that the steps depend on besides the corpus, as JSON values. None skips a step."""
     if corpus.tokens.size < FEWEST_TOKENS:
         raise CorpusError(
@@ -39,7 +47,8 @@ def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
         column(corpus, name)
     if study.by and not (study.groups or study.cuts_periods or _holds_times(corpus, study.by)):
         study = replace(study, by=None, groups=study.by)
-    vocabulary = choose_words(corpus, request.method).words
+    sample = whole_sample(corpus, request.method)
+    vocabulary = sample.vocabulary.words
     if isinstance(request.method, DenseOptions) and "dim" not in training:
         training["dim"] = min(request.method.dim, max(2, len(vocabulary) // _WORDS_PER_DIMENSION))
     shared = {"unit": study.unit, "within": list(study.within), "seed": request.method.seed}
@@ -52,10 +61,14 @@ def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
     words = separate(request.words, corpus.count)
     if len(words) > MOST_WORDS:
         raise OptionError(f"Give at most {MOST_WORDS} words, not {len(words):,}.")
+    replicates = study.replicates
+    if replicates is None:
+        options = method_options(study.method, training)
+        replicates = 0 if _will_be_calibrated(study, sample, options, workers) else _REPLICATES
     return {
         "title": study.title or "A study of word meanings",
         "credit": study.credit,
-        "training": {"method": study.method, "replicates": study.replicates, **training}
+        "training": {"method": study.method, "replicates": replicates, **training}
         | ({"unit": study.unit} if study.unit else {}),
         "words": words or telling_words(corpus, vocabulary),
         "sampling": shared,
@@ -63,6 +76,25 @@ def settle(request: Request, corpus: Corpus) -> dict[str, Any]:
         "contrast": study.groups and {"by": study.groups, **shared},
         "benchmarks": list(filter(is_at_hand, entries())) if study.benchmarks else None,
     }
+
+
+def _will_be_calibrated(
+    study: StudyOptions, sample: Sample, options: MethodOptions, workers: Workers
+) -> bool:
+    """Whether the model will predict recurrence. That does not depend on its vectors."""
+    corpus, words = sample.corpus, sample.vocabulary.words
+    untrained = WordMatrix(
+        words,
+        np.ones((len(words), 1)),
+        counts=sample.counts,
+        sources=find_sources(sample, study.unit, False, workers),
+        provenance={
+            "method": study.method,
+            "options": options.suited_to(corpus.tokens.size).record(),
+            "corpus": corpus.info()[0],
+        },
+    )
+    return not uncalibrated(untrained)
 
 
 def _holds_times(corpus: Corpus, name: str) -> bool:

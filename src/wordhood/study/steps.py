@@ -23,11 +23,13 @@ from wordhood.runtime.progress import Progress
 from wordhood.study.describe import describe, describe_scores
 from wordhood.study.folder import StudyFolder
 from wordhood.study.outputs import outputs
+from wordhood.study.recurrence import recurrence_by_frequency
 from wordhood.study.settings import encodings
 from wordhood.study.study import HEADINGS, SKIPPED, Contents, read_result, result_file
 from wordhood.study.words import histories_of, neighbors_of
 from wordhood.training.train import train
 from wordhood.vectors.load import open_model
+from wordhood.vectors.queries.recurrence import uncalibrated
 from wordhood.vectors.vectors import Vectors
 from wordhood.version import VERSION
 
@@ -54,7 +56,8 @@ def step_keys(corpus: Corpus, settings: Mapping[str, Any]) -> dict[str, str]:
         "neighbors": [model, settings["words"]],
         "histories": settings["change"] and [texts, settings["change"], settings["words"]],
         "contrast": settings["contrast"] and [texts, settings["contrast"], settings["words"]],
-        "reliability": model,
+        "recurrence": model,
+        "reliability": settings["training"]["replicates"] and model,
         "evaluation": settings["benchmarks"] is not None and [model, settings["benchmarks"]],
         "audit": model,
         "report": [texts, settings],
@@ -146,6 +149,7 @@ class Run:
             "neighbors": lambda: neighbors_of(model, settings["words"]),
             "histories": self._histories,
             "contrast": self._contrast,
+            "recurrence": lambda: self._recurrence(model),
             "reliability": lambda: reliability(model, **self._working),
             "evaluation": lambda: self._evaluate(model),
             "audit": lambda: audit(model, **self._working),
@@ -165,6 +169,14 @@ class Run:
         if not known:
             return _skipped("none of the chosen words is in the texts.")
         return contrast(self.corpus, known, **self.settings["contrast"], **self._working)
+
+    def _recurrence(self, model: Vectors) -> Result:
+        if not (limit := uncalibrated(model)):
+            return recurrence_by_frequency(model, self.progress)
+        instead = "Run the study with --replicates 20 to measure support instead."
+        if model.replicates:
+            instead = "Go by support instead, though it overstates how far other texts would agree."
+        return _skipped(f"the chance that a neighbour recurs is calibrated only {limit}. {instead}")
 
     def _evaluate(self, model: Vectors) -> Result:
         names = benchmarks_for(model, self.settings)

@@ -22,10 +22,11 @@ from wordhood.vectors.vectors import Vectors
 HEADINGS = {
     "texts": "The texts",
     "neighbors": "Neighbours",
+    "recurrence": "How far neighbours hold",
     "change": "Change over time",
     "histories": "The words’ histories",
     "contrast": "Groups",
-    "reliability": "Reliability",
+    "reliability": "Agreement between replicates",
     "evaluation": "Benchmarks",
     "audit": "Audit",
 }

@@ -17,7 +17,7 @@ MOST_WORDS = 100
 _TELLING_WORDS = 4
 _CANDIDATES = 2000
 _STRETCHES, _STRETCH_TOKENS = 1000, 500
-_STABLE = 0.9
+_FIRM_SUPPORT = 0.9
 _MOST_CHANGED, _COMMON = 10, 500
 
 
@@ -56,17 +56,21 @@ def neighbors_of(vectors: Vectors, words: Sequence[str]) -> Result:
         tables[word] = table
         findings.append(_finding(word, table))
     joined = {word: links(vectors, word, table) for word, table in tables.items()}
+    cautions = [
+        "Neighbours are words used in similar contexts. They may be opposites or merely share a "
+        "topic, so read the passages before you call them synonyms."
+    ]
+    if vectors.replicates:
+        cautions.append(
+            "Support overstates the chance that a neighbour would recur in other texts of the same "
+            "source. Where there is a recurrence figure, go by that."
+        )
     return Result(
         Table.stack(tables, "query", "Neighbours of the chosen words"),
         kind="words",
         parts={"links": Table.stack(joined, "query", "Links within each neighbourhood")},
         findings=findings,
-        cautions=[
-            "Neighbours are words used in similar contexts. They may be opposites or merely share "
-            "a topic, so read the passages before you call them synonyms.",
-            "Support overstates the chance that a neighbour would recur in other texts of the same "
-            "source. Where there is a recurrence figure, go by that.",
-        ],
+        cautions=cautions,
     )
 
 
@@ -122,15 +126,25 @@ def _shift(row: Row) -> list[str]:
 
 
 def _finding(word: str, table: Table) -> str:
+    if table[0].recurrence is not None:
+        surest = sorted(table, key=lambda row: -row.recurrence)
+        likely = [row for row in surest if row.verdict == "likely"]
+        named = ", ".join(f"{row.word} ({row.recurrence:.0%})" for row in likely or surest[:3])
+        claim = (
+            f"Of the {len(table)} nearest neighbours of “{word}”, {_so_many(likely)} likely to "
+            "recur in other texts of the same kind"
+        )
+        return f"{claim}: {named}." if likely else f"{claim}. The best chances are for {named}."
     closest = f"The closest words to “{word}” are {', '.join(table['word'][:3])}."
     if table[0].support is None:
         return f"{closest} Their reliability is unmeasured."
-    if table[0].recurrence is None:
-        stable = [row.word for row in table if row.support >= _STABLE]
-        claim = f"in the list of at least {_STABLE:.0%} of the replicates"
-    else:
-        stable = [row.word for row in table if row.verdict == "likely"]
-        claim = "likely to recur in other texts of the same kind"
-    share = f"{len(stable)} are" if len(stable) > 1 else "one is" if stable else "none is"
-    named = f": {', '.join(stable)}" if stable else ""
-    return f"{closest} Of its {len(table)} nearest, {share} {claim}{named}."
+    held = [row.word for row in table if row.support >= _FIRM_SUPPORT]
+    named = f": {', '.join(held)}" if held else ""
+    return (
+        f"{closest} Of its {len(table)} nearest, {_so_many(held)} in the list of at least "
+        f"{_FIRM_SUPPORT:.0%} of the replicates{named}."
+    )
+
+
+def _so_many(items: Sequence[object]) -> str:
+    return f"{len(items)} are" if len(items) > 1 else "one is" if items else "none is"

@@ -73,12 +73,17 @@ class Pool:
 def similarities(
     model: Vectors, rows: Array, queries: Sequence[int], workers: Workers
 ) -> Iterator[Array]:
-    """Each query's cosines with all of `rows`, NaN with itself. A query is a place in `rows`."""
+    """Each query's similarities with all of `rows` as `neighbors` gives them, NaN with itself.
+
+    A query is a place in `rows`.
+    """
 
     def block(first: int) -> Array:
         workers.report("Finding neighbours", first / len(queries))
         places = list(queries[first : first + _QUERIES_AT_ONCE])
         cosines = model.space.cosines(unit(model.space.vectors(rows[places].tolist())))[:, rows]
+        if model.weights is not None:
+            cosines *= model.weights[rows] * model.weights[rows[places], None]
         cosines[np.arange(len(places)), places] = np.nan
         return cosines
 

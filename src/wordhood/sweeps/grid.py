@@ -70,7 +70,7 @@ def make_grid(source: GridSource | None, keywords: Mapping[str, Any]) -> Grid:
     sections = {name: _normal(given.pop(name)) for name in list(given) if name in METHODS}
     keywords = _normal(keywords)
     common = given | keywords
-    methods = _values(common.pop("method", list(sections) or "svd"), "method")
+    methods = _values(common.pop("method", list(sections) or "stable"), "method")
     on, by = common.pop("on", None), common.pop("by", None)
     taken = {"share", *(name for method in methods for name in _names(method))}
     unused = [name for name in common if name not in taken]

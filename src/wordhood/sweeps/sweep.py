@@ -157,14 +157,15 @@ def _outcomes(
 ) -> Iterator[tuple[int, Scores | str]]:
     """Each cell's scores, or why it could not be trained."""
     sample = replace(job.sample, kept_counts={} if len(job.trainings) > 1 else None)
+    tokens = tokens_of(sample)
     for method, options, numbers in job.trainings:
         try:
-            model = train_sample(method, sample, options.suited_to(tokens_of(sample)), workers)
+            model = train_sample(method, sample, options.suited_to(tokens), workers)
         except (OptionError, TrainingError) as error:
             yield from ((number, str(error)) for number in numbers)
             continue
         for number in numbers:
-            processing = Processing.within(cells[number].options.record())
+            processing = Processing.within(cells[number].options.suited_to(tokens).record())
             variant = processing.apply(model.matrix, model.contexts, model.singular_values)
             yield number, scorer.score(model.replace(**variant._asdict()), workers)
 

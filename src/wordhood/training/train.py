@@ -42,7 +42,7 @@ _SMALL_CORPUS = 100_000
 @public
 def train(
     corpus: Texts,
-    method: str = "svd",
+    method: str = "stable",
     *,
     training: TrainingOptions,
     repeats: ReplicateOptions,

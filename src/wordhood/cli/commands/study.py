@@ -29,7 +29,7 @@ def study(
     resources: ResourceFlags,
     output: Output = TEXT,
 ) -> None:
-    """Go from texts to a report: train, test reliability, audit, score and measure change.
+    """Go from texts to a report: train, judge the neighbours, audit, score and measure change.
 
     Parameters
     ----------

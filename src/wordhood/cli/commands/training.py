@@ -20,7 +20,7 @@ def train(
     /,
     *,
     destination: Destination,
-    method: Annotated[str, Parameter(help=f"One of {', '.join(METHODS)}.")] = "svd",
+    method: Annotated[str, Parameter(help=f"One of {', '.join(METHODS)}.")] = "stable",
     overwrite: Overwrite = False,
     options: Annotated[Flags, TrainingOptions, ReplicateOptions, ReadOptions, ThreadOptions],
     resources: ResourceFlags,

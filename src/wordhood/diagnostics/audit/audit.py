@@ -140,6 +140,11 @@ def _audit_one(
     frequencies = Frequencies.of(vectors, options.known_count)
     model = AuditedModel(vectors, frequencies, metric, options.exact_words, options.seed, workers)
     notes = [frequencies.note]
+    if vectors.weights is not None:
+        notes.append(
+            "The audit tests plain cosines. This model's lists of neighbours also discount words "
+            "that few documents use, so their hubs and frequency effects may differ."
+        )
     if empty := np.count_nonzero(vectors.empty):
         notes.append(f"Left out {counted(int(empty), 'word')} with no vector.")
     if FEWEST_WORDS <= len(model) < _ENOUGH_WORDS:

@@ -46,7 +46,9 @@ class Runs:
         for run, (space, model) in enumerate(zip(self.spaces, self.models, strict=True)):
             workers.report("Finding neighbours", run / len(self))
             rows = model.rows(first.words[row] for row in anchors.tolist())
-            found = nearest(space, rows[rows >= 0], k, model.precedence, workers).rows
+            found = nearest(
+                space, rows[rows >= 0], k, model.precedence, workers, weights=model.weights
+            ).rows
             distinct, places = np.unique(found, return_inverse=True)
             shared = [-1 if row < 0 else number(model.words[row]) for row in distinct.tolist()]
             lists[run, rows >= 0] = np.array(shared, np.int64)[places].reshape(found.shape)
@@ -62,7 +64,8 @@ def sets_of_runs(models: Mapping[str, Vectors], most: int | None) -> list[Runs]:
     if not sets:
         raise OptionError(
             "Reliability compares runs, and this is a single model with fewer than two replicates. "
-            "Train it with --replicates 20, or give several models."
+            "Train it with --replicates 20, or give several models. Without them, neighbors "
+            "still gives each neighbour's chance of recurring."
         )
     return sets
 
@@ -107,10 +110,8 @@ def _difference(models: list[Vectors]) -> str:
     made = [model.provenance for model in models]
     if not all("corpus" in own for own in made):
         return UNKNOWN
-    # The default number of epochs follows the size of the text.
     texts = {own["corpus"]["fingerprint"] for own in made}
-    free = {"seed": None} | ({"epochs": None} if len(texts) > 1 else {})
-    recipes = [_recipe(own, free) for own in made]
+    recipes = [_recipe(own, same_text=len(texts) == 1) for own in made]
     if any(recipe != recipes[0] for recipe in recipes):
         return SETTINGS
     if len(texts) == 1:
@@ -118,7 +119,10 @@ def _difference(models: list[Vectors]) -> str:
     return CORPUS if is_deterministic(models[0]) else BOTH
 
 
-def _recipe(made: dict[str, Any], free: dict[str, None]) -> tuple[object, ...]:
-    """How a model was made, leaving out the options in `free`. A consensus has several sets."""
-    options = [own | free for own in made.get("made_from", [made.get("options", {})])]
+def _recipe(made: dict[str, Any], same_text: bool) -> tuple[object, ...]:
+    """How a model was made, but for its seed and any defaults that follow the size of the text."""
+    options = []
+    for own in made.get("made_from", [made.get("options", {})]):  # A consensus has several.
+        sized = ["eigenvalue_weight", "context_share"] if "context_share" in own else ["epochs"]
+        options.append(own | dict.fromkeys(["seed"] if same_text else ["seed", *sized]))
     return made.get("method"), options, made.get("remedies"), made.get("altered")

@@ -23,7 +23,10 @@ MEASURES = (
 )
 
 _IDENTICAL = 0.98
-_RESAMPLE = "To learn whether other texts would agree, train with --replicates 20."
+_RESAMPLE = (
+    "To learn whether other texts would agree, see recurrence in neighbors, or train with "
+    "--replicates 20."
+)
 _SAME_TEXT = f"Corpus noise is unmeasured, since every run read the same text. {_RESAMPLE}"
 _COUNTERPARTS = {"seed": {CORPUS, BOTH}, "order": {CORPUS, BOTH}, BOTH: {"seed"}}
 _CAUTIONS = {
@@ -112,8 +115,12 @@ def noise_label(noise: str) -> str:
 
 
 def method(runs: Runs, anchors: str, k: int) -> str:
+    metric = "cosine"
+    if any(model.weights is not None for model in runs.models):
+        metric = "cosine (discounted in models of the method stable)"
     return (
-        f"The {k} nearest neighbours by cosine of {anchors} were compared among {runs.description}"
+        f"The {k} nearest neighbours by {metric} of {anchors} were compared among "
+        f"{runs.description}"
         f", by r@n (Hellrich and Hahn, 2017), j@{k} (Hellrich et al., 2019) and pairwise overlap "
         "(Wendlandt et al., 2018), keeping seed and corpus variation apart (Antoniak and Mimno, "
         "2018)."

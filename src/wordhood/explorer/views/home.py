@@ -7,6 +7,7 @@ from wordhood.report.charts import figures
 from wordhood.report.charts.queries import bars
 from wordhood.report.figure import Figure
 from wordhood.results import Table
+from wordhood.vectors.queries.recurrence import uncalibrated
 
 _COMMONEST = 12
 
@@ -26,7 +27,8 @@ def index(site: Site, query: Parameters) -> Page:
             return figures(texts)
         return [bars("commonest", tables["commonest"], "")] if "commonest" in tables else []
 
-    return Page(site.title, tables, draw, {"facts": tables["model"][0]})
+    context = {"facts": tables["model"][0], "is_calibrated": not uncalibrated(model)}
+    return Page(site.title, tables, draw, context)
 
 
 def complete(site: Site, query: Parameters) -> Page:

@@ -11,6 +11,7 @@ from wordhood.report.figure import Figure
 from wordhood.report.neighborhood_map import neighborhood_map
 from wordhood.results import Row, Table
 from wordhood.study.neighborhood import links
+from wordhood.vectors.queries.ranking import Metric
 
 USUAL_NEIGHBORS, MOST_NEIGHBORS = 10, 100
 
@@ -20,10 +21,13 @@ def word(site: Site, query: Parameters) -> Page:
         return Page("Find a word", context={"word": None})
     model, name = site.model, site.model.spelled(query.text("q"))
     added = list(dict.fromkeys(map(site.model.spelled, query.texts("with"))))
-    neighbors = model.neighbors(name, query.number("k", USUAL_NEIGHBORS, MOST_NEIGHBORS))
-    tables = {"neighbors": neighbors, "links": links(model, name, neighbors)}
+    is_plain = query.choice("metric", ["", "cosine"]) == "cosine"
+    metric: Metric | None = "cosine" if is_plain else None
+    k = query.number("k", USUAL_NEIGHBORS, MOST_NEIGHBORS)
+    neighbors = model.neighbors(name, k, metric=metric)
+    tables = {"neighbors": neighbors, "links": links(model, name, neighbors, is_plain)}
     if added:
-        pairs = [model.similarity(name, other) for other in added]
+        pairs = [model.similarity(name, other, metric=metric) for other in added]
         tables["compared"] = Table.from_rows((pair[0] for pair in pairs), notes=pairs[0].notes)
     history = None
     if site.change and name in site.change:
@@ -38,6 +42,7 @@ def word(site: Site, query: Parameters) -> Page:
     context = {
         "word": name,
         "added": added,
+        "is_plain": is_plain,
         "count": None if model.counts is None or row is None else int(model.counts[row]),
         "draw_map": draw_map,
         "history": history,

@@ -30,6 +30,7 @@ CHARTS: dict[str, Callable[[Result], list[Figure]]] = {
     "histories": history.chosen_word_figures,
     "history": history.figures,
     "movement": change.movement_figures,
+    "recurrence": study.recurrence_figures,
     "reliability": reliability.figures,
     "survey": survey.figures,
     "survival": survival.figures,

@@ -8,21 +8,44 @@ import altair as alt
 from wordhood.report.figure import COLOURS, Figure, chart_of
 from wordhood.results import Table
 
+VERDICTS = {"likely": COLOURS[0], "uncertain": COLOURS[4], "unlikely": COLOURS[7]}
+VERDICT_COLOUR = alt.Color(
+    "verdict:N",
+    title="Will it recur?",
+    scale=alt.Scale(domain=list(VERDICTS), range=list(VERDICTS.values())),
+    legend=alt.Legend(orient="bottom", symbolOpacity=1),
+)
 
-def ranking(name: str, table: Table) -> Figure:
-    """`table` is from `Vectors.neighbors` or `Vectors.analogy`."""
+
+def ranking(name: str, table: Table, is_predicted: bool = True) -> Figure:
+    """`table` is from `Vectors.neighbors` or `Vectors.analogy`.
+
+    `is_predicted` says that, where there is a recurrence, the ranges are prediction intervals.
+    """
+    is_judged = table[0].get("recurrence") is not None
     caption = "Each dot is a word's score in the model."
-    if any(low is not None for low in table["similarity_low"]):
+    if is_judged:
+        caption = (
+            "Beside each word is its chance of recurring in other texts of the same kind. The dot "
+            "is its similarity."
+        )
+    if is_judged and is_predicted:
+        caption += " The line holds the similarity that such texts would give, 95 times in 100."
+    elif any(low is not None for low in table["similarity_low"]):
         caption += " The line is its range over the replicates."
-    return Figure(name, table.title, caption, partial(_dots, table))
+    return Figure(name, table.title, caption, partial(_dots, table, is_judged))
 
 
-def _dots(table: Table) -> Any:
-    base = chart_of(table).encode(y=alt.Y("word:N", sort=table["word"], title=None))
+def _dots(table: Table, is_judged: bool) -> Any:
+    labels = [f"{row.word} · {row.recurrence:.0%}" if is_judged else row.word for row in table]
+    rows = [{**row, "label": label} for row, label in zip(table, labels, strict=True)]
+    base = chart_of(rows).encode(y=alt.Y("label:N", sort=labels, title=None))
     axis: Any = {"title": "Similarity", "scale": {"zero": False}, "axis": {"tickCount": 5}}
     dots = base.mark_circle(size=70, opacity=1).encode(x=alt.X("similarity:Q", **axis))
     ranges = base.mark_rule(color=COLOURS[5], strokeWidth=2)
     ranges = ranges.encode(x=alt.X("similarity_low:Q", **axis), x2="similarity_high:Q")
+    if is_judged:
+        dots, ranges = dots.encode(color=VERDICT_COLOUR), ranges.encode(stroke=alt.value("#d0d5db"))
     return (ranges + dots).properties(width=380, height=alt.Step(26))
 
 

@@ -1,8 +1,8 @@
-"""Charts that only a study has: its texts over time, and the neighbours of its chosen words."""
+"""Charts that only a study has: its texts over time, and neighbours with their recurrence."""
 
 import altair as alt
 
-from wordhood.report.charts.queries import ranking
+from wordhood.report.charts.queries import VERDICT_COLOUR, VERDICTS, ranking
 from wordhood.report.figure import WIDTH, Figure, chart_of
 from wordhood.report.neighborhood_map import neighborhood_map
 from wordhood.results import Result, Table
@@ -31,11 +31,34 @@ def year_figures(result: Result) -> list[Figure]:
 
 
 def neighbor_figures(result: Result) -> list[Figure]:
-    drawn = []
+    # Release 0.1.0 stored no recurrence for links, and ranges over replicates for all neighbours.
+    drawn, is_predicted = [], "recurrence" in result.parts["links"].columns
     for word in dict.fromkeys(result["query"]):
-        drawn.append(ranking(f"{word}-ranking", _about(word, result)))
+        drawn.append(ranking(f"{word}-ranking", _about(word, result), is_predicted))
         drawn.append(neighborhood_map(f"{word}-map", _about(word, result.parts["links"])))
     return drawn
+
+
+def recurrence_figures(result: Result) -> list[Figure]:
+    rows = [
+        {"band": f"{row.count_low:,} to {row.count_high:,}", "verdict": verdict}
+        | {"share": row[verdict], "place": place}
+        for row in result
+        for place, verdict in enumerate(VERDICTS)
+    ]
+    chart = chart_of(rows).mark_bar(height=18)
+    chart = chart.encode(
+        x=alt.X("share:Q", title="Share of neighbours").axis(format="%", tickCount=5),
+        y=alt.Y("band:N", title="Occurrences", sort=None),
+        color=VERDICT_COLOUR,
+        order="place:Q",
+    )
+    caption = (
+        "How many of a word's nearest neighbours would recur in other texts of the same kind, by "
+        "how often the word occurs."
+    )
+    chart = chart.properties(width=WIDTH - 100, height=alt.Step(30))
+    return [Figure("recurrence-by-frequency", result.title, caption, chart)]
 
 
 def _about(word: str, table: Table) -> Table:

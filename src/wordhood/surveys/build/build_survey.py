@@ -195,9 +195,12 @@ def _method(
     balanced = f"drawn with seed {options.seed}"
     if columns:
         balanced += f" and balanced by {columns}"
+    metric = "cosine"
+    if any(model.weights is not None for model in pool.models.values()):
+        metric = "cosine (discounted in models of the method stable)"
     sentences = [
         f"Following Schnabel et al. (2015), neighbours of {counted(len(queries), 'query word')}, "
-        f"{balanced if drawn else 'chosen beforehand'}, were sought by cosine among the "
+        f"{balanced if drawn else 'chosen beforehand'}, were sought by {metric} among the "
         f"{len(pool.words):,} words known to {listing(list(pool.models), MAX_MODELS)}."
     ]
     if plan.ranks:

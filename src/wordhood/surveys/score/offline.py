@@ -71,9 +71,11 @@ def _choice(model: Vectors, rows: dict[str, int], question: Question) -> str | N
     words = [question.query, *question.options]
     if not all(word in rows for word in words):
         return None
-    units = unit(model.space.vectors([rows[word] for word in words]))
+    asked = [rows[word] for word in words]
+    units = unit(model.space.vectors(asked))
     if question.study == COMPARATIVE:
-        return question.options[np.argmax(np.vecdot(units[1:], units[0]))]
+        weights = 1 if model.weights is None else model.weights[asked[1:]]
+        return question.options[np.argmax(np.vecdot(units[1:], units[0]) * weights)]
     return question.options[np.argmin(np.vecdot(units[1:], units[1:].sum(axis=0)))]
 
 
