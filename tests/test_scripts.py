@@ -34,6 +34,7 @@ RUNS = {
     "benchmarks.change_speed corpora/un-debates.jsonl.xz": r"gensim: [\s\S]*passages: median",
     "benchmarks.consensus corpora --tokens 5000 --runs 3": r"\| Consensus \| \d",
     "benchmarks.defaults corpus corpus:de --try svd,dim=8 ppmi --each": r"\d \| ppmi",
+    "benchmarks.enough corpus --cache cache --fraction 2 --dim 8": r"\| corpus \| \d",
     "benchmarks.evaluation speed model --repeats 1": r"English suite: \d",
     "benchmarks.evaluation verdicts novel.txt --seeds 10 --trials 1": r"% of 1 trials",
     "benchmarks.growing corpus": r"Grown from its first tenth \| \d",

@@ -31,6 +31,7 @@ _HOMES = {
     "compare_periods": "change.drift.compare_periods",
     "consensus": "diagnostics.consensus",
     "contrast": "change.contrast",
+    "enough": "diagnostics.enough",
     "estimate_counts": "diagnostics.frequency",
     "evaluate": "evaluation.evaluate",
     "explore": "explorer.explore",

@@ -36,6 +36,7 @@ COMMANDS = {
     "embed": "vectors",
     "reliability": "diagnostics",
     "survival": "diagnostics",
+    "enough": "enough",
     "consensus": "diagnostics",
     "audit": "diagnostics",
     "mend": "diagnostics",
