@@ -49,6 +49,7 @@ __all__ = [
     "compare_periods",
     "consensus",
     "contrast",
+    "enough",
     "estimate_counts",
     "evaluate",
     "explore",
@@ -820,6 +821,244 @@ def contrast(
     >>> parties = ["Democratic", "Republican"]
     >>> wordhood.contrast(corpus, ["tax", "freedom"], "party", groups=parties)["word"]
     ['tax', 'freedom']
+    """
+
+def enough(
+    texts: Corpus
+    | str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | Iterable[str | PathLike[str]]
+    | Iterable[Iterable[str]],
+    words: str | PathLike[str] | Iterable[str] | Frame | None = None,
+    *,
+    method: str = "stable",
+    unit: str | None = None,
+    min_count: int = 5,
+    max_words: int | None = None,
+    word_list: str | PathLike[str] | Iterable[str] | Frame | None = None,
+    window: int | None = None,
+    delete_rare: bool = True,
+    subsample: float = 0.0001,
+    subsample_mode: Literal["none", "dirty", "clean", "weighted"] | None = None,
+    normalize: Literal["none", "row", "column", "both"] = "none",
+    seed: int = 1,
+    window_weighting: Literal["flat", "dynamic", "harmonic"] = "dynamic",
+    smoothing: float | None = None,
+    negative: int | None = None,
+    add_context: bool | None = None,
+    dim: int | None = None,
+    eigenvalue_weight: float | None = None,
+    shrinkage: float = 0.7,
+    context_share: float | None = None,
+    start_from: Vectors | str | PathLike[str] | None = None,
+    association: Literal["ppmi", "counts", "chi2"] = "ppmi",
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    x_max: float = 10.0,
+    architecture: Literal["skipgram", "cbow"] = "skipgram",
+    min_ngram: int = 3,
+    max_ngram: int = 6,
+    buckets: int = 2000000,
+    context_frequency: float = 1e-05,
+    square_root: bool = True,
+    fill_empty: bool = False,
+    hidden: int = 100,
+    metadata: str
+    | PathLike[str]
+    | Frame
+    | Mapping[str, Iterable[object]]
+    | Iterable[Mapping[str, object]]
+    | None = None,
+    metadata_key: str | None = None,
+    where: str | Sequence[str] = (),
+    date_order: Literal["dmy", "mdy"] | None = None,
+    date_format: str | None = None,
+    encoding: str = "utf-8",
+    sheet_encoding: str | None = None,
+    per_line: bool = False,
+    text_column: str = "text",
+    tokenized: bool = False,
+    tokenizer: str | Callable[[str], Iterable[str]] | None = None,
+    lemma: bool = False,
+    pos: str | Sequence[str] = (),
+    keep_case: bool = False,
+    historical: bool = False,
+    keep_boilerplate: bool = False,
+    keep_markup: bool = False,
+    fold_numbers: bool = False,
+    word_map: str | PathLike[str] | Mapping[str, Any] | Frame | None = None,
+    phrases: str | PathLike[str] | Iterable[str] | Frame | None = None,
+    stop_words: str | PathLike[str] | Iterable[str] | Frame | None = None,
+    threads: int | None = None,
+    progress: bool | Callable[[str, float | None], None] = True,
+    device: Literal["cpu", "gpu"] | None = None,
+    memory: int | str | None = None,
+    cluster: str | DaskClient | None = None,
+    work_folder: str | PathLike[str] | None = None,
+) -> Result:
+    """Estimate how much text would make half of a word's ten nearest neighbours recur.
+
+    It takes as long as four to eight trainings on the whole text.
+
+    Parameters
+    ----------
+    texts
+        A `Corpus`, a study, or anything that `Corpus.read` takes.
+    words
+        A word, several, or the `Path` of a file of them. Each gets an estimate of its own.
+    method
+        The training method, as for `train`.
+    unit
+        A column, such as author, whose documents count as one source and stay in one sample.
+
+    Returns
+    -------
+    Result
+        The overlap between two samples of each size, with its 95% interval. Sizes over half of the
+        text are extended, not measured. The part `needed` has the size at which overlap reaches a
+        half, `words` the curves of the named words, and `followed` the words behind the main curve.
+
+    Other Parameters
+    ----------------
+    min_count
+        Leave out words that occur fewer times.
+    max_words
+        Keep only the most frequent so many words.
+    word_list
+        A file that fixes the vocabulary, in place of min-count.
+    window
+        How many words on each side are context. Default: 5; 10 for glove; 2 for tscca.
+    delete_rare
+        Delete words outside the vocabulary before windowing, instead of leaving gaps.
+    subsample
+        Tone down words above this relative frequency.
+    subsample_mode
+        How: delete some of them (dirty), blank some (clean), or give all less weight
+        (weighted). Default: weighted; dirty for sgns, cbow, fasttext, cw; none for glove.
+    normalize
+        Scale rows, columns or both to length 1.
+    seed
+        Seed of all random choices, resampling included.
+    window_weighting
+        Weight by distance: equal (flat), falling evenly (dynamic), or 1/d (harmonic). Only for
+        stable, svd, ppmi, sgns, cbow, glove, fasttext, hpca, random-projection.
+    smoothing
+        Exponent on context counts. Lower values damp rare contexts. Only for stable, svd, ppmi,
+        sgns, cbow, fasttext, random-projection, cw. Default: 0.75; 0.5 for fasttext.
+    negative
+        Negative samples for each pair, or the PMI shift: its logarithm is subtracted. Only for
+        stable, svd, ppmi, sgns, cbow, fasttext, random-projection. Default: 1; 5 for sgns,
+        cbow, fasttext.
+    add_context
+        Add each word's context vector to its word vector. Only for stable, svd, sgns, cbow,
+        glove, fasttext. Default: False; True for cbow, glove.
+    dim
+        Number of dimensions. Only for stable, svd, sgns, cbow, glove, fasttext, hpca, tscca,
+        random-projection, cw. Default: 300; 100 for sgns, cbow, glove, fasttext; 50 for cw.
+    eigenvalue_weight
+        Scale each dimension by its singular value to this power. Only for stable, svd, hpca,
+        tscca. Default: 0.0; None for stable.
+    shrinkage
+        A pair of words that is seen this many times gets half of its score. Only for stable.
+    context_share
+        How much of its context vector each word's vector includes. By default, the more text
+        the more, up to 0.45. Only for stable.
+    start_from
+        A model or vector file. In stable, rare words borrow from it. The other methods train it
+        further, and keep its other words and by default its dim. Only for stable, sgns, cbow,
+        glove, fasttext, cw.
+    association
+        The scores to reduce: PPMI, raw counts or χ². Only for svd, random-projection.
+    epochs
+        Passes over the text. By default, the smaller the text, the more. Only for sgns, cbow,
+        glove, fasttext, cw.
+    learning_rate
+        Size of the first steps. Only for sgns, cbow, glove, fasttext, cw. Default: 0.05; 0.15
+        for glove; 0.02 for cw.
+    x_max
+        Counts from this on get full weight. Only for glove.
+    architecture
+        What predicts what. Only for fasttext.
+    min_ngram
+        Characters in the shortest n-grams. Only for fasttext.
+    max_ngram
+        Characters in the longest n-grams. Only for fasttext.
+    buckets
+        N-grams are hashed into this many rows. Only for fasttext.
+    context_frequency
+        Only words of at least this relative frequency serve as contexts. Only for hpca, tscca.
+    square_root
+        Take the square roots of the counts that are correlated. Only for tscca.
+    fill_empty
+        Give a word that the correlations leave empty the mean of the vectors around it. Only
+        for tscca.
+    hidden
+        Units in the hidden layer. Only for cw.
+    metadata
+        A sheet with a row for each text, and a column of file names. Texts in memory pair with
+        its rows by position.
+    metadata_key
+        The sheet's column to join on: it holds the texts' names, or the values of their own
+        column of that name.
+    where
+        Keep only documents that match, such as 'year>=1850' or 'party=Whig'. May be repeated.
+    date_order
+        How to read dates such as 03/04/1850.
+    date_format
+        How the dates are written, such as %d/%m/%y.
+    encoding
+        Encoding of the files, such as cp1252 or utf-16.
+    sheet_encoding
+        Encoding of the sheet and lists, if it differs.
+    per_line
+        Each line of a text file is a document.
+    text_column
+        The column or key that holds the text, in tables and JSON.
+    tokenized
+        One sentence per line, split at white space, with case and punctuation kept.
+    tokenizer
+        A function that splits a sentence into words, such as jieba:lcut.
+    lemma
+        Use the lemmas of CoNLL-U, TEI and VRT files.
+    pos
+        Keep only these parts of speech in CoNLL-U, TEI and VRT files, such as NOUN,VERB.
+    keep_case
+        Do not put words in lower case.
+    historical
+        Modernise long s, ligatures and uͤ, and join words hyphenated over a line end.
+    keep_boilerplate
+        Keep Project Gutenberg's headers and footers.
+    keep_markup
+        Read HTML and other tags as part of the text.
+    fold_numbers
+        Write every digit as 0.
+    word_map
+        A two-column file of spellings and the words to put in their place.
+    phrases
+        A file of phrases to join, as in new_york.
+    stop_words
+        A file of words to remove.
+    threads
+        Threads to use; all cores by default. The result is the same.
+    progress
+        Show a bar, or call a function with each stage's name and the share of it done.
+    device
+        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+    memory
+        The most memory to use, such as 6GB; by default 75% of what is free. The result is the
+        same.
+    cluster
+        The address of a Dask scheduler to share the work. The result is the same.
+    work_folder
+        Where to keep checkpoints, and files for the cluster; by default beside the output.
+
+    Examples
+    --------
+    >>> wordhood.enough("speeches", "tax", dim=20).columns
+    ['tokens', 'overlap', 'low', 'high', 'measured']
     """
 
 def estimate_counts(

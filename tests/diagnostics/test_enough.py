@@ -189,4 +189,4 @@ def test_the_command_gives_the_same_rows(cli, corpus, result, tmp_path):
 def test_a_stored_result_draws_the_whole_and_each_word(result):
     whole, word = figures(Result.of(result.record()))
     assert all(label in whole.svg() for label in ("Measured", "Extended", "your text"))
-    assert "a1" in word.title
+    assert ">a1<" in word.svg()

@@ -90,7 +90,7 @@ def enough(
 ) -> Result:
     """Estimate how much text would make half of a word's ten nearest neighbours recur.
 
-    It takes as long as five to eight trainings on the whole text.
+    It takes as long as four to eight trainings on the whole text.
 
     Parameters
     ----------
@@ -174,7 +174,7 @@ def enough(
         parts["words"] = Table.stack(tables, "word", "Overlap of the named words")
         cautions.append(
             "One word's overlap is very noisy, so two thirds of each named word's estimate comes "
-            f"from up to {_PEERS} words of like frequency and spread."
+            f"from up to {_PEERS} words of like frequency and spread. Its interval is rough."
         )
     return Result(
         table(overall, "Neighbours that recur, by amount of text", notes),
@@ -487,7 +487,7 @@ def _crossing(tokens: Array, overlaps: Array) -> int | None:
         return None
     step = slice(below[-1], below[-1] + 2)
     logarithm = np.interp(_straightened(_GOAL), _straightened(overlaps[step]), np.log(tokens[step]))
-    return round(np.exp(logarithm))
+    return round(float(np.exp(logarithm)))
 
 
 def _finding(row: dict[str, Any], tokens: Array, total: int, least: int) -> str:
