@@ -17,14 +17,14 @@ WORDS = ["a0", "drifter", MARKUP]
 
 def write_texts(folder):
     """`drifter` moves from class a to b in 1920. `slogan` is a c for one party and a d for the
-    other. `MARKUP` and `constructor` are ordinary words of class e.
+    other. `MARKUP` and `constructor` are words of class e that stand together.
     """
     generator, rows = np.random.default_rng(0), []
     (folder / "texts").mkdir()
     for number, text in enumerate(planted_texts(sentences=120, members=12)):
         year, party = 1900 + number, ["Left", "Right"][number % 2]
         extra = {"ab"[year >= 1920]: ["drifter"], "cd"[number % 2]: ["slogan"]}
-        extra["e"] = [MARKUP, "constructor"]
+        extra["e"] = [f"{MARKUP} constructor", "constructor"]
         sentences = [sentence.split() for sentence in text.split(".")[:-1]]
         for words in sentences:
             for word in extra.get(min(words)[0], ()):

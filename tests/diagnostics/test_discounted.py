@@ -64,7 +64,7 @@ def test_the_audit_says_that_it_does_not_discount(stable):
     plain = stable.with_sources(None)
     audited, undiscounted = wordhood.audit(stable), wordhood.audit(plain)
     assert audited["value"] == undiscounted["value"]
-    assert ["plain cosines" in " ".join(own.notes) for own in (audited, undiscounted)] == [1, 0]
+    assert ["plain cosines" in " ".join(own.cautions) for own in (audited, undiscounted)] == [1, 0]
 
 
 def test_defaults_that_follow_the_size_of_the_text_are_not_other_settings(stable):

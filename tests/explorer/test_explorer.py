@@ -385,3 +385,18 @@ def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
     assert "something odd in secret" in study.report.read_text()
     assert "rests on one" in (tmp_path / "site" / "word-private.html").read_text()
     assert "problems in the texts" in (tmp_path / "site" / "report.html").read_text()
+
+
+def test_a_calibrated_model_leads_with_recurrence_and_puts_support_second(client_of, addresses):
+    model = wordhood.train(addresses.where("year>=2000"), dim=50, min_count=20, replicates=2)
+    client = client_of(model)
+
+    word, index, both = (client.get(a).text for a in ("word?q=freedom", "index", "compare?q=tax"))
+
+    assert re.search(r"Will it recur\?.*>Similarity<.*>Support<", word, re.DOTALL)
+    assert index.index(">Recurrence<") < index.index(">Support<")
+    assert both.count(">Recurrence<") == 2
+    drawing = client.get("word.svg?q=freedom&figure=map").text
+    likely = model.neighbors("freedom")["verdict"].count("likely")
+    assert (">Recurrence<" in drawing, "Support" in drawing) == (True, False)
+    assert drawing.count('stroke-width="3"') == likely + 1  # One is in the legend.

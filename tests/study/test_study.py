@@ -11,6 +11,7 @@ from support import planted_texts, unit
 import wordhood
 from wordhood.report.charts import figures
 from wordhood.report.figure import Figure
+from wordhood.report.tables import chance
 from wordhood.runtime.workers import Workers
 from wordhood.study import rerun, steps
 from wordhood.study.files import file_name
@@ -168,14 +169,14 @@ def test_a_study_that_can_predict_recurrence_trains_no_replicates(recent, tmp_pa
         said += [figure.caption for figure in figures(own) if figure.svg()]
         assert not re.search("replicate|support", " ".join(said), re.IGNORECASE)
     surest = max(done.model.neighbors("freedom"), key=lambda row: row.recurrence)
-    assert f"{surest.word} ({surest.recurrence:.0%})" in done.results["neighbors"].findings[0]
+    assert f"{surest.word} ({chance(surest.recurrence)})" in done.results["neighbors"].findings[0]
     common, *_, rare = done.results["recurrence"]
     words = [word for word in done.model.words if recent.count(word) >= 1000]
     chances = np.array([done.model.neighbors(word)["recurrence"] for word in words])
     assert (common.words, common.sampled) == (len(words), len(words))
     assert common.recurrence == pytest.approx(chances.mean())
     assert common.likely == pytest.approx((chances >= 0.7).mean())
-    assert (rare.count_low, rare.count_high) == (20, 99)
+    assert (common.occurrences, rare.occurrences) == ("1,000 or more", "20 to 99")
     assert sum(done.results["recurrence"]["words"]) == np.sum(~done.model.empty)
 
 
@@ -199,6 +200,10 @@ def test_replicates_are_planned_where_recurrence_will_be_missing(
         assert settle(request, corpus, workers)["training"]["replicates"] == replicates
     trained = wordhood.train(corpus, **settings, progress=False)
     assert (trained.neighbors("the")[0].recurrence is None) == bool(replicates)
+
+
+def test_a_chance_agrees_with_its_verdict_and_is_never_certain():
+    assert [chance(p) for p in (0.29, 0.297, 0.699, 0.7, 1)] == ["29%", "29%", "69%", "70%", "99%"]
 
 
 def test_a_study_with_neither_recurrence_nor_replicates_says_so(planted, tmp_path, undrawn):

@@ -81,6 +81,7 @@ def neighborhood_map(
         angle += 0.22 * math.sin(2 * angle)  # Words are wide, so the top and bottom need more room.
         nodes[link.other] = _node(link.other, radius, angle, address(link.other))
     lines = [(_path(nodes[one.word], nodes[one.other]), _stroke(one, measure)) for one in links]
+    lines.reverse()  # So that those from the centre lie on top.
     svg = _TEMPLATE.render(
         nodes=nodes.values(), lines=lines, legend=measure.strokes, measure=measure.column
     )

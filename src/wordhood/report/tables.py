@@ -44,6 +44,11 @@ def page_table(table: Table, most: int) -> PageTable:
     return PageTable(headings, [list(row) for row in zip(*columns, strict=True)], len(table))
 
 
+def chance(recurrence: float) -> str:
+    """A percentage that is rounded down, so that it fits its verdict and never claims certainty."""
+    return f"{min(int(round(100 * recurrence, 6)), 99)}%"
+
+
 def environment(*folders: Path) -> Environment:
     """Everything that a template prints is escaped."""
     made = Environment(
@@ -55,6 +60,7 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
     )
     made.globals |= {"page_table": page_table, "counted": counted, "version": VERSION}
+    made.filters["chance"] = chance
     return made
 
 

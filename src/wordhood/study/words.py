@@ -8,6 +8,7 @@ from wordhood.change.store import Change
 from wordhood.corpus.corpus import Corpus
 from wordhood.errors import WordError, listing, notify
 from wordhood.io.tables import comma_separated
+from wordhood.report.tables import chance
 from wordhood.results import Result, Row, Table
 from wordhood.stats import DIFFERS
 from wordhood.study.neighborhood import links
@@ -129,7 +130,7 @@ def _finding(word: str, table: Table) -> str:
     if table[0].recurrence is not None:
         surest = sorted(table, key=lambda row: -row.recurrence)
         likely = [row for row in surest if row.verdict == "likely"]
-        named = ", ".join(f"{row.word} ({row.recurrence:.0%})" for row in likely or surest[:3])
+        named = ", ".join(f"{row.word} ({chance(row.recurrence)})" for row in likely or surest[:3])
         claim = (
             f"Of the {len(table)} nearest neighbours of “{word}”, {_so_many(likely)} likely to "
             "recur in other texts of the same kind"

@@ -33,6 +33,10 @@ _CAUTION = (
     "The tests are Culy's, but the formulas and cut-offs are wordhood's. An effect is no fault in "
     "itself: it says that frequency, and not only meaning, shapes similarities and neighbours."
 )
+_DISCOUNT = (
+    "The audit tests plain cosines. A stable model's lists of neighbours also discount words that "
+    "few documents use, so their hubs and frequency effects may differ."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +98,7 @@ def audit(
             audited[name] = _audit_one(vectors, metric, options, workers)
             del vectors  # A mended copy is as large as the model.
     several = len(audited) > 1
+    discounts = any(model.weights is not None for model in named.values())
     notes = [
         f"{name}: {note}" if several else note
         for name, own in audited.items()
@@ -105,7 +110,7 @@ def audit(
         parts=wording.further_tables(audited, notes),
         shown=["summary"] if several else [],
         findings=list(wording.findings(audited)),
-        cautions=[_CAUTION],
+        cautions=[_CAUTION, _DISCOUNT] if discounts else [_CAUTION],
         method=_method(audited, options),
         references=["culy2018", "schnabel2015", "mimno2017", *_cited(options).values()],
     )
@@ -140,11 +145,6 @@ def _audit_one(
     frequencies = Frequencies.of(vectors, options.known_count)
     model = AuditedModel(vectors, frequencies, metric, options.exact_words, options.seed, workers)
     notes = [frequencies.note]
-    if vectors.weights is not None:
-        notes.append(
-            "The audit tests plain cosines. This model's lists of neighbours also discount words "
-            "that few documents use, so their hubs and frequency effects may differ."
-        )
     if empty := np.count_nonzero(vectors.empty):
         notes.append(f"Left out {counted(int(empty), 'word')} with no vector.")
     if FEWEST_WORDS <= len(model) < _ENOUGH_WORDS:

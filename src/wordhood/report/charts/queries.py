@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 
 from wordhood.report.figure import COLOURS, Figure, chart_of
+from wordhood.report.tables import chance
 from wordhood.results import Table
 
 VERDICTS = {"likely": COLOURS[0], "uncertain": COLOURS[4], "unlikely": COLOURS[7]}
@@ -37,7 +38,7 @@ def ranking(name: str, table: Table, is_predicted: bool = True) -> Figure:
 
 
 def _dots(table: Table, is_judged: bool) -> Any:
-    labels = [f"{row.word} · {row.recurrence:.0%}" if is_judged else row.word for row in table]
+    labels = [f"{row.word} · {chance(row.recurrence)}" if is_judged else row.word for row in table]
     rows = [{**row, "label": label} for row, label in zip(table, labels, strict=True)]
     base = chart_of(rows).encode(y=alt.Y("label:N", sort=labels, title=None))
     axis: Any = {"title": "Similarity", "scale": {"zero": False}, "axis": {"tickCount": 5}}

@@ -41,8 +41,7 @@ def neighbor_figures(result: Result) -> list[Figure]:
 
 def recurrence_figures(result: Result) -> list[Figure]:
     rows = [
-        {"band": f"{row.count_low:,} to {row.count_high:,}", "verdict": verdict}
-        | {"share": row[verdict], "place": place}
+        {"band": row.occurrences, "verdict": verdict, "share": row[verdict], "place": place}
         for row in result
         for place, verdict in enumerate(VERDICTS)
     ]
