@@ -79,5 +79,6 @@ def _findings(table: Table) -> list[str]:
     return [
         f"Of a word's {_K} nearest neighbours, the share that would recur in other texts of the "
         f"same kind is about {', '.join(bands)}.",
-        f"Build on the neighbours that are marked likely. In the same order, they are {likely}.",
+        "Build on the neighbours that are marked likely. Their shares, in the same order, are "
+        f"{likely}.",
     ]
