@@ -46,7 +46,7 @@ SIZES = M // 10, 3 * M // 10, M, 5 * M // 2
 def varied(method):
     defaults = METHODS[method].options().record()
     for place, corpus in enumerate(CORPORA):
-        for step, tokens in enumerate(SIZES):
+        for step, tokens in enumerate(SIZES[:3] if method == "cw" else SIZES):  # It is the slowest.
             wanted = dict(VARIATIONS[(place + step) % len(VARIATIONS)])
             if tokens < M and "min_count" in wanted:  # Else there are too few words.
                 wanted["min_count"] = min(wanted["min_count"], 5)
@@ -68,4 +68,10 @@ def varied(method):
 RUNS = [
     *(run for method in METHODS for run in varied(method)),
     *(run._replace(method=method) for method in ("stable", "svd") for run in FACTORED),
+    *(Run(name, size, "stable", split=1) for name in CORPORA for size in (M // 2, M, 2 * M)),
+    # No half is large enough to get the weight that is the default for the largest corpora.
+    *(
+        Run(name, 6 * M, "stable", (("eigenvalue_weight", 0.15), ("min_count", 20)))
+        for name in ("un", "wikipedia")
+    ),
 ]

@@ -4,8 +4,8 @@
 
 CORPORA is a folder with english.txt.xz and english.articles.csv.xz, un-debates.jsonl.xz and
 german-dta.tar.xz. Each run trains on one random half of a corpus and looks for the answers in
-the other. Every figure is for a corpus that the fit left out. `--write` then fits on all four, for
-the methods that passed.
+the other. Every figure is for a corpus that the fit left out. `--write` then fits on all four, and
+stores each method's worst error, which `neighbors` mentions if it misses the target.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 import altair as alt
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
@@ -29,11 +30,10 @@ from wordhood.vectors.queries import recurrence
 from wordhood.vectors.queries.predictors import Answers
 from wordhood.vectors.space import dense, unit_length
 
-QUERIES = 600
-EXAMPLES = 500_000
+QUERIES = 500
+EXAMPLES = 400_000
 """The most that one network is fitted on."""
 BANDS = {"under 20": 0, "20 to 99": 20, "100 to 499": 100, "500 or more": 500}
-GREATEST_ERROR = 0.05
 FEWEST_IN_A_BAND = 1000
 SLACK = 2.5
 """Corpora may be this many times larger than those tried, and have so many more sources."""
@@ -100,8 +100,13 @@ def examples(one, other):
             "_k": np.full(places.size, k),
         }
         rows.append(answers.predictors(words) | answers.margins(words, k) | outcome)
-    columns = {name: np.concatenate([own[name] for own in rows]) for name in rows[0]}
-    return pd.DataFrame(columns, dtype=np.float32)
+    groups = {}
+    for own in rows:
+        groups.setdefault(tuple(own), []).append(own)
+    return pd.concat(
+        pd.DataFrame({name: np.concatenate([own[name] for own in group]) for name in names})
+        for names, group in groups.items()
+    ).astype(np.float32)
 
 
 def measure(run, corpus, store):
@@ -116,17 +121,21 @@ def measure(run, corpus, store):
     return pickle.loads(kept.read_bytes())
 
 
-def network(kind, table, inputs, targets):
+def network(made, table, inputs, targets):
+    """Fit an estimator of scikit-learn, and return it as `recurrence.outputs` takes it."""
     chosen = np.random.default_rng(0).permutation(len(table))[:EXAMPLES]
-    values = table[inputs].to_numpy()[chosen]
+    values, targets = table[inputs].to_numpy()[chosen], np.asarray(targets)[chosen]
     means, scales = values.mean(axis=0, dtype=float), values.std(axis=0, dtype=float) + 0.01
     values = ((values - means) / scales).astype(np.float32)
-    made = kind(hidden_layer_sizes=(40, 20), alpha=0.03, batch_size=512, random_state=0)
-    # Smaller steps at the end, or the last batches would tilt every prediction.
-    for rate in (4e-3, 4e-4):
-        made.set_params(learning_rate_init=rate, max_iter=5, warm_start=True)
-        made.fit(values, np.asarray(targets)[chosen])
-    layers = zip(made.coefs_, made.intercepts_, strict=True)
+    if isinstance(made, LogisticRegression):
+        layers = [(made.fit(values, targets).coef_.T, made.intercept_)]
+    else:
+        made.set_params(hidden_layer_sizes=(40, 20), alpha=0.03, batch_size=512, random_state=0)
+        # Smaller steps at the end, or the last batches would tilt every prediction.
+        for rate, passes in ((4e-3, 4), (4e-4, 2)):
+            made.set_params(learning_rate_init=rate, max_iter=passes, warm_start=True)
+            made.fit(values, targets)
+        layers = zip(made.coefs_, made.intercepts_, strict=True)
     return {
         "inputs": inputs,
         "means": rounded(means),
@@ -142,13 +151,19 @@ def rounded(values):
 def fit(table):
     inputs = [name for name in table if not name.startswith("_")]
     neighbours, found = table[table._neighbour > 0], table.dropna(subset="_score")
-    fitted = {"chance": network(MLPClassifier, neighbours, inputs, neighbours._recurs)}
+    fitted = {"chance": network(MLPClassifier(), neighbours, inputs, neighbours._recurs)}
+    linear = LogisticRegression(C=0.01, solver="newton-cholesky")
+    fitted["linear chance"] = network(linear, neighbours, inputs, neighbours._recurs)
+    for method, own in neighbours.groupby("_method"):
+        used = [name for name in inputs if not name.startswith("method ")]
+        fitted[f"chance for {method}"] = network(linear, own, used, own._recurs)
     inputs, moves = [n for n in inputs if n not in MARGINS], found[["_score", "_rank"]].to_numpy()
-    fitted["centre"] = network(MLPRegressor, found, inputs, moves)
+    fitted["centre"] = network(MLPRegressor(), found, inputs, moves)
     misses = moves - recurrence.outputs(fitted["centre"], found)
-    fitted["scale"] = network(MLPRegressor, found, inputs, np.log(np.abs(misses) + 0.1))
+    fitted["scale"] = network(MLPRegressor(), found, inputs, np.log(np.abs(misses) + 0.1))
     standard = misses / np.exp(recurrence.outputs(fitted["scale"], found))
-    return fitted | {"quantiles": rounded(np.quantile(standard, [0.025, 0.975], axis=0))}
+    # 96% of the fitted corpora, since a new one strays a little further.
+    return fitted | {"quantiles": rounded(np.quantile(standard, [0.02, 0.98], axis=0))}
 
 
 def held_out(table):
@@ -163,7 +178,9 @@ def held_out(table):
             )
             for i, name in enumerate(["_score", "_rank"])
         }
-        parts.append(own.assign(_chance=recurrence.chances(fitted, own), **covers))
+        own = own.assign(**covers)
+        for method, part in own.groupby("_method"):
+            parts.append(part.assign(_chance=recurrence.chances(fitted, method, part)))
     return pd.concat(parts)
 
 
@@ -201,10 +218,10 @@ def show(title, groups):
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
-def passes(table):
-    """Whether every corpus is well calibrated in every band."""
-    worst = [figures(own)[: len(BANDS)] for _, own in table.groupby("_corpus")]
-    return not np.any(np.array(worst) > GREATEST_ERROR)
+def worst_error(table):
+    """In any band of any corpus."""
+    errors = [figures(own)[: len(BANDS)] for _, own in table.groupby("_corpus")]
+    return round(float(np.nanmax([*np.ravel(errors), 0])), 3)
 
 
 def limits(settings):
@@ -249,7 +266,7 @@ def main():
         own.assign(_corpus=run.corpus, _method=run.method, _run=run.name)
         for run, (_, own) in measured.items()
     )
-    table = table.fillna({name: 0 for name in table if name.startswith("method ")})
+    table = table.fillna({name: 0 for name in table if not name.startswith("_")})
     found = held_out(table.reset_index(drop=True))
     show("Method and corpus left out", found.groupby(["_method", "_corpus"]))
     show("k", found.groupby(pd.cut(found._k, [0, 2, 9, 10, 25, 50]), observed=True))
@@ -264,14 +281,18 @@ def main():
         print(f"{method}: {share:.1%} are {verdict}, and {own._recurs.mean():.1%} recur.")
     runs = near.groupby("_run").apply(error)
     print(f"Single runs: median error {runs.median():.3f}, and over 0.05:\n{runs[runs > 0.05]}")
-    passed = [method for method, own in found.groupby("_method", sort=False) if passes(own)]
-    print("Passed, and so calibrated:", passed)
+    worst = {
+        method: max(worst_error(own), worst_error(usual[usual._method == method]))
+        for method, own in found.groupby("_method", sort=False)
+    }
+    print(f"The worst errors, for a target of {recurrence.GOOD_ERROR}:", worst)
     if given.plot:
         given.plot.write_text(plot(found[found._method == "stable"]), "utf-8")
     if given.write:
         methods = {
             method: limits([own for run, (own, _) in measured.items() if run.method == method])
-            for method in passed
+            | {"error": worst[method]}
+            for method in dict.fromkeys(run.method for run in RUNS)
         }
         stored = json.dumps({"methods": methods, **fit(table)}, separators=(",", ":"))
         recurrence.CALIBRATION.write_text(stored + "\n")

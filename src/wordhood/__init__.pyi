@@ -180,7 +180,7 @@ def audit(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -366,7 +366,7 @@ def axis(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -585,7 +585,7 @@ def compare_periods(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -807,7 +807,7 @@ def contrast(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -1046,7 +1046,7 @@ def enough(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -1571,7 +1571,7 @@ def measure_change(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -1750,7 +1750,7 @@ def reliability(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -2020,7 +2020,7 @@ def run_study(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -2302,7 +2302,7 @@ def survival(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -2584,7 +2584,7 @@ def sweep(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -2844,7 +2844,7 @@ def train(
     progress
         Show a bar, or call a function with each stage's name and the share of it done.
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.
@@ -2881,7 +2881,7 @@ def using(
     Other Parameters
     ----------------
     device
-        A gpu can run sgns, cbow, svd and searches for many words' neighbours.
+        A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours.
     memory
         The most memory to use, such as 6GB; by default 75% of what is free. The result is the
         same.

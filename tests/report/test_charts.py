@@ -108,6 +108,9 @@ CASES = {
         ),
         neighbors=table("neighbor group", word="if", similarity=0.5, elsewhere=0.1),
     ),
+    "enough": lambda: result(
+        "enough", Table({}), words=table("word", tokens=9, overlap=0.4, measured=True, **RANGE)
+    )[1:],
     "evaluation": lambda: result(
         "evaluation",
         table("model benchmark", **SCORES),

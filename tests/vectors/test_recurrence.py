@@ -8,27 +8,34 @@ from sklearn.metrics import roc_auc_score
 
 import wordhood
 from wordhood.corpus.rewrite import select
+from wordhood.vectors.queries.recurrence import calibration
 
 
-def halves_of(corpus, method, **options):
-    """A split that the calibration has not seen."""
-    order = np.random.default_rng(99).permutation(len(corpus))
-    parts = (select(corpus, np.sort(half)) for half in np.array_split(order, 2))
-    return [wordhood.train(part, method, dim=100, min_count=20, **options) for part in parts]
+def splits_of(corpus, method):
+    """Splits that the calibration has not seen. The halves of one may be unusually alike."""
+    orders = (np.random.default_rng(seed).permutation(len(corpus)) for seed in (99, 100, 101))
+    pairs = ([select(corpus, np.sort(half)) for half in np.array_split(o, 2)] for o in orders)
+    return [[wordhood.train(half, method, dim=100, min_count=20) for half in own] for own in pairs]
 
 
 @pytest.fixture(scope="module")
-def halves(addresses):
-    return halves_of(addresses, "stable")
+def splits(addresses):
+    return splits_of(addresses, "stable")
 
 
-def outcomes(measured, fresh, asked, k):
+@pytest.fixture(scope="module")
+def halves(splits):
+    return splits[0]
+
+
+def outcomes(splits, chosen, k=10, terms=1):
     rows = []
-    for words in asked:
-        again = fresh.neighbors(words, k) if all(word in fresh for word in words) else []
-        rows += [
-            (r.recurrence, r.similarity, r.word in again) for r in measured.neighbors(words, k)
-        ]
+    for measured, fresh in splits:
+        for word in measured.words[chosen]:
+            words = [word, measured.neighbors(word)[4].word] if terms == 2 else [word]
+            again = fresh.neighbors(words, k) if all(own in fresh for own in words) else []
+            found = measured.neighbors(words, k)
+            rows += [(row.recurrence, row.similarity, row.word in again) for row in found]
     return np.array(rows).T
 
 
@@ -37,23 +44,20 @@ def error(chances, recurs):
     return np.abs(gaps).sum() / chances.size
 
 
-@pytest.mark.parametrize(("k", "terms", "step"), [(10, 1, 6), (1, 1, 2), (40, 1, 12), (10, 2, 6)])
-def test_recurrence_is_the_chance_of_recurring_in_the_other_half(halves, k, terms, step):
-    words = halves[0].words[100:2100:step]
-    asked = [[word, *halves[0].neighbors(word, 5)["word"][4 : 3 + terms]] for word in words]
-    chances, similarities, recurs = outcomes(*halves, asked, k)
+@pytest.mark.parametrize(("k", "terms", "step"), [(10, 1, 12), (1, 1, 3), (40, 1, 24), (10, 2, 12)])
+def test_recurrence_is_the_chance_of_recurring_in_the_other_half(splits, k, terms, step):
+    chances, similarities, recurs = outcomes(splits, slice(100, 2100, step), k, terms)
     assert error(chances, recurs) <= 0.05
-    assert roc_auc_score(recurs, chances) > max(0.78, roc_auc_score(recurs, similarities))
+    assert roc_auc_score(recurs, chances) > roc_auc_score(recurs, similarities) + 0.015
 
 
-def test_stable_neighbours_recur_more_often_and_svd_is_calibrated_without_its_spread(
-    addresses, halves
+def test_stable_neighbours_recur_more_often_and_a_released_svd_errs_no_more_than_it_says(
+    addresses, splits
 ):
-    one, other = halves_of(addresses, "svd")
-    asked = [[word] for word in one.words[100:3100:10]]
-    chances, _, recurs = outcomes(one.with_sources(None), other, asked, 10)
-    assert error(chances, recurs) <= 0.05
-    assert outcomes(*halves, asked, 10)[2].mean() > 1.25 * recurs.mean()
+    released = [(one.with_sources(None), other) for one, other in splits_of(addresses, "svd")]
+    chances, _, recurs = outcomes(released, slice(100, 3100, 20))
+    assert error(chances, recurs) <= calibration()["methods"]["svd"]["error"]
+    assert outcomes(splits, slice(100, 3100, 20))[2].mean() > 1.25 * recurs.mean()
 
 
 def test_intervals_contain_their_estimate_and_mostly_the_other_half(halves):

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from wordhood.arrays import Array, offsets, release
+from wordhood.arrays import Array
 from wordhood.corpus.corpus import Corpus, Texts, read_corpus
 from wordhood.corpus.options import ReadOptions
 from wordhood.corpus.units import Units
@@ -22,14 +22,14 @@ from wordhood.runtime.using import WorkOptions
 from wordhood.runtime.workers import Workers
 from wordhood.stats import Estimate, Z, wilson_interval
 from wordhood.training.methods.registry import METHODS
-from wordhood.training.methods.stable import StableOptions
+from wordhood.training.methods.stable import StableOptions, share_contexts
 from wordhood.training.options import MethodOptions
 from wordhood.training.replicates import Plan, distinct_tokens
 from wordhood.training.sample import Sample, whole_sample
 from wordhood.training.settings import TrainingOptions, method_options
+from wordhood.training.sources import measure_spread
 from wordhood.training.train import train_sample
 from wordhood.training.vocabulary import Vocabulary, choose_words
-from wordhood.vectors.parts.sources import Sources
 from wordhood.vectors.postprocess import Processing
 from wordhood.vectors.search.nearest import nearest
 from wordhood.vectors.space import Space
@@ -46,7 +46,6 @@ _LEAST_COUNT, _COMMONEST, _FEWEST_WORDS, _MOST_WORDS = 40, 100, 20, 1000
 _PEERS, _OWN_SHARE = 50, 1 / 3
 _TRIALS = 7
 """A word's overlap scatters around its estimate as a share of this many trials does."""
-_PIECE_TOKENS = 1 << 22
 # Overlap is 1 - (1 + x**_RISE)**-_LEVELLING, where x is in proportion to the text. These three
 # were fitted on the German books and the addresses.
 _RISE, _LEVELLING, _SLOPE_MARGIN = 1.2, 0.3, 0.25
@@ -240,14 +239,9 @@ def _plan(corpus: Corpus, unit: str | None) -> tuple[Plan, list[str]]:
     return Plan.of_blocks(corpus, units, 0, "documents"), cautions
 
 
-def _owners(plan: Plan) -> Array:
-    """The unit of each stretch."""
-    return np.arange(plan.units).repeat(np.diff(plan.starts))
-
-
 def _draws(corpus: Corpus, plan: Plan, options: MethodOptions) -> list[_DrawnSample]:
     """Disjoint samples from each split, leaving out splits whose parts are too small or uneven."""
-    owners, dim = _owners(plan), getattr(options, "dim", 2)
+    owners, dim = plan.owners, getattr(options, "dim", 2)
     lengths = np.bincount(owners, np.diff(plan.stretches)[:, 0])
     every_word = Vocabulary(corpus.words, corpus.counts, np.arange(len(corpus.words), dtype="i4"))
     draws = []
@@ -295,30 +289,13 @@ def _even_parts(lengths: Array, parts: int, generator: np.random.Generator) -> l
     return best
 
 
-def _sources(sample: Sample, owners: Array, workers: Workers) -> Sources:
-    """How the sample's words are spread over its units, of which `owners` has each stretch's."""
-    corpus, lengths = sample.corpus, np.diff(sample.stretches)[:, 0]
-    sizes, roots = np.bincount(owners, lengths), np.zeros(sample.size)
-    cuts = np.flatnonzero(np.diff(offsets(sizes)[owners] // _PIECE_TOKENS)) + 1
-    for piece in np.split(np.arange(owners.size), cuts):  # No unit is cut in two.
-        workers.check()
-        text = np.concatenate([corpus.tokens[a:b] for a, b in sample.stretches[piece].tolist()])
-        rows = sample.vocabulary.rows[text]
-        cells = (owners[piece].repeat(lengths[piece]) * sample.size + rows)[rows >= 0]
-        cells, counts = np.unique(cells, return_counts=True)
-        roots += np.bincount(cells % sample.size, np.sqrt(counts), sample.size)
-        release(corpus.tokens)
-    spread = (roots**2 / np.maximum(sample.vocabulary.counts, 1)).astype(np.float32)
-    return Sources(whole=round(float(np.sqrt(sizes).sum() ** 2 / sizes.sum()), 3), spread=spread)
-
-
 def _pools(
     whole: Sample, plan: Plan, rows: dict[str, int], least: int, workers: Workers
 ) -> dict[str, Array]:
     """For each word its own row, and then those of the words most like it in count and spread."""
     if not rows:
         return {}
-    spread = _sources(replace(whole, stretches=plan.stretches), _owners(plan), workers).spread
+    spread = measure_spread(replace(whole, stretches=plan.stretches), plan.owners, workers).spread
     assert spread is not None
     counts, pools = whole.vocabulary.counts, {}
     traits = np.log(np.column_stack([counts, spread])[counts >= least])
@@ -387,7 +364,7 @@ def _neighbours(
     model = train_sample(method, sample, replace(first, seed=seed), workers)
     weights = None
     if METHODS[method].discounts:
-        weights = _sources(sample, draw.owners, workers).weights()
+        weights = measure_spread(sample, draw.owners, workers).weights()
     positions = np.array([*(sample.corpus.index.get(word, -1) for word in model.words), -1])
     rows, lists = model.rows(words), dict[str, Array]()
     known = (rows >= 0) & ~model.empty[rows]
@@ -407,8 +384,8 @@ def _finished(model: Vectors, options: MethodOptions) -> Space:
     if not isinstance(options, StableOptions):
         return model.space
     assert model.contexts is not None
-    moved = np.float32(options.context_share or 0) * model.contexts * ~model.empty[:, None]
-    arrays = model.matrix + moved, model.contexts - moved, model.singular_values
+    arrays = model.matrix.copy(), model.contexts.copy(), model.singular_values
+    share_contexts(*arrays[:2], options)
     return Space.of(Processing.within(options.record()).apply(*arrays)[0])
 
 

@@ -144,7 +144,7 @@ def _trained(
                 f"Check the spelling, or lower min_count. {_SOURCES}"
             )
     sample = whole_sample(corpus, cells[0][1])
-    sources = find_sources(sample, None, False, workers)
+    sources = find_sources(sample, None, None, False, workers)
 
     def train(cell: tuple[str, MethodOptions], own: Workers) -> Vectors:
         model = train_sample(cell[0], sample, cell[1], own)

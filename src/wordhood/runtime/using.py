@@ -44,7 +44,7 @@ class ThreadOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class DeviceOptions(Options):
     device: Literal["cpu", "gpu"] | None = option(
-        None, "A gpu can run sgns, cbow, svd and searches for many words' neighbours."
+        None, "A gpu can run stable, svd, sgns, cbow and searches for many words' neighbours."
     )
 
 

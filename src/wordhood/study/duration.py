@@ -9,7 +9,7 @@ from wordhood.training.methods.registry import METHODS
 
 _TOKENS = 17_000_000
 _TRAINING_SECONDS = {
-    "stable": 6,
+    "stable": 5,
     "svd": 5,
     "ppmi": 2,
     "sgns": 15,

@@ -87,7 +87,7 @@ def _will_be_calibrated(
         words,
         np.ones((len(words), 1)),
         counts=sample.counts,
-        sources=find_sources(sample, study.unit, False, workers),
+        sources=find_sources(sample, None, study.unit, False, workers),
         provenance={
             "method": study.method,
             "options": options.suited_to(corpus.tokens.size).record(),

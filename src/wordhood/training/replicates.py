@@ -56,6 +56,11 @@ class Plan:
     def units(self) -> int:
         return self.starts.size - 1
 
+    @property
+    def owners(self) -> Array:
+        """The unit of each stretch."""
+        return np.arange(self.units).repeat(np.diff(self.starts))
+
     def replicate(
         self, number: int, sample: Sample, options: MethodOptions
     ) -> tuple[Sample, MethodOptions]:

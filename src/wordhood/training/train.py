@@ -89,7 +89,7 @@ def train(
             METHODS[method], sample, options, workers, 3 * footprint.rows(sample, options)
         )
     vectors = train_sample(method, sample, options, workers, notify, remember=True)
-    sources = find_sources(sample, repeats.unit, repeats.keep_names, workers)
+    sources = find_sources(sample, vectors.matrix, repeats.unit, repeats.keep_names, workers)
     vectors = vectors.with_sources(replace(sources, discounts=METHODS[method].discounts))
     if start:  # `options` holds the opened model, which has no name.
         vectors.provenance["start"]["name"] = training.record()["start_from"]

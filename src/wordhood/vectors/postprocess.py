@@ -86,12 +86,12 @@ def postprocess(
         )
     if wanted.eigenvalue_weight != done.eigenvalue_weight and vectors.singular_values is None:
         raise OptionError(
-            "eigenvalue_weight needs singular values, which only svd, hpca and tscca have."
+            "eigenvalue_weight needs singular values, which only stable, svd, hpca and tscca have."
         )
     if wanted.add_context != done.add_context:
         if vectors.contexts is None:
             raise OptionError(
-                "add_context needs context vectors, which only svd, sgns, cbow, "
+                "add_context needs context vectors, which only stable, svd, sgns, cbow, "
                 "glove and fasttext have."
             )
         if replicates:

@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from wordhood.arrays import Array
 from wordhood.errors import OptionError
 from wordhood.options import default, option
 from wordhood.runtime.workers import Workers
@@ -82,11 +83,7 @@ def fit(sample: Sample, options: StableOptions, workers: Workers) -> Fit:
     del matrix, transpose
     # Noise adds about the same to every squared singular value, and the last is mostly noise.
     signal = np.sqrt(values**2 - _NOISE_SHARE * values[-1] ** 2)
-    if share := options.context_share:
-        # The rest stays in the contexts, so that add_context gives the plain sum.
-        right *= left.any(axis=1, keepdims=True)
-        left += np.float32(share) * right
-        right *= np.float32(1 - share)
+    share_contexts(left, right, options)
     fitted = Factors(left, signal, right, residual).fit(with_contexts=True)
     if prior is None:
         return fitted
@@ -95,6 +92,14 @@ def fit(sample: Sample, options: StableOptions, workers: Workers) -> Fit:
     return with_prior(
         replace(fitted, matrix=steps.apply(left, right, signal).matrix), sample, prior
     )
+
+
+def share_contexts(words: Array, contexts: Array, options: StableOptions) -> None:
+    """Move a share of each context vector to its word, in place. `add_context` adds the rest."""
+    if share := options.context_share:
+        contexts *= words.any(axis=1, keepdims=True)
+        words += np.float32(share) * contexts
+        contexts *= np.float32(1 - share)
 
 
 def least_memory(sample: Sample, options: StableOptions) -> int:

@@ -24,6 +24,8 @@ class Sources:
     """Whether queries discount their cosines by `weights` unless they are told otherwise."""
     spread: Array | None = None
     """Each word's effective number of sources: (Σ √count)² / Σ count, over the sources."""
+    agreement: Array | None = None
+    """For each word, the cosine of its mean contexts in two random halves of the sources."""
     main: Array | None = None
     """For each word, the source that holds over half of its occurrences, or -1."""
     documents: Array | None = None
@@ -33,7 +35,7 @@ class Sources:
     """Names may be personal data, so a stored model has them only if that is safe or wanted."""
 
     SETTINGS = ("column", "are_blocks", "whole", "discounts", "stores_names")
-    ARRAYS = ("spread", "main", "documents", "names")
+    ARRAYS = ("spread", "agreement", "main", "documents", "names")
 
     @property
     def noun(self) -> str:
@@ -62,5 +64,5 @@ class Sources:
         return replace(self, names=[f"(no {self.column})" if c is None else str(c) for c in found])
 
     def select(self, rows: Array) -> Self:
-        spread, main = (None if own is None else own[rows] for own in (self.spread, self.main))
-        return replace(self, spread=spread, main=main)
+        parts = {name: getattr(self, name) for name in ("spread", "agreement", "main")}
+        return replace(self, **{name: own[rows] for name, own in parts.items() if own is not None})

@@ -80,25 +80,33 @@ class Answers:
         vectors, terms, core = self._vectors, self._terms, self._best[:_CORE]
         counts, sources, lengths = vectors.counts, vectors.sources, vectors.space.lengths
         assert counts is not None
-        spread = None if sources is None else sources.spread
+        spread = agreement = main = None
+        if sources and sources.agreement is not None:
+            spread, agreement, main = sources.spread, sources.agreement, sources.main
         # A model has its words by falling count, so these are of middling frequency.
         usual = np.median(lengths[len(lengths) // 10 :][:200])
 
         def facts(at: Array | list[int]) -> dict[str, Array]:
             count = np.maximum(counts[at], 1)
-            return {
+            found = {
                 "count": np.log(count),
                 "share of the text": np.log(count / vectors.provenance["corpus"]["tokens"]),
-                "spread": 0 * count if spread is None else np.log(np.maximum(spread[at], 1)),
                 "length": np.log(lengths[at] / max(usual, 1e-9) + 1e-3),
             }
+            if spread is not None and agreement is not None:
+                found |= {"spread": np.log(np.maximum(spread[at], 1)), "agreement": agreement[at]}
+            return found
 
         found = facts(rows)
         found |= {f"{name} of the query": own.min() for name, own in facts(terms).items()}
         found |= {f"{name} of the core": own.mean() for name, own in facts(core).items()}
-        main = np.full(len(vectors), -1) if spread is None or not sources else sources.main
-        assert main is not None
-        found["same source"] = (main[rows] >= 0) & np.isin(main[rows], main[terms])
+        if agreement is not None and main is not None:
+            middles = {"like the query": max(terms), "of 100 uses": int((counts > 100).sum())}
+            for name, row in middles.items():
+                around = agreement[max(row - 100, 0) : row + 100]
+                found[f"agreement of words {name}"] = around.mean()
+            found["agreement of the candidates"] = agreement[self._best].mean()
+            found["same source"] = (main[rows] >= 0) & np.isin(main[rows], main[terms])
         return found
 
 
@@ -109,6 +117,7 @@ def _of_model(vectors: WordMatrix) -> dict[str, float]:
         f"method {made['method']}": 1,
         "dimensions": 0 if is_sparse(vectors.matrix) else np.log(vectors.dim),
         "window": np.log(made["options"]["window"]),
+        "contexts": made["options"].get("add_context") or made["options"].get("context_share", 0),
         "epochs": np.log(made["options"].get("epochs", 1)),
         "words": np.log(len(vectors)),
         "has spread": whole > 0,

@@ -123,7 +123,8 @@ def judge(ranking: TopWords, signs: list[int] | None) -> Table:
     else:
         answers = Answers(vectors, query.rows, signs, ranking.scores)
         predictors = answers.predictors(rows) | answers.margins(rows, k)
-        chances = recurrence.chances(recurrence.calibration(), predictors).round(3)
+        method = vectors.provenance["method"]
+        chances = recurrence.chances(recurrence.calibration(), method, predictors).round(3)
         columns = {"recurrence": chances, "verdict": map(recurrence.verdict, chances)}
         columns |= intervals(answers, rows, predictors)
         noun = vectors.sources.noun if vectors.sources else "documents"
@@ -131,6 +132,8 @@ def judge(ranking: TopWords, signs: list[int] | None) -> Table:
             f"Recurrence is the chance that the word would be in the top {k} again, given as many "
             f"other {noun} of the same kind. {INTERVALS}"
         )
+        if (error := recurrence.calibration()["methods"][method]["error"]) > recurrence.GOOD_ERROR:
+            notes.append(f"On some new kinds of text, recurrence was off by about {error:.2f}.")
     columns["rests_on"] = rests_on(vectors, query.rows, rows, ranking.ranks, k)
     if any(columns["rests_on"]):
         notes.append("A neighbour that rests on one source is evidence about that source only.")

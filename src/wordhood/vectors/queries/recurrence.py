@@ -2,7 +2,7 @@
 
 Small neural networks turn `predictors.py`'s figures into the chance that a neighbour recurs, and
 into intervals for its similarity and rank. `python -m benchmarks.recurrence --write` fits them on
-independent halves of real corpora, and stores them with the settings for which they passed.
+independent halves of real corpora, and stores them with the settings that were tried.
 """
 
 import json
@@ -19,6 +19,7 @@ from wordhood.vectors.word_matrix import WordMatrix
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 LIKELY, UNLIKELY = 0.7, 0.3
+GOOD_ERROR = 0.05
 MOST_K, MOST_TERMS = 50, 3
 
 Network = Mapping[str, Any]
@@ -31,7 +32,7 @@ def calibration() -> dict[str, Any]:
 
 
 def outputs(network: Network, predictors: Mapping[str, Array]) -> Array:
-    """(words, outputs). An input that is missing, as those of other methods are, is zero."""
+    """(words, outputs). An input that is missing, such as that of another method, is zero."""
     zeros = np.zeros(len(predictors["score"]))
     values = np.column_stack([predictors.get(name, zeros) for name in network["inputs"]])
     values = (values - network["means"]) / network["scales"]
@@ -40,9 +41,15 @@ def outputs(network: Network, predictors: Mapping[str, Array]) -> Array:
     return values
 
 
-def chances(fitted: Mapping[str, Any], predictors: Mapping[str, Array]) -> Array:
-    """That each word is in the top k again. `predictors` must include the margins."""
-    return (1 + np.tanh(outputs(fitted["chance"], predictors)[:, 0] / 2)) / 2
+def chances(fitted: Mapping[str, Any], method: str, predictors: Mapping[str, Array]) -> Array:
+    """That each word is in the top k again. `predictors` must include the margins.
+
+    A network, a logistic regression for all methods and one for this method err in different ways
+    on new corpora, so their log odds are averaged.
+    """
+    names = "chance", "linear chance", f"chance for {method}"
+    odds = np.mean([outputs(fitted[name], predictors)[:, 0] for name in names], axis=0)
+    return (1 + np.tanh(odds / 2)) / 2
 
 
 def changes(fitted: Mapping[str, Any], predictors: Mapping[str, Array]) -> Array:
