@@ -4,6 +4,7 @@
 
 TEXTS is a folder or archive of texts from the Deutsches Textarchiv (Berlin-Brandenburgische
 Akademie der Wissenschaften), or a corpus prepared with --historical. Models in DIR are used again.
+Our own method, stable, runs beside theirs.
 """
 
 import argparse
@@ -15,7 +16,13 @@ import wordhood
 from wordhood.diagnostics.reliability.anchors import capitalised_words
 
 SETTINGS = {"window": 5, "subsample": 0, "add_context": True}
-METHODS = {"sgns": {"negative": 5, "epochs": 5}, "glove": {}, "svd": {}}
+METHODS = {
+    "sgns": {"negative": 5, "epochs": 5},
+    "glove": {},
+    "svd": {},
+    # Not in their study, so it keeps its own defaults.
+    "stable": {"subsample": None, "add_context": None},
+}
 
 
 def three_runs(corpus, method, folder, **sizes):
