@@ -31,7 +31,7 @@ _HOMES = {
     "compare_periods": "change.drift.compare_periods",
     "consensus": "diagnostics.consensus",
     "contrast": "change.contrast",
-    "enough": "diagnostics.enough",
+    "enough": "diagnostics.enough.enough",
     "estimate_counts": "diagnostics.frequency",
     "evaluate": "evaluation.evaluate",
     "explore": "explorer.explore",

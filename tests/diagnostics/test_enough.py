@@ -6,7 +6,9 @@ from support import planted_texts
 
 import wordhood
 from wordhood import Corpus, CorpusError, OptionError, Result, WordError
-from wordhood.diagnostics import enough as module
+from wordhood.diagnostics.enough import curve as curves
+from wordhood.diagnostics.enough import enough as module
+from wordhood.diagnostics.enough.samples import Overlaps
 from wordhood.report.charts import figures
 from wordhood.training.methods.stable import StableOptions
 
@@ -28,8 +30,8 @@ def result(corpus):
 @pytest.fixture
 def drawn(monkeypatch):
     """Collects the samples that are trained on."""
-    found, real = [], module._draws
-    monkeypatch.setattr(module, "_draws", lambda *given: found.extend(real(*given)) or found)
+    found, real = [], module.draw_samples
+    monkeypatch.setattr(module, "draw_samples", lambda *given: found.extend(real(*given)) or found)
     return found
 
 
@@ -43,7 +45,7 @@ def made_up(monkeypatch, overlap):
     def measure(method, options, whole, draws, queries, workers):
         total, tried = whole.corpus.tokens.size, (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 30)
         return [
-            module._Overlaps(
+            Overlaps(
                 round(size * total),
                 size,
                 {suited: np.full((2, queries.size), overlap(size, suited)) for suited in tried},
@@ -51,7 +53,7 @@ def made_up(monkeypatch, overlap):
             for size in tried[:3]
         ]
 
-    monkeypatch.setattr(module, "_measure", measure)
+    monkeypatch.setattr(module, "measure_overlaps", measure)
 
 
 def form(x):
@@ -144,8 +146,8 @@ def test_larger_sizes_are_predicted_with_their_own_defaults(corpus, monkeypatch)
         StableOptions, "suited_to", lambda self, n: real(self, scale[n >= corpus.tokens.size])
     )
     starts = []
-    straightened = module._straightened
-    monkeypatch.setattr(module, "_straightened", lambda o: starts.append(o) or straightened(o))
+    straightened = curves._straightened
+    monkeypatch.setattr(curves, "_straightened", lambda o: starts.append(o) or straightened(o))
     result = wordhood.enough(corpus, **QUICK)
     assert result[3].overlap != pytest.approx(held[3].overlap)
     assert starts[1] == pytest.approx([held[3].overlap] * 6)

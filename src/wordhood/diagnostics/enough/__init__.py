@@ -1,0 +1,1 @@
+"""How much text makes neighbours recur."""
