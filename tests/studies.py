@@ -2,6 +2,8 @@
 
 import csv
 import functools
+import html
+import re
 
 import numpy as np
 from support import planted_texts
@@ -74,3 +76,7 @@ def reseal(folder, change):
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def linked_from(page):
+    return set(map(html.unescape, re.findall(r'(?:href|src|srcset)="([^"#][^"]*)"', page)))

@@ -16,11 +16,6 @@ OVERFLOW = "document.documentElement.scrollWidth - window.innerWidth"
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    return studies.shared_study(tmp_path_factory.getbasetemp())
-
-
-@pytest.fixture(scope="module")
 def url(study):
     with wordhood.explore(study, port=0) as explorer:
         yield explorer.url

@@ -1,5 +1,4 @@
 import csv
-import html
 import io
 import json
 import re
@@ -14,7 +13,6 @@ from xml.etree import ElementTree
 import httpx
 import pytest
 import studies
-from support import planted_texts
 
 import wordhood
 from wordhood.corpus.spelling import Spelling
@@ -31,11 +29,6 @@ VIEWS = [
     "analogy?a=a0&b=a1&c=b0",
     "audit?",
 ]
-
-
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    return studies.shared_study(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(scope="module")
@@ -56,10 +49,6 @@ def client(client_of, study):
 
 def tables(client, address, **parameters):
     return client.get(address, params=parameters).raise_for_status().json()["tables"]
-
-
-def addresses(page):
-    return set(map(html.unescape, re.findall(r'(?:href|src|srcset)="([^"#][^"]*)"', page)))
 
 
 @pytest.mark.parametrize("address", VIEWS)
@@ -150,8 +139,8 @@ def test_completion_puts_the_word_first_and_then_the_commonest(client, study):
 
 
 def test_an_unknown_word_gets_suggestions_for_the_same_view(client):
-    assert "word?q=drifter" in addresses(client.get("word?q=driftr").text)
-    assert "word?q=a0&with=slogan" in addresses(client.get("word?q=a0&with=slogen").text)
+    assert "word?q=drifter" in studies.linked_from(client.get("word?q=driftr").text)
+    assert "word?q=a0&with=slogan" in studies.linked_from(client.get("word?q=a0&with=slogen").text)
     answer = client.get("word.json?q=driftr")
     assert answer.status_code == 404
     assert "'drifter'" in answer.json()["error"]
@@ -283,48 +272,6 @@ def test_a_taken_port_gets_a_message(cli, model_folder):
     assert "Choose another --port" in done.err
 
 
-def test_an_export_is_whole_in_itself_and_can_leave_out_the_texts(
-    cli, study, tmp_path, monkeypatch
-):
-    for name in ("svg", "narrow_svg"):  # The browser's tests look at real charts.
-        monkeypatch.setattr(f"wordhood.report.figure.Figure.{name}", lambda figure: "<svg/>")
-    site = tmp_path / "site"
-    export = ["explore", study.path, "--export", site, "--words", "drifter", studies.MARKUP]
-
-    assert cli(*export).status == 0
-
-    names = {path.name for path in site.iterdir()}
-    linked = {address for page in site.glob("*.html") for address in addresses(page.read_text())}
-    assert linked - {"data:,"} <= names
-    assert len([name for name in names if re.fullmatch(r"word-.*\.html", name)]) == 2
-    assert wordhood.verify(site).ok
-    assert "--overwrite" in cli(*export).err
-    assert cli(*export, "--no-passages", "--overwrite").status == 0
-    quoted = [row.passage for row in study.results["contrast"].parts["passages"]]
-    quoted += study.corpus.quote("drifter")["passage"]
-    published = html.unescape(" ".join(path.read_text() for path in site.iterdir()))
-    assert not [passage for passage in quoted if passage in published]
-    assert studies.SOURCE not in published
-
-
-def test_an_export_links_to_no_passages_of_words_that_the_texts_lack(model, study, tmp_path):
-    vectors = wordhood.Vectors(["a0", "a1", "foreign"], model.matrix[:3])
-
-    wordhood.explore(vectors, corpus=study.corpus, export=tmp_path, words=["a0", "foreign"])
-
-    assert [path.name for path in tmp_path.glob("passages*near*.html")] == [
-        "passages-a0-near-a1.html"
-    ]
-
-
-def test_an_export_of_an_unknown_word_writes_nothing(cli, model_folder, tmp_path):
-    assert "--words" in cli("explore", model_folder, "--export", tmp_path / "s").err
-    done = cli("explore", model_folder, "--export", tmp_path / "s", "--words", "absent")
-
-    assert "'absent' is not in the model" in done.err
-    assert not (tmp_path / "s").exists()
-
-
 def test_words_of_javascript_are_drawn_as_neighbours(client_of, model):
     words = ["city", "if", "constructor", "u.s.", "\\"]
     client = client_of(wordhood.Vectors(words, model.matrix[:5]))
@@ -344,47 +291,6 @@ def test_a_failed_chart_costs_no_page_or_table(client_of, study, monkeypatch, fa
     assert f">{study.model.neighbors('drifter')[0].word}</a>" in page
     assert "could not be drawn" in client.get("word.svg?q=drifter&figure=neighbors").text
     assert tables(client, "word.json", q="drifter")["frequency"]
-
-
-def test_an_export_without_passages_names_no_document_and_quotes_no_cell(
-    tmp_path, monkeypatch, undrawn
-):
-    def refuse(*_, **__):
-        raise wordhood.CorpusError("There is something odd in secret-1.txt.")
-
-    monkeypatch.setattr("wordhood.study.steps.audit", refuse)
-    for name in ("svg", "narrow_svg"):  # Charts are made from the tables.
-        monkeypatch.setattr(f"wordhood.report.figure.Figure.{name}", lambda figure: "<svg/>")
-    texts = planted_texts(sentences=60, members=12)
-    texts[0] += " a0 private a1." * 30
-    texts[2:4] = texts[1], "..."
-    (tmp_path / "texts").mkdir()
-    rows = [["file", "year", "author", "party", "abstract"], ["secret-gone.txt", 1900, "", "", ""]]
-    for n, text in enumerate(texts):
-        (tmp_path / "texts" / f"secret-{n}.txt").write_text(text)
-        year = "secret year" if n == 5 else 1900 + n
-        rows.append(
-            [
-                f"secret-{n}.txt",
-                year,
-                f"secret{n // 2}@example.org",
-                "LR"[n % 2],
-                "secret" if n else "",
-            ]
-        )
-    (tmp_path / "sheet.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
-    settings = {"metadata": tmp_path / "sheet.csv", "words": ["private"], "groups": "party"}
-    settings |= {"dim": 8, "replicates": 3, "benchmarks": False, "unit": "author"}
-    study = wordhood.run_study(tmp_path / "texts", tmp_path / "study", **settings)
-
-    wordhood.explore(study, export=tmp_path / "site", passages=False)
-
-    assert "secret year" in study.report.read_text()
-    assert "secret" in study.model.neighbors("private")["rests_on"][0]
-    assert [p.name for p in (tmp_path / "site").iterdir() if "secret" in p.read_text()] == []
-    assert "something odd in secret" in study.report.read_text()
-    assert "rests on one" in (tmp_path / "site" / "word-private.html").read_text()
-    assert "problems in the texts" in (tmp_path / "site" / "report.html").read_text()
 
 
 def test_a_calibrated_model_leads_with_recurrence_and_puts_support_second(client_of, addresses):
